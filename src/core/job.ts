@@ -1,0 +1,23 @@
+export interface Progress {
+  done: number;
+  total: number;
+}
+
+/** Long work reports through this. Awaiting `report` lets the face hear a cancellation, and throws after one. */
+export interface Job {
+  signal: AbortSignal;
+  report(progress: Progress): Promise<void>;
+}
+
+export function createJob(
+  onProgress: (progress: Progress) => void | Promise<void> = () => {},
+  signal: AbortSignal = new AbortController().signal,
+): Job {
+  return {
+    signal,
+    async report(progress) {
+      await onProgress(progress);
+      signal.throwIfAborted();
+    },
+  };
+}

@@ -1,0 +1,17 @@
+/**
+ * Half the L1 distance between two rubrics' signed weights, each first divided by the sum of its sizes.
+ * 0 is the same rubric and 1 is nothing in common. Both lists follow the same order of criteria.
+ */
+export function weightDrift(before: ArrayLike<number>, after: ArrayLike<number>): number {
+  let sizeBefore = 0;
+  let sizeAfter = 0;
+  for (let i = 0; i < before.length; i++) {
+    sizeBefore += Math.abs(before[i]);
+    sizeAfter += Math.abs(after[i]);
+  }
+  let distance = 0;
+  for (let i = 0; i < before.length; i++) {
+    distance += Math.abs(before[i] / (sizeBefore || 1) - after[i] / (sizeAfter || 1));
+  }
+  return distance / 2;
+}

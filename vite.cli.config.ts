@@ -1,0 +1,16 @@
+import { defineConfig } from 'vite';
+import { kernels } from './vite.config.ts';
+
+// Everything but Dawn is bundled, so that the installed package has no required dependency.
+export default defineConfig({
+  plugins: [kernels()],
+  publicDir: false,
+  ssr: { noExternal: true, external: ['webgpu'] },
+  build: {
+    ssr: 'src/cli/main.ts',
+    ssrEmitAssets: true,
+    outDir: 'dist/cli',
+    target: 'node20',
+    rolldownOptions: { output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' } },
+  },
+});
