@@ -1,0 +1,28 @@
+import { fileURLToPath } from 'node:url';
+import type { Backend, ComputeHost } from '../compute/backend';
+import type { BackendChoice } from '../core/backends';
+import { Refusal } from '../core/refusal';
+
+/** WebGPU under Node is Dawn, from the optional `webgpu` package. */
+export async function nodeGpu(): Promise<GPU> {
+  const dawn = await import('webgpu').catch(() => {
+    throw new Refusal('The optional package "webgpu" is not installed or does not load here (npm install webgpu).');
+  });
+  const gpu = dawn.create([]);
+  // TensorFlow.js looks for these globals. They also keep Dawn's instance from being collected while in use.
+  Object.assign(globalThis, dawn.globals);
+  Object.defineProperty(globalThis, 'navigator', { value: { gpu, userAgent: '' }, configurable: true });
+  return gpu;
+}
+
+const host: ComputeHost = {
+  gpu: nodeGpu,
+  locateWasm: (url) => fileURLToPath(new URL(`.${url}`, import.meta.url)),
+};
+
+export async function openNodeBackend(choice: BackendChoice): Promise<Backend> {
+  const { openBackend } = await import('../compute/backend');
+  const backend = await openBackend(choice, host);
+  console.error(`Back end: ${backend.name}. ${backend.reason}`);
+  return backend;
+}

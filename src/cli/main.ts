@@ -1,0 +1,25 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { description, version } from '../../package.json';
+import { Refusal } from '../core/refusal';
+import { addAlpacaCommand } from './alpaca';
+import { addServeCommand } from './serve';
+
+const program = new Command('rubric-lab').description(description).version(version).exitOverride();
+addServeCommand(program);
+addAlpacaCommand(program);
+
+// A reader such as `head` may close the pipe early, which is no failure.
+process.stdout.on('error', () => process.exit(0));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else if (error instanceof Refusal) {
+    console.error(error.message);
+    process.exitCode = 2;
+  } else throw error;
+}
+// Dawn keeps the event loop alive, so leave once the output has drained.
+process.stdout.write('', () => process.exit());

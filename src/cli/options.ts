@@ -1,0 +1,34 @@
+import { Option } from 'commander';
+import { BACKEND_CHOICES, type BackendChoice } from '../core/backends';
+import { Refusal } from '../core/refusal';
+import { describeRange, type Schema, type SettingValues } from '../core/settings';
+
+/** The options of every command that trains. */
+export interface TrainingOptions {
+  seeds: string;
+  backend: BackendChoice;
+  set?: SettingValues;
+  json?: boolean;
+}
+
+function collectSetting(assignment: string, earlier: SettingValues = {}): SettingValues {
+  const at = assignment.indexOf('=');
+  if (at < 1) throw new Refusal(`--set takes key=value, not "${assignment}".`);
+  return { ...earlier, [assignment.slice(0, at).trim()]: assignment.slice(at + 1) };
+}
+
+export function trainingOptions(defaultSeeds: string): Option[] {
+  return [
+    new Option('--seeds <seeds>', 'a seed, a range or a list: 42, 0-199, 0-19,42').default(defaultSeeds),
+    new Option('--backend <name>', 'where to compute').choices(BACKEND_CHOICES).default('auto'),
+    new Option('--set <key=value>', 'change a setting; may be repeated').argParser(collectSetting),
+    new Option('--json', 'print one JSON object'),
+  ];
+}
+
+export function settingsHelp(schema: Schema): string {
+  const lines = Object.entries(schema).map(
+    ([key, setting]) => `  ${key}=${setting.default}  (${describeRange(setting)})\n      ${setting.help}`,
+  );
+  return `\nSettings, with their defaults:\n${lines.join('\n')}`;
+}
