@@ -1,0 +1,86 @@
+import AxeBuilder from '@axe-core/playwright';
+import { expect, test } from '@playwright/test';
+import { assertExpectedRuns, EXPECTED_SEEDS } from '../test/alpaca-expected';
+import { hasData, hasShared } from '../test/needs';
+import { beforeWorker, button, expectPublishedCounts, labWorker, openAlpaca, sweep } from './page';
+
+test.skip(!hasData('The Alpaca page on the CPU'));
+test.beforeEach(async ({ page }) => {
+  await beforeWorker(page, 'delete WorkerNavigator.prototype.gpu');
+  await openAlpaca(page);
+});
+
+test('with WebGPU absent, the run ends at 151/180 and 158/180, and scrubs back', async ({ page }) => {
+  await button(page, 'Running on CPU').click();
+  await expect(page.getByText('This browser has no WebGPU.')).toBeVisible();
+  await button(page, 'Step').click();
+  await expect(page.getByTestId('round')).toHaveText('Round 1 of 80');
+  const afterOne = await page.getByTestId('goldFirst').innerText();
+  await button(page, 'Play').click();
+  await button(page, 'Pause').click();
+  await button(page, 'Play').click();
+  await expectPublishedCounts(page);
+  await expect(page.getByRole('region', { name: 'Example' })).toContainText(
+    /Tied first.*Reordered Chosen negative.*Tied first/s,
+  );
+  await page.getByRole('slider', { name: 'Round' }).fill('1');
+  await expect(page.getByTestId('goldFirst')).toHaveText(afterOne, { useInnerText: true });
+});
+
+test('the sweep gives the reference counts, marks seed 42 and goes stale', async ({ page }) => {
+  test.skip(!hasShared('The reference counts in the page'));
+  assertExpectedRuns((await sweep(page, EXPECTED_SEEDS)).runs);
+  await expect(page.getByText('Seed 42: +1.94')).toBeVisible();
+  await page.getByRole('switch', { name: 'See word order' }).first().check();
+  await expect(page.getByText(/^Stale/)).toBeVisible();
+  await expect(page.getByText('the quoted row is not comparable')).toBeVisible();
+});
+
+test('a cancelled sweep frees the worker', async ({ page }) => {
+  await page.getByLabel('Seeds', { exact: true }).first().fill('0-9999');
+  await button(page, 'Run the sweep').click();
+  await expect(page.getByText(/of 10,000 runs/)).toBeVisible();
+  await labWorker(page)?.evaluate(
+    `self.sent = 0; { const post = self.postMessage; self.postMessage = (m) => { self.sent++; post(m); } }`,
+  );
+  await button(page, 'Cancel').click();
+  await expect(button(page, 'Run the sweep')).toBeEnabled();
+  const sent = () => labWorker(page)?.evaluate('new Promise((done) => setTimeout(() => done(self.sent), 600))');
+  expect(await sent()).toBe(await sent());
+  await expect(page.getByRole('alert')).toHaveCount(0);
+});
+
+test('a bad setting is named and changes nothing', async ({ page }) => {
+  await button(page, 'Step').click();
+  await page.getByText('Settings', { exact: true }).click();
+  await page.getByLabel('Policy rate').fill('fast');
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('Enter a number from 0 to 10.')).toBeVisible();
+  await expect(page.getByTestId('round')).toHaveText('Round 1 of 80');
+});
+
+for (const [fault, script, message] of [
+  ['crashes', 'throw new Error("out of luck")', /worker crashed.*out of luck/],
+  ['ends without a word', 'self.close()', /stopped unexpectedly/],
+] as const) {
+  test(`a worker that ${fault} is shown, and the run goes on after a restart`, async ({ page }) => {
+    await button(page, 'Play').click();
+    await labWorker(page)?.evaluate(`void setTimeout(() => { ${script} }, 500)`);
+    await expect(page.getByRole('alert').first()).toContainText(message);
+    await expect(button(page, 'Play')).toBeVisible();
+    await button(page, 'Restart').click();
+    await button(page, 'Go to the last round').click();
+    await expectPublishedCounts(page);
+  });
+}
+
+test('the repairs are compared, and axe finds nothing in either theme', async ({ page }) => {
+  await sweep(page, '0-4');
+  await button(page, 'Run all four').click();
+  await expect(page.getByText(/what is left of the gain is [+−]\d/)).toBeVisible();
+  for (const colorScheme of ['light', 'dark'] as const) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await new AxeBuilder({ page }).withTags(['wcag2a', 'wcag2aa']).analyze();
+    expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+  }
+});

@@ -1,0 +1,45 @@
+import { expect, type Page } from '@playwright/test';
+import { readFileSync } from 'node:fs';
+import { findBrowser, QUIET_FLAGS, SOFTWARE_WEBGPU_FLAGS } from '../scripts/browser.js';
+
+export const WITH_WEBGPU = {
+  launchOptions: { executablePath: findBrowser(), args: [...QUIET_FLAGS, ...SOFTWARE_WEBGPU_FLAGS] },
+};
+
+export const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
+
+export const labWorker = (page: Page) => page.workers().findLast((worker) => worker.url().includes('lab.worker'));
+
+/** Runs `script` in the lab's worker before any of its own code. */
+export function beforeWorker(page: Page, script: string) {
+  return page.context().route('**/lab.worker*.js', async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `${script};\n${await response.text()}` });
+  });
+}
+
+export async function openAlpaca(page: Page, backend = 'auto') {
+  await page.goto(`?backend=${backend}#/alpaca`);
+  await button(page, /^Download/).click();
+  await expect(page.getByRole('region', { name: 'Example' })).toContainText('Prompt, row');
+}
+
+export async function expectPublishedCounts(page: Page) {
+  await expect(page.getByTestId('round')).toHaveText('Round 80 of 80');
+  await expect(page.getByTestId('goldFirst')).toContainText(/83.89%151\/180.*87.78%158\/180/);
+  await expect(page.getByTestId('shared')).toContainText(/41.30%.*43.24%/);
+  await expect(page.getByTestId('strict')).toContainText(/0\/180.*0\/180/);
+}
+
+export async function saved(page: Page, label: string | RegExp) {
+  const download = page.waitForEvent('download');
+  await button(page, label).click();
+  return JSON.parse(readFileSync(await (await download).path(), 'utf8'));
+}
+
+export async function sweep(page: Page, seeds: string) {
+  await page.getByLabel('Seeds', { exact: true }).first().fill(seeds);
+  await button(page, 'Run the sweep').click();
+  await page.getByTestId('sweep-summary').waitFor({ timeout: 170_000 });
+  return saved(page, /^Save every/);
+}

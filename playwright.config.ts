@@ -1,0 +1,19 @@
+import { defineConfig } from '@playwright/test';
+import { findBrowser, QUIET_FLAGS } from './scripts/browser.js';
+
+const port = 4179;
+
+export default defineConfig({
+  testDir: 'e2e',
+  timeout: 180_000,
+  expect: { timeout: 45_000 },
+  workers: 1,
+  forbidOnly: true,
+  reporter: 'list',
+  use: {
+    actionTimeout: 40_000,
+    baseURL: `http://127.0.0.1:${port}/`,
+    launchOptions: { executablePath: findBrowser(), args: QUIET_FLAGS },
+  },
+  webServer: { command: `node scripts/lab.js serve --no-open --port ${port}`, port },
+});

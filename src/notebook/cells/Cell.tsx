@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+import type { CellSpec } from '../lessons/notebook';
+import { AlpacaDataCell } from './alpaca/AlpacaDataCell';
+import { AlpacaRepairsCell } from './alpaca/AlpacaRepairsCell';
+import { AlpacaResultCell } from './alpaca/AlpacaResultCell';
+import { AlpacaRunCell } from './alpaca/AlpacaRunCell';
+import { AlpacaSweepCell } from './alpaca/AlpacaSweepCell';
+import { NoteCell } from './NoteCell';
+
+export function Cell({ cell }: { cell: CellSpec }): ReactNode {
+  switch (cell.kind) {
+    case 'note':
+      return <NoteCell {...cell} />;
+    case 'alpaca-data':
+      return <AlpacaDataCell />;
+    case 'alpaca-run':
+      return <AlpacaRunCell />;
+    case 'alpaca-result':
+      return <AlpacaResultCell />;
+    case 'alpaca-sweep':
+      return <AlpacaSweepCell />;
+    case 'alpaca-repairs':
+      return <AlpacaRepairsCell />;
+  }
+}

@@ -1,0 +1,68 @@
+import type { ReactNode } from 'react';
+import { percent } from '../../../core/format';
+import type { AlpacaRound, ArmRound } from '../../../lab/alpaca-run';
+import { CRITERIA, type AlpacaSettings } from '../../../methods/alpaca/description';
+import { RoundChart, type Series } from '../../charts/RoundChart';
+
+interface Props {
+  rounds: AlpacaRound[];
+  settings: AlpacaSettings;
+  cursor: number;
+  onPick(round: number): void;
+}
+
+// All four are the writer's, so they are shades of its colour, told apart by their dashes too.
+const WEIGHT_STYLES = [
+  { colour: 'var(--writer-soft)' },
+  { colour: 'var(--writer)' },
+  { colour: 'var(--writer-deep)', dash: '2 3' },
+  { colour: 'var(--writer-deep)', dash: '9 4' },
+];
+
+export function AlpacaCharts({ rounds, settings, cursor, onPick }: Props): ReactNode {
+  const common = { total: settings.rounds, cursor, onPick, format: (value: number) => value.toFixed(3) };
+  const arms = (colour: string, read: (arm: ArmRound) => number): Series[] => [
+    { label: 'Static', colour: 'var(--baseline)', dash: '6 4', values: rounds.map((round) => read(round.static)) },
+    { label: 'Dynamic', colour, values: rounds.map((round) => read(round.dynamic)) },
+  ];
+
+  return (
+    <div className="charts">
+      <RoundChart
+        {...common}
+        title="Preference accuracy"
+        help="How often the policy ranks gold first on test examples. Ties are shared."
+        series={arms('var(--policy)', (arm) => arm.shared / settings.testExamples)}
+        span={[0.2, 0.5]}
+        format={percent}
+        formatTick={(share) => percent(share, 0)}
+      />
+      <RoundChart
+        {...common}
+        title="Discriminability"
+        help="How far apart the rubric scores the three candidates (standard deviation)."
+        series={arms('var(--writer)', (arm) => arm.discriminability)}
+        span={[0, 0.2]}
+      />
+      <RoundChart
+        {...common}
+        title="Rubric weights"
+        help="The dynamic rubric’s four weights, averaged over test examples."
+        series={CRITERIA.map(({ name }, criterion) => ({
+          label: name,
+          ...WEIGHT_STYLES[criterion],
+          values: rounds.map((round) => round.dynamic.weights[criterion]),
+        }))}
+        format={(weight) => weight.toFixed(2)}
+        span={[0, 0.4]}
+      />
+      <RoundChart
+        {...common}
+        title="Drift from the anchor"
+        help="The share of weight that has moved away from the fixed rubric."
+        series={arms('var(--writer)', (arm) => arm.drift)}
+        span={[0, 0.2]}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,87 @@
+import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { count, percent, signed } from '../../../core/format';
+import { ARMS, isPublishedSetup, PUBLISHED, TIE_RULE_NAMES, TIE_RULES } from '../../../methods/alpaca/description';
+import { Notice } from '../../controls/Notice';
+import { Computed, Quoted } from '../../controls/Provenance';
+import { alpacaPlayback, useAlpaca } from '../../stores/alpaca';
+import { CellFrame } from '../CellFrame';
+
+export function AlpacaResultCell(): ReactNode {
+  const { spec, rounds, backend } = useAlpaca();
+  const { cursor, seek } = useStore(alpacaPlayback);
+  const { testExamples, rounds: total } = spec.settings;
+  const round = rounds.at(cursor);
+  const comparable = spec.seed === PUBLISHED.seed && isPublishedSetup(spec.settings);
+
+  return (
+    <CellFrame kind="Result" title="One run, three ways to count a tie" status={<Computed backend={backend} />}>
+      {round && cursor < total && (
+        <div className="row">
+          <span className="quiet">
+            These are the counts at round {cursor} of {total}.
+          </span>
+          <button type="button" onClick={() => seek(total)}>
+            Go to the last round
+          </button>
+        </div>
+      )}
+      <div className="scroll" tabIndex={0} role="group" aria-label="Results">
+        <table className="result">
+          <thead>
+            <tr>
+              <th>Tie rule</th>
+              <th>Static rubric</th>
+              <th>Dynamic rubric</th>
+              <th>Gain, in points</th>
+            </tr>
+          </thead>
+          <tbody>
+            <tr className="quoted">
+              <th>
+                As published <Quoted />
+                <small>
+                  {PUBLISHED.source}, seed {PUBLISHED.seed}
+                </small>
+              </th>
+              {ARMS.map((arm) => (
+                <td key={arm}>
+                  <b>{percent(PUBLISHED[arm])}</b>
+                </td>
+              ))}
+              <td>
+                <b>{signed(100 * (PUBLISHED.dynamic - PUBLISHED.static))}</b>
+              </td>
+            </tr>
+            {TIE_RULE_NAMES.map((rule) => (
+              <tr key={rule} data-testid={rule}>
+                <th>
+                  {TIE_RULES[rule].label}
+                  <small>{TIE_RULES[rule].help}</small>
+                </th>
+                {ARMS.map((arm) => (
+                  <td key={arm}>
+                    <b>{round ? percent(round[arm][rule] / testExamples) : '–'}</b>
+                    <small>{round && `${count(round[arm][rule])}/${testExamples}`}</small>
+                  </td>
+                ))}
+                <td>
+                  <b>{round ? signed((100 * (round.dynamic[rule] - round.static[rule])) / testExamples) : '–'}</b>
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {round && (
+        <p>
+          Ties make up {round.static.ties} of the static arm’s {round.static.goldFirst} “correct” examples under the
+          published rule, and {round.dynamic.ties} of the dynamic arm’s {round.dynamic.goldFirst}.
+        </p>
+      )}
+      {!comparable && (
+        <Notice>The seed or the settings differ from the published ones, so the quoted row is not comparable.</Notice>
+      )}
+    </CellFrame>
+  );
+}

@@ -1,0 +1,17 @@
+export const AXIS = {
+  tick: { fill: 'var(--muted)', fontSize: '0.8125rem' },
+  tickLine: false,
+  stroke: 'var(--line-strong)',
+} as const;
+
+export const GRID = { stroke: 'var(--line)', vertical: false } as const;
+
+/** About `count` round steps (1, 2, 2.5 or 5 times a power of ten) that cover the range. */
+export function niceTicks(low: number, high: number, count = 4): number[] {
+  const rough = (high - low || Math.abs(high) || 1) / count;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * ([1, 2, 2.5, 5].find((factor) => factor * power >= rough * 0.999) ?? 10);
+  const first = Math.floor(low / step + 1e-9);
+  const last = Math.max(first + 1, Math.ceil(high / step - 1e-9));
+  return Array.from({ length: last - first + 1 }, (_, i) => Number(((first + i) * step).toPrecision(10)));
+}

@@ -1,0 +1,49 @@
+import { useState, type ReactNode } from 'react';
+
+/** Takes files dropped anywhere on its children. */
+export function DropZone({ onFiles, children }: { onFiles(files: File[]): void; children: ReactNode }): ReactNode {
+  const [over, setOver] = useState(false);
+  return (
+    <div
+      className={`stack drop ${over ? 'over' : ''}`}
+      onDragOver={(event) => {
+        event.preventDefault();
+        setOver(true);
+      }}
+      onDragLeave={() => setOver(false)}
+      onDrop={(event) => {
+        event.preventDefault();
+        setOver(false);
+        if (event.dataTransfer.files.length > 0) onFiles([...event.dataTransfer.files]);
+      }}
+    >
+      {children}
+    </div>
+  );
+}
+
+export function FilePicker({
+  label,
+  multiple,
+  onFiles,
+}: {
+  label: string;
+  multiple?: boolean;
+  onFiles(files: File[]): void;
+}): ReactNode {
+  return (
+    <label className="button">
+      {label}
+      <input
+        type="file"
+        className="hidden"
+        multiple={multiple}
+        onChange={({ target }) => {
+          if (target.files?.length) onFiles([...target.files]);
+          // Choosing the same file again, once mended, must count as a change.
+          target.value = '';
+        }}
+      />
+    </label>
+  );
+}

@@ -1,0 +1,47 @@
+import { Pause, Play, RotateCcw, StepForward } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useStore, type StoreApi } from 'zustand';
+import type { Playback } from '../stores/playback';
+import { Notice } from './Notice';
+
+interface Props {
+  playback: StoreApi<Playback>;
+  total: number;
+  onReset(): void;
+  /** Finer steps, for runs that have them. */
+  children?: ReactNode;
+}
+
+export function Transport({ playback, total, onReset, children }: Props): ReactNode {
+  const { cursor, target, playing, error, step, play, pause, seek } = useStore(playback);
+  return (
+    <>
+      <div className="transport">
+        <button type="button" className="primary play" onClick={playing ? pause : play}>
+          {playing ? <Pause /> : <Play />}
+          {playing ? 'Pause' : 'Play'}
+        </button>
+        <button type="button" onClick={step} disabled={cursor >= total}>
+          <StepForward />
+          Step
+        </button>
+        {children}
+        <button type="button" onClick={onReset}>
+          <RotateCcw />
+          Reset
+        </button>
+        <input
+          type="range"
+          aria-label="Round"
+          max={total}
+          value={playing ? cursor : target}
+          onChange={(event) => seek(event.target.valueAsNumber)}
+        />
+        <span className="round" data-testid="round">
+          Round <b>{cursor}</b> of {total}
+        </span>
+      </div>
+      <Notice kind="error">{error}</Notice>
+    </>
+  );
+}

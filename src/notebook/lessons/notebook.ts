@@ -1,0 +1,13 @@
+/** A cell is data. No cell holds code. */
+export type CellSpec =
+  | { kind: 'note'; title: string; paragraphs: string[] }
+  | { kind: 'alpaca-data' | 'alpaca-run' | 'alpaca-result' | 'alpaca-sweep' | 'alpaca-repairs' };
+
+export interface Notebook {
+  /** Its address is `#/id`. */
+  id: string;
+  tab: string;
+  title: string;
+  lede: string;
+  cells: CellSpec[];
+}

@@ -1,0 +1,46 @@
+import { Moon, Presentation, Sun } from 'lucide-react';
+import { useLayoutEffect, type ReactNode } from 'react';
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+
+interface Display {
+  /** Absent until someone chooses: the system's scheme applies. */
+  theme?: 'light' | 'dark';
+  projector: boolean;
+}
+
+const useDisplay = create(persist<Display>(() => ({ projector: false }), { name: 'rubric-lab-display', version: 1 }));
+
+export function DisplayButtons(): ReactNode {
+  const { theme, projector } = useDisplay();
+  const dark = theme ? theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
+  useLayoutEffect(() => {
+    document.documentElement.dataset.theme = theme ?? 'system';
+    document.documentElement.classList.toggle('projector', projector);
+  }, [theme, projector]);
+
+  const themeLabel = dark ? 'Light theme' : 'Dark theme';
+  return (
+    <>
+      <button
+        type="button"
+        className="icon"
+        aria-label="Large type for a projector"
+        title="Large type for a projector"
+        aria-pressed={projector}
+        onClick={() => useDisplay.setState({ projector: !projector })}
+      >
+        <Presentation />
+      </button>
+      <button
+        type="button"
+        className="icon"
+        aria-label={themeLabel}
+        title={themeLabel}
+        onClick={() => useDisplay.setState({ theme: dark ? 'light' : 'dark' })}
+      >
+        {dark ? <Sun /> : <Moon />}
+      </button>
+    </>
+  );
+}

@@ -1,0 +1,70 @@
+import { create } from 'zustand';
+import type { LabHandlers } from '../../../workers/lab.worker';
+import { BACKEND_CHOICES, type BackendChoice, type BackendInfo, type BackendName } from '../../core/backends';
+import { messageOf } from '../../core/refusal';
+import { Connection } from './connection';
+
+export type Lab = Connection<LabHandlers>;
+
+export interface StartedLab {
+  lab: Lab;
+  info: BackendInfo;
+}
+
+interface ComputeState {
+  choice: BackendChoice;
+  /** Absent while the chosen back end starts, and after it has failed. */
+  info?: BackendInfo;
+  failure?: string;
+}
+
+const asked = new URLSearchParams(location.search).get('backend');
+export const useCompute = create<ComputeState>(() => ({
+  choice: BACKEND_CHOICES.find((choice) => choice === asked) ?? 'auto',
+}));
+
+const workers = new Map<BackendChoice, Promise<StartedLab>>();
+
+async function spawn(choice: BackendChoice): Promise<StartedLab> {
+  const worker = new Worker(new URL('../../../workers/lab.worker.ts', import.meta.url), {
+    type: 'module',
+    name: 'lab',
+  });
+  const lab: Lab = new Connection(worker, (failure) => {
+    workers.delete(choice);
+    useCompute.setState((state) => ({ failure, info: state.choice === choice ? undefined : state.info }));
+  });
+  try {
+    const info = await lab.call('start', choice);
+    if (useCompute.getState().choice === choice) useCompute.setState({ info });
+    return { lab, info };
+  } catch (error) {
+    lab.die(messageOf(error));
+    throw error;
+  }
+}
+
+function workerFor(choice: BackendChoice): Promise<StartedLab> {
+  const started = workers.get(choice) ?? spawn(choice);
+  workers.set(choice, started);
+  return started;
+}
+
+/** The worker for new work, started afresh if the last one died. */
+export function currentLab(): Promise<StartedLab> {
+  return workerFor(useCompute.getState().choice);
+}
+
+/** The worker for a run under way, which keeps the back end that it started on. */
+export async function labOn(name: BackendName): Promise<Lab> {
+  const current = await currentLab().catch(() => undefined);
+  return (current?.info.name === name ? current : await workerFor(name)).lab;
+}
+
+/** Also restarts a back end that has failed. */
+export async function chooseBackend(choice: BackendChoice): Promise<void> {
+  useCompute.setState({ choice, info: undefined, failure: undefined });
+  // A failure reaches the page through the store.
+  const started = await workerFor(choice).catch(() => undefined);
+  if (useCompute.getState().choice === choice) useCompute.setState({ info: started?.info });
+}

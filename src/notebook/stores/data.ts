@@ -1,0 +1,50 @@
+import { create } from 'zustand';
+import type { DataHandlers } from '../../../workers/data.worker';
+import type { CatalogName } from '../../data/catalog';
+import type { LoadedSet } from '../../data/download';
+import { Connection, type CallOptions } from './connection';
+import { runTask, type Task } from './task';
+
+interface SetState {
+  loaded?: LoadedSet;
+  task?: Task;
+}
+
+export const useData = create<Partial<Record<CatalogName, SetState>>>(() => ({}));
+
+let connection: Connection<DataHandlers> | undefined;
+
+// Data has a worker of its own, so that it loads whatever becomes of the back end.
+function dataWorker(): Connection<DataHandlers> {
+  connection ??= new Connection(
+    new Worker(new URL('../../../workers/data.worker.ts', import.meta.url), { type: 'module', name: 'data' }),
+    () => (connection = undefined),
+  );
+  return connection;
+}
+
+async function load(
+  name: CatalogName,
+  obtain: (options: CallOptions) => Promise<LoadedSet | undefined>,
+): Promise<void> {
+  const update = (change: SetState): void => useData.setState((sets) => ({ [name]: { ...sets[name], ...change } }));
+  const { loaded, task } = useData.getState()[name] ?? {};
+  if (loaded || task?.cancel) return;
+  await runTask(
+    (task) => update({ task }),
+    async (options) => update({ loaded: await obtain(options) }),
+  );
+}
+
+export function loadCached(name: CatalogName): Promise<void> {
+  return load(name, (options) => dataWorker().call('cached', name, options));
+}
+
+export function download(name: CatalogName): Promise<void> {
+  const configUrl = new URL('lab.config.json', document.baseURI).href;
+  return load(name, (options) => dataWorker().call('download', { name, configUrl }, options));
+}
+
+export function supply(name: CatalogName, files: File[]): Promise<void> {
+  return load(name, (options) => dataWorker().call('accept', { name, files }, options));
+}

@@ -1,0 +1,66 @@
+import { createStore, type StoreApi } from 'zustand';
+import { messageOf } from '../../core/refusal';
+
+/** A run, as far as moving through it goes. */
+export interface Timeline {
+  /** The last round that has been computed; −1 before round 0. */
+  computed(): number;
+  total(): number;
+  /** Computes the next round. */
+  extend(): Promise<void>;
+  /** The least time that playing spends on a round, so that the eye can follow. */
+  paceMs: number;
+}
+
+export interface Playback {
+  /** The round on screen. */
+  cursor: number;
+  /** The round that the cursor is moving to. */
+  target: number;
+  playing: boolean;
+  error?: string;
+  step(): void;
+  play(): void;
+  pause(): void;
+  seek(round: number): void;
+}
+
+/** Step, play and scrub are one thing: moving a cursor towards a target, computing the rounds that are missing. */
+export function createPlayback(timeline: Timeline): StoreApi<Playback> {
+  return createStore<Playback>((set, get) => {
+    let driving = false;
+
+    async function drive(): Promise<void> {
+      if (driving) return;
+      driving = true;
+      try {
+        while (timeline.computed() < 0 || get().cursor < get().target) {
+          const pace = get().playing && new Promise((resume) => setTimeout(resume, timeline.paceMs));
+          if (get().cursor >= timeline.computed()) await timeline.extend();
+          set(({ cursor, target }) => ({ cursor: Math.max(0, Math.min(cursor + 1, target, timeline.computed())) }));
+          await pace;
+        }
+        set({ playing: false });
+      } catch (error) {
+        set(({ cursor }) => ({ target: cursor, playing: false, error: messageOf(error) }));
+      } finally {
+        driving = false;
+      }
+    }
+
+    function move(cursor: number, target: number, playing = false): void {
+      set({ cursor, target: Math.min(target, timeline.total()), playing, error: undefined });
+      void drive();
+    }
+
+    return {
+      cursor: 0,
+      target: 0,
+      playing: false,
+      step: () => move(get().cursor, (get().playing ? get().cursor : get().target) + 1),
+      play: () => move(get().cursor < timeline.total() ? get().cursor : 0, timeline.total(), true),
+      pause: () => set(({ cursor }) => ({ target: cursor, playing: false })),
+      seek: (round) => move(Math.max(0, Math.min(round, timeline.computed())), round),
+    };
+  });
+}

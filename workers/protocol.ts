@@ -1,0 +1,17 @@
+import type { Job, Progress } from '../src/core/job';
+
+/** A worker's calls by name. Each takes one cloneable input, and a job to report through. */
+export type Handlers = Record<string, (input: never, job: Job) => Promise<unknown>>;
+export type InputOf<H extends Handlers, Name extends keyof H> = Parameters<H[Name]>[0];
+export type OutputOf<H extends Handlers, Name extends keyof H> = Awaited<ReturnType<H[Name]>>;
+
+export type ToWorker = { type: 'call'; id: number; name: string; input: unknown } | { type: 'cancel'; id: number };
+
+export type FromWorker =
+  /** The worker holds this Web Lock while it lives. Browsers send no event when they end a worker. */
+  | { type: 'alive'; lock: string }
+  | { type: 'progress'; id: number; progress: Progress }
+  | { type: 'result'; id: number; output: unknown }
+  | { type: 'error'; id: number; message: string }
+  /** Nothing more that this worker computes can be trusted. */
+  | { type: 'fatal'; message: string };
