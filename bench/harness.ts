@@ -1,0 +1,29 @@
+import { chromium, type Page } from '@playwright/test';
+import { execFileSync } from 'node:child_process';
+import type { AddressInfo } from 'node:net';
+import { findBrowser, QUIET_FLAGS } from '../scripts/browser.js';
+import { serveApp } from '../src/cli/server';
+
+/** Runs a program that prints one JSON object. */
+export function runJson<Result>(command: string, args: string[], env: NodeJS.ProcessEnv = process.env): Result {
+  return JSON.parse(execFileSync(command, args, { encoding: 'utf8', stdio: 'pipe', maxBuffer: 1e9, env })) as Result;
+}
+
+export function lab<Result>(...args: string[]): Result {
+  return runJson('node', ['dist/cli/main.js', ...args, '--json']);
+}
+
+/** Opens the production build in a fresh browser, so that nothing is warm. */
+export async function inPage<Result>(address: string, use: (page: Page) => Promise<Result>): Promise<Result> {
+  const server = await serveApp('dist/app', 0);
+  const browser = await chromium.launch({ executablePath: findBrowser(), args: QUIET_FLAGS });
+  try {
+    const page = await browser.newPage({ baseURL: `http://127.0.0.1:${(server.address() as AddressInfo).port}/` });
+    page.setDefaultTimeout(600_000);
+    await page.goto(address);
+    return await use(page);
+  } finally {
+    await browser.close();
+    server.close();
+  }
+}
