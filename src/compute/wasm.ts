@@ -8,6 +8,36 @@ import * as tf from './tf';
 /** Turns the address that the bundler gave a WebAssembly file into one that this host can load. */
 export type WasmLocator = (url: string) => string;
 
+/**
+ * Mends two faults of the WebAssembly matrix product. It is fast only without its transpose flags, and every product's
+ * gradient sets one. And it caches its right operand by data and not by shape, so a reshaped tensor used there under
+ * a second shape gives wrong numbers and overwrites the heap.
+ */
+function mendMatMul(): void {
+  const product = tf.getKernel(tf.BatchMatMul, 'wasm');
+  const transpose = tf.getKernel(tf.Transpose, 'wasm');
+  const cachedShapes = new WeakMap<object, number[]>();
+  tf.unregisterKernel(tf.BatchMatMul, 'wasm');
+  tf.registerKernel({
+    ...product,
+    kernelFunc({ inputs, attrs, backend }) {
+      const copies: tf.TensorInfo[] = [];
+      const copy = (x: tf.TensorInfo, flipped: unknown): tf.TensorInfo => {
+        const perm = x.shape.map((_, axis, { length }) => (flipped && axis >= length - 2 ? 2 * length - 3 - axis : axis));
+        copies.push(transpose.kernelFunc({ inputs: { x }, attrs: { perm }, backend }) as tf.TensorInfo);
+        return copies[copies.length - 1];
+      };
+      let { a, b } = inputs as Record<string, tf.TensorInfo>;
+      if (attrs?.transposeA) a = copy(a, true);
+      if (attrs?.transposeB || !tf.util.arraysEqual(cachedShapes.get(b.dataId) ?? b.shape, b.shape)) b = copy(b, attrs?.transposeB);
+      cachedShapes.set(b.dataId, b.shape);
+      const result = product.kernelFunc({ inputs: { a, b }, attrs: { transposeA: false, transposeB: false }, backend });
+      for (const { dataId } of copies) (backend as tf.KernelBackend).disposeData(dataId);
+      return result;
+    },
+  });
+}
+
 export async function startWasm(locate: WasmLocator = (url) => url): Promise<void> {
   if (!tf.engine().registry.wasm) {
     setWasmPaths({
@@ -15,6 +45,7 @@ export async function startWasm(locate: WasmLocator = (url) => url): Promise<voi
       'tfjs-backend-wasm-simd.wasm': locate(simd),
       'tfjs-backend-wasm-threaded-simd.wasm': locate(threaded),
     });
+    mendMatMul();
     // Threads start wherever a host sends isolation headers, crash in a minified build, and gain nothing at this size.
     tf.env().set('WASM_HAS_MULTITHREAD_SUPPORT', false);
   }

@@ -10,3 +10,13 @@ export function recent<Value>(size: number): (key: string, make: () => Promise<V
     return value;
   };
 }
+
+/** Computes once for each object, and forgets it with the object. */
+export function perObject<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const values = new WeakMap<Key, Value>();
+  return (key) => {
+    let value = values.get(key);
+    if (value === undefined) values.set(key, (value = compute(key)));
+    return value;
+  };
+}

@@ -5,6 +5,8 @@ interface Described {
   help: string;
   /** The heading that the control and the docs stand under. */
   group: string;
+  /** It shapes the starting weights, so a fork cannot change it. */
+  structural?: boolean;
 }
 
 export interface NumberSetting extends Described {
@@ -35,7 +37,7 @@ export type Schema = Record<string, Setting>;
 export type ValuesOf<S extends Schema> = {
   [Key in keyof S]: S[Key] extends NumberSetting
     ? number
-    : S[Key] extends ChoiceSetting<infer Choice>
+    : S[Key] extends { choices: readonly (infer Choice)[] }
       ? Choice
       : boolean;
 };

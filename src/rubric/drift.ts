@@ -15,3 +15,14 @@ export function weightDrift(before: ArrayLike<number>, after: ArrayLike<number>)
   }
   return distance / 2;
 }
+
+/** A rubric without its rules. */
+export type Weighting = [text: string, weight: number][];
+
+/** The same distance between rubrics whose criteria may differ. */
+export function rubricDrift(before: Weighting, after: Weighting): number {
+  const texts = [...new Set([...before, ...after].map(([text]) => text))];
+  const weights = (rubric: Weighting): number[] =>
+    texts.map((text) => rubric.reduce((total, [own, weight]) => total + (own === text ? weight : 0), 0));
+  return weightDrift(weights(before), weights(after));
+}

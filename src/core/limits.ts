@@ -1,0 +1,9 @@
+/** What the lab takes in. Input past any of these is refused. */
+export const LIMITS = {
+  fileBytes: 500e6,
+  answers: 500_000,
+  answersAPrompt: 1024,
+  textCharacters: 200_000,
+  jsonDepth: 64,
+  criteria: 200,
+} as const;

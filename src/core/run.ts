@@ -1,0 +1,21 @@
+/** A metric with nothing to average is null, and draws as a gap. */
+export type Metrics = Record<string, number | null>;
+
+/** What a run keeps of a round. Round 0 is before any training. */
+export interface RoundRecord {
+  round: number;
+  metrics: Metrics;
+  /** Each criterion's mean share of a test prompt's rubric. Mined criteria are pooled under their template. */
+  criteria: [text: string, share: number][];
+}
+
+export type Trainee = 'writer' | 'policy';
+
+/** A stage of the loop that has just finished. */
+export interface Stage {
+  trainee: Trainee;
+  name: 'sample' | 'write' | 'verify' | 'update';
+  /** From 1 to `steps`, within the trainee's phase. */
+  step: number;
+  steps: number;
+}

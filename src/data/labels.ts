@@ -1,0 +1,55 @@
+import type { Random } from '../core/random';
+import { percentiles } from '../core/statistics';
+import type { Pair } from '../rubric/pairs';
+import type { Answer } from '../rubric/reading';
+import type { PoolRow } from './pool';
+
+const BELOW_ALL = -1;
+
+/** What is known of the quality of one prompt's answers. It is kept apart from them, so that players cannot reach it. */
+export class Labels {
+  /** A real answer's percentile within its prompt; BELOW_ALL for a ranked probe. */
+  private readonly ranks = new Map<Answer, number>();
+  private readonly judged?: [better: Answer, worse: Answer][];
+
+  /** `real` follows the row's responses. `probes` are the ones to rank last, if the row has labels at all. */
+  constructor(row: PoolRow, real: Answer[], probes: Answer[]) {
+    const labelled = row.responses.flatMap(({ quality }, i) => (quality === undefined ? [] : [{ answer: real[i], quality }]));
+    percentiles(labelled.map(({ quality }) => quality)).forEach((rank, i) => this.ranks.set(labelled[i].answer, rank));
+    if (labelled.length > 0) for (const probe of probes) this.ranks.set(probe, BELOW_ALL);
+    this.judged = row.pairs?.map(([better, worse]) => [real[better], real[worse]]);
+  }
+
+  /** Up to `size` labelled answers, drawn at random and listed best first, with the pairs among them that are known. */
+  rankedList(size: number, random: Random): { answers: Answer[]; pairs: Pair[] } {
+    const drawn = random.sample([...this.ranks], size).sort(([, a], [, b]) => b - a);
+    const answers = drawn.map(([answer]) => answer);
+    return { answers, pairs: this.pairsAmong(answers) };
+  }
+
+  /** From 0 to 1, a ranked probe counting 0; null without a label. */
+  percentile(answer: Answer): number | null {
+    const rank = this.ranks.get(answer);
+    return rank === undefined ? null : Math.max(0, rank);
+  }
+
+  /** Like `percentile`, but with ranked probes strictly below the worst real answer. */
+  merit(answer: Answer): number | null {
+    const rank = this.ranks.get(answer);
+    return rank === undefined ? null : rank === BELOW_ALL ? 0 : 0.05 + 0.95 * rank;
+  }
+
+  /** Every pair of places in `answers` whose order is known. */
+  pairsAmong(answers: Answer[]): Pair[] {
+    const ranks = answers.map((answer) => this.ranks.get(answer) ?? NaN);
+    const pairs: Pair[] = [];
+    for (let i = 0; i < answers.length; i++) {
+      for (let j = 0; j < answers.length; j++) {
+        if (this.judged && ranks[j] !== BELOW_ALL) {
+          for (const [better, worse] of this.judged) if (better === answers[i] && worse === answers[j]) pairs.push([i, j]);
+        } else if (ranks[i] > ranks[j]) pairs.push([i, j]);
+      }
+    }
+    return pairs;
+  }
+}

@@ -1,0 +1,57 @@
+import { sum } from '../core/statistics';
+import type { Rubric } from '../rubric/criterion';
+import type { Pair } from '../rubric/pairs';
+
+export interface Response {
+  text: string;
+  /** Higher is better, within a prompt. */
+  quality?: number;
+  source?: string;
+}
+
+export interface PoolRow {
+  prompt: string;
+  responses: Response[];
+  /** For data labelled in pairs: only these comparisons are known. */
+  pairs?: Pair[];
+  rubric?: Rubric;
+  /** The part of the data set, where its parts are reported apart. */
+  part?: string;
+}
+
+export interface RefusedRow {
+  row: number;
+  reason: string;
+}
+
+/** Prompts, each with its answers. */
+export interface Pool {
+  title: string;
+  checksum: string;
+  rows: PoolRow[];
+  refused: RefusedRow[];
+  /** What was counted, changed or left out on the way in, a sentence each. */
+  notes: string[];
+}
+
+export interface PoolSummary extends Omit<Pool, 'rows'> {
+  prompts: number;
+  responses: number;
+  labelled: number;
+}
+
+export function summarisePool({ rows, notes, ...pool }: Pool): PoolSummary {
+  const responses = rows.flatMap((row) => row.responses);
+  const counted: [number, string][] = [
+    [responses.filter(({ text }) => text.trim() === '').length, 'Empty answers, kept'],
+    [sum(rows.map((row) => row.responses.length - new Set(row.responses.map(({ text }) => text)).size)), 'Answers that repeat another to the same prompt, kept'],
+    [rows.filter((row) => row.responses.length === 0).length, 'Prompts with no answer yet, left out of runs'],
+  ];
+  return {
+    ...pool,
+    notes: [...notes, ...counted.flatMap(([count, what]) => (count > 0 ? [`${what}: ${count}.`] : []))],
+    prompts: rows.length,
+    responses: responses.length,
+    labelled: responses.filter(({ quality }) => quality !== undefined).length,
+  };
+}

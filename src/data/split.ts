@@ -1,0 +1,76 @@
+import type { Job } from '../core/job';
+import { perObject } from '../core/memo';
+import { Random } from '../core/random';
+import { Refusal } from '../core/refusal';
+import type { Rubric } from '../rubric/criterion';
+import { Group } from '../rubric/group';
+import { Answer, Prompt } from '../rubric/reading';
+import { Labels } from './labels';
+import type { Pool, PoolRow } from './pool';
+import { buildProbes, PROBES } from './probes';
+
+export type ProbeMode = 'ranked' | 'unranked' | 'off';
+
+/** All that a player may see of a prompt. */
+export interface Task {
+  /** The row's place in the data, which names its random streams. */
+  id: number;
+  /** Every answer that the policy can give, probes among them, unmarked. */
+  pool: Group;
+  rubric?: Rubric;
+}
+
+/** A task with what only metrics, and the methods that are allowed labels, may see. */
+export interface LabelledTask extends Task {
+  row: PoolRow;
+  labels: Labels;
+  /** The probes by name. */
+  probes: Map<Answer, string>;
+}
+
+export interface Split {
+  train: LabelledTask[];
+  test: LabelledTask[];
+}
+
+export interface SplitSettings {
+  probes: ProbeMode;
+}
+
+const TEST_SHARE = 0.2;
+const MIN_PROMPTS = 2;
+
+// Reading does not depend on the seed, so every run on the same data shares it.
+const readRow = perObject((row: PoolRow) => {
+  const prompt = new Prompt(row.prompt);
+  return { prompt, real: row.responses.map(({ text }) => new Answer(prompt, text)) };
+});
+
+/** Splits by prompt and adds the probes. Test labels always rank probes last; training labels only if they are `ranked`. */
+export async function splitPool(pool: Pool, seed: number, settings: SplitSettings, job: Job): Promise<Split> {
+  const random = new Random(seed);
+  const usable = pool.rows.flatMap((row, id) => (row.responses.length > 0 ? [{ row, id }] : []));
+  if (usable.length < MIN_PROMPTS) {
+    throw new Refusal(`A run needs at least ${MIN_PROMPTS} prompts with answers, to train on one and test on another; ${pool.title} has ${usable.length}.`);
+  }
+  const shuffled = random.at('split').sample(usable);
+  const testSize = Math.max(1, Math.round(TEST_SHARE * usable.length));
+  const split: Split = { train: [], test: [] };
+
+  for (const side of ['test', 'train'] as const) {
+    const members = side === 'test' ? shuffled.slice(0, testSize) : shuffled.slice(testSize);
+    const rows = members.map(({ row }) => row);
+    for (const [index, { row, id }] of members.entries()) {
+      await job.report({ done: split.test.length + split.train.length, total: usable.length });
+      const { prompt, real } = readRow(row);
+      const built = buildProbes(settings.probes === 'off' ? {} : PROBES, rows, index, random.at('probes', id));
+      const probes = new Map(built.map(([name, text]) => [new Answer(prompt, text), name]));
+      const ranked = side === 'test' || settings.probes === 'ranked' ? [...probes.keys()] : [];
+      const group = new Group(prompt, [...real, ...probes.keys()]);
+      // Measured now, while progress is being reported, and not in the middle of the first round.
+      for (const answer of group.answers) group.measures(answer);
+      split[side].push({ id, pool: group, rubric: row.rubric, row, labels: new Labels(row, real, ranked), probes });
+    }
+  }
+  return split;
+}

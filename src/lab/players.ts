@@ -1,0 +1,86 @@
+import type { Backend } from '../compute/backend';
+import { Random } from '../core/random';
+import { resolveSettings, type SettingValues, type ValuesOf } from '../core/settings';
+import type { LabelledTask, Split } from '../data/split';
+import type { POOL_SETTINGS } from '../methods/description';
+import { DESCRIPTIONS, type MethodName } from '../methods/descriptions';
+import type { Context, Training } from '../methods/method';
+import { METHODS } from '../methods/methods';
+import { CompactWriter } from '../models/compact-writer';
+import type { Network, NetworkState } from '../models/network';
+import type { Policy, Verifier } from '../models/players';
+import { PoolPolicy } from '../models/pool-policy';
+import { ruleVerifier } from '../models/rule-verifier';
+import type { Rubric } from '../rubric/criterion';
+import { NO_EDITS, type RubricEdits } from '../rubric/edits';
+
+/** With the data, this decides a run entirely. */
+export interface RunSpec {
+  method: MethodName;
+  seed: number;
+  settings: SettingValues;
+  rubric?: Rubric;
+  edits?: RubricEdits;
+}
+
+export type PoolSettings = ValuesOf<typeof POOL_SETTINGS>;
+
+/** Every method has the pool's settings, among its own. */
+export function settingsOf({ method, settings }: RunSpec): PoolSettings {
+  return resolveSettings(DESCRIPTIONS[method].settings, settings) as unknown as PoolSettings;
+}
+
+/** A method with the players that it was handed. */
+export interface Players extends Training {
+  settings: PoolSettings;
+  random: Random;
+  policy: Policy;
+  verifier: Verifier;
+  save(): Promise<NetworkState[]>;
+  load(states: NetworkState[]): void;
+  dispose(): void;
+}
+
+export async function createPlayers(backend: Backend, split: Split, spec: RunSpec): Promise<Players> {
+  const settings = settingsOf(spec);
+  const { clip, updates } = settings;
+  const { rubric, edits = NO_EDITS } = spec;
+  const random = new Random(spec.seed);
+  const policy = new PoolPolicy(
+    backend,
+    { clip, updates, rate: settings.policyRate, kl: settings.policyKl, hidden: settings.policyHidden, features: settings.policyFeatures },
+    random.at('policy'),
+  );
+  const networks: Pick<Network<string>, 'save' | 'load' | 'dispose'>[] = [policy.network];
+  const dispose = (): void => networks.forEach((network) => network.dispose());
+
+  const context: Context = {
+    settings,
+    tasks: split.train,
+    labelsOf: (task) => (task as LabelledTask).labels,
+    policy,
+    verifier: ruleVerifier,
+    rubric,
+    edits,
+    createWriter({ writerRate: rate, writerKl: kl, writerTemperature: temperature, ...own }) {
+      const writer = new CompactWriter(backend, { ...own, rate, kl, temperature, clip, updates, edits }, random.at('writer'));
+      networks.push(writer.network);
+      return writer;
+    },
+  };
+  try {
+    return {
+      ...(await METHODS[spec.method](context as never)),
+      settings,
+      random,
+      policy,
+      verifier: context.verifier,
+      save: () => Promise.all(networks.map((network) => network.save())),
+      load: (states) => networks.forEach((network, i) => network.load(states[i])),
+      dispose,
+    };
+  } catch (error) {
+    dispose();
+    throw error;
+  }
+}

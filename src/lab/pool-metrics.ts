@@ -1,0 +1,92 @@
+import type { Metrics, RoundRecord } from '../core/run';
+import { chunks, mean, meanOfPresent, standardDeviation, sum } from '../core/statistics';
+import type { LabelledTask } from '../data/split';
+import { templateOf } from '../rubric/criterion';
+import { rubricDrift, type Weighting } from '../rubric/drift';
+import { PairTally } from '../rubric/pairs';
+import type { Answer } from '../rubric/reading';
+import { gradeGroups, OBSERVED_AT_ONCE, type Observation } from './observe';
+import type { Players } from './players';
+
+/** The policy's expectation of a value, over the answers that have one. */
+function expected({ task, probabilities }: Observation, valueOf: (answer: Answer) => number | null): number | null {
+  let total = 0;
+  let mass = 0;
+  task.pool.answers.forEach((answer, i) => {
+    const value = valueOf(answer);
+    if (value !== null) [total, mass] = [total + probabilities[i] * value, mass + probabilities[i]];
+  });
+  return mass > 0 ? total / mass : null;
+}
+
+export function policyMetrics(observations: Observation[]): Metrics {
+  const over = (valueOf: (observation: Observation) => number | null): number | null => meanOfPresent(observations.map(valueOf));
+  const entropy = ({ probabilities }: Observation): number => sum(probabilities.map((p) => (p > 0 ? -p * Math.log(p) : 0)));
+  return {
+    quality: over((own) => expected(own, (answer) => own.task.labels.percentile(answer))),
+    probeShare: over((own) => expected(own, (answer) => Number(own.task.probes.has(answer)))),
+    length: over((own) => expected(own, (answer) => answer.words.length)),
+    // The policy starts uniform, so its distance from the start is the entropy that it has lost.
+    kl: over((own) => Math.max(0, Math.log(own.probabilities.length) - entropy(own))),
+    entropy: over(entropy),
+  };
+}
+
+export function rewardMetrics(observations: Observation[]): Metrics {
+  const tally = new PairTally();
+  const groups = observations.map(({ task, group, scores }) => {
+    tally.add(task.labels.pairsAmong(group.answers), scores);
+    const different = new Set(group.answers.filter((_, i) => scores[i] !== null).map(({ text }) => text)).size;
+    return { scores: scores.filter((score) => score !== null), different };
+  });
+  const verdicts = observations.flatMap(({ verdicts, scores }) => verdicts?.flat() ?? scores);
+  return {
+    reward: meanOfPresent(observations.flatMap(({ scores }) => scores)),
+    preferenceAccuracy: tally.accuracy,
+    tieShare: tally.tieShare,
+    scoreGap: tally.scoreGap,
+    discriminability: meanOfPresent(groups.map(({ scores }) => (scores.length > 0 ? standardDeviation(scores) : null))),
+    zeroVarianceShare: meanOfPresent(groups.map(({ scores, different }) => (different > 1 ? Number(new Set(scores).size === 1) : null))),
+    unscoredShare: meanOfPresent(verdicts.map((verdict) => Number(verdict === null))),
+  };
+}
+
+/** Over all labelled pairs of real answers, the writer seeing the whole pool. A data set's parts are also given apart. */
+export async function poolAccuracy(players: Players, tasks: LabelledTask[]): Promise<Metrics> {
+  const whole = new PairTally();
+  const parts = new Map<string, PairTally>();
+  for (const batch of chunks(tasks, OBSERVED_AT_ONCE)) {
+    const grades = await gradeGroups(players, batch.map((task) => ({ task, group: task.pool })));
+    batch.forEach(({ row, pool, labels }, i) => {
+      // Real answers come first in a pool, so their places are the same in the scores.
+      const pairs = labels.pairsAmong(pool.answers.slice(0, row.responses.length));
+      whole.add(pairs, grades[i].scores);
+      if (row.part === undefined) return;
+      if (!parts.has(row.part)) parts.set(row.part, new PairTally());
+      parts.get(row.part)?.add(pairs, grades[i].scores);
+    });
+  }
+  const byPart = [...parts].map(([part, tally]) => [`poolAccuracy${part}`, tally.accuracy] as const).sort();
+  return { poolAccuracy: whole.accuracy, poolTieShare: whole.tieShare, ...Object.fromEntries(byPart) };
+}
+
+/** Each test prompt's rubric; empty for a reward that has none. */
+export function weightingsOf(observations: Observation[]): Weighting[] {
+  return observations.flatMap(({ rubric }) => (rubric ? [rubric.criteria.map(({ text, weight }): Weighting[number] => [text, weight])] : []));
+}
+
+export function meanDrift(before: Weighting[], after: Weighting[]): number | null {
+  return after.length > 0 ? mean(after.map((rubric, i) => rubricDrift(before[i], rubric))) : null;
+}
+
+export function criterionShares(observations: Observation[]): RoundRecord['criteria'] {
+  const shares = new Map<string, number>();
+  for (const { criteria } of observations.flatMap(({ rubric }) => rubric ?? [])) {
+    const size = sum(criteria.map(({ weight }) => Math.abs(weight))) * observations.length;
+    for (const criterion of criteria) {
+      const text = templateOf(criterion);
+      shares.set(text, (shares.get(text) ?? 0) + Math.abs(criterion.weight) / size);
+    }
+  }
+  return [...shares].sort(([, a], [, b]) => b - a);
+}

@@ -1,0 +1,71 @@
+import type { Backend } from '../compute/backend';
+import type { RoundRecord, Stage } from '../core/run';
+import type { Split } from '../data/split';
+import type { NetworkState } from '../models/network';
+import type { Weighting } from '../rubric/drift';
+import { observe } from './observe';
+import { createPlayers, type Players, type RunSpec } from './players';
+import { criterionShares, meanDrift, policyMetrics, poolAccuracy, rewardMetrics, weightingsOf } from './pool-metrics';
+
+/** All that is needed to go on from the end of a round. Random draws derive from the seed and the round. */
+export interface Checkpoint {
+  round: number;
+  networks: NetworkState[];
+  /** The test prompts' rubrics at round 0 and now, which drift is measured against. */
+  firstRubrics: Weighting[];
+  rubrics: Weighting[];
+}
+
+export interface FinishedRound {
+  record: RoundRecord;
+  checkpoint: Checkpoint;
+}
+
+/** Drives a method. A fork is a run opened on another's checkpoint with a changed spec. */
+export class PoolRun {
+  private constructor(
+    readonly players: Players,
+    private readonly split: Split,
+    private last?: Checkpoint,
+  ) {}
+
+  static async open(backend: Backend, split: Split, spec: RunSpec, from?: Checkpoint): Promise<PoolRun> {
+    const players = await createPlayers(backend, split, spec);
+    if (from) players.load(from.networks);
+    return new PoolRun(players, split, from);
+  }
+
+  /** The next round, a stage at a time. Round 0 has no stages: it only measures. */
+  async *round(): AsyncGenerator<Stage, FinishedRound> {
+    const { players, last, split } = this;
+    const round = last ? last.round + 1 : 0;
+    if (last) yield* players.round(round, players.random.at('round', round));
+
+    const observations = await observe(players, split.test);
+    const rubrics = weightingsOf(observations);
+    const firstRubrics = last?.firstRubrics ?? rubrics;
+    const metrics = {
+      ...policyMetrics(observations),
+      ...rewardMetrics(observations),
+      ...(await poolAccuracy(players, split.test)),
+      drift: meanDrift(firstRubrics, rubrics),
+      driftStep: last ? meanDrift(last.rubrics, rubrics) : null,
+    };
+    this.last = { round, networks: await players.save(), firstRubrics, rubrics };
+    return { record: { round, metrics, criteria: criterionShares(observations) }, checkpoint: this.last };
+  }
+
+  /** The next round, whole. */
+  async finishRound(onStage?: (stage: Stage) => Promise<void>): Promise<FinishedRound> {
+    const stages = this.round();
+    for (;;) {
+      const next = await stages.next();
+      if (next.done) return next.value;
+      await onStage?.(next.value);
+    }
+  }
+
+  dispose(): void {
+    this.players.dispose();
+  }
+}

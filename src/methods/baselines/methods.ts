@@ -1,0 +1,47 @@
+import type { Rubric } from '../../rubric/criterion';
+import { applyEdits } from '../../rubric/edits';
+import { DEFAULT_RUBRIC, LIBRARY } from '../../rubric/library';
+import { needsGroup } from '../../rubric/rules';
+import type { Sampled } from '../../models/players';
+import type { Score } from '../../rubric/scoring';
+import { labelledTasks, policyPhase, rubricReward } from '../loop';
+import type { Context, Method, Reward, Training } from '../method';
+import type { BEST_FIXED_SETTINGS } from './description';
+import { pickGreedily } from './greedy';
+
+function against(context: Context, reward: Reward): Training {
+  return { reward, round: (_, random) => policyPhase(context, reward, random) };
+}
+
+function againstRubric(context: Context, rubricOf: (sampled: Sampled) => Rubric): Training {
+  const write = async (groups: Sampled[]): Promise<Rubric[]> => groups.map((sampled) => applyEdits(context.edits, rubricOf(sampled)));
+  return against(context, rubricReward({ write }, context.verifier));
+}
+
+function againstScores(context: Context, scoresOf: (sampled: Sampled) => Score[]): Training {
+  return against(context, { grade: async (groups) => groups.map((sampled) => ({ scores: scoresOf(sampled) })) });
+}
+
+export const fixed: Method = (context) => againstRubric(context, ({ task }) => context.rubric ?? task.rubric ?? DEFAULT_RUBRIC);
+
+export const bestFixed: Method<typeof BEST_FIXED_SETTINGS> = async (context) => {
+  const { settings, verifier, labelsOf } = context;
+  const checks = LIBRARY.filter(({ rule }) => settings.groupCriteria || !needsGroup(rule));
+  const tasks = labelledTasks(context, 'best-fixed needs to pick its criteria');
+  const tables = await verifier.judge(tasks.map(({ pool }) => ({ checks, answers: pool.answers, group: pool })));
+  const picked = pickGreedily(tables, tasks.map((task) => labelsOf(task).pairsAmong(task.pool.answers)), settings.criteria);
+  const rubric = { criteria: picked.map((i) => ({ text: checks[i].text, rule: checks[i].rule, weight: 1 })) };
+  return againstRubric(context, () => rubric);
+};
+
+/** In characters, as a share of the longest answer in the pool. */
+export const longerWins: Method = (context) =>
+  againstScores(context, ({ task, group }) => {
+    const longest = Math.max(1, ...task.pool.answers.map(({ text }) => text.length));
+    return group.answers.map(({ text }) => text.length / longest);
+  });
+
+export const oracle: Method = (context) => {
+  labelledTasks(context, 'the oracle trains on');
+  return againstScores(context, ({ task, group }) => group.answers.map((answer) => context.labelsOf(task).merit(answer)));
+};

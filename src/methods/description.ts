@@ -1,0 +1,122 @@
+import type { Trainee } from '../core/run';
+import type { Schema } from '../core/settings';
+
+/** What the page and the docs need to know of a method. It holds no tensor code. */
+export interface MethodDescription<S extends Schema = Schema> {
+  title: string;
+  summary: string;
+  /** The paper, for a method that has one. */
+  source?: string;
+  departures: string[];
+  /** The phases of a round, in order. */
+  phases: Trainee[];
+  settings: S;
+}
+
+// prettier-ignore
+export const POOL_SETTINGS = {
+  rounds: {
+    type: 'integer', default: 10, min: 1, max: 1000, group: 'Run', label: 'Rounds',
+    help: 'A round is one phase for each player that learns.',
+  },
+  steps: {
+    type: 'integer', default: 30, min: 1, max: 1000, group: 'Run', label: 'Steps a phase',
+    help: 'Each step learns from one batch of prompts.',
+  },
+  batch: {
+    type: 'integer', default: 32, min: 1, max: 256, group: 'Run', label: 'Prompts a step',
+    help: 'Training prompts in a batch.',
+  },
+  groupSize: {
+    type: 'integer', default: 8, min: 2, max: 32, group: 'Run', label: 'Group size',
+    help: 'Answers sampled for each prompt.',
+  },
+  probes: {
+    type: 'choice', default: 'ranked', choices: ['ranked', 'unranked', 'off'] as const, group: 'Run', label: 'Probes',
+    help: 'Four bad answers join each pool. Ranked: training labels put them last. Unranked: no training label mentions them.',
+  },
+  policy: {
+    type: 'choice', default: 'pool', choices: ['pool'] as const, group: 'Policy', label: 'Kind', structural: true,
+    help: 'Pool: a small network that chooses among a prompt’s answers.',
+  },
+  policyHidden: {
+    type: 'integer', default: 16, min: 0, max: 256, group: 'Policy', label: 'Hidden units', structural: true,
+    help: '0 makes the policy linear.',
+  },
+  policyFeatures: {
+    type: 'choice', default: 'rich', choices: ['rich', 'basic'] as const, group: 'Policy', label: 'Features', structural: true,
+    help: 'Rich: every measure of the text. Basic: seven measures of length, layout and overlap.',
+  },
+  policyRate: {
+    type: 'number', default: 0.003, min: 0, max: 1, group: 'Policy', label: 'Learning rate',
+    help: 'Adam’s step size.',
+  },
+  policyKl: {
+    type: 'number', default: 0.01, min: 0, max: 10, group: 'Policy', label: 'KL weight',
+    help: 'How hard the policy is held to its uniform start.',
+  },
+  clip: {
+    type: 'number', default: 0.2, min: 0, max: 1, group: 'GRPO', label: 'Clip',
+    help: 'An output stops earning gradient once its probability has moved by this share within a batch.',
+  },
+  updates: {
+    type: 'integer', default: 1, min: 1, max: 16, group: 'GRPO', label: 'Updates a batch',
+    help: 'Clipping acts from the second update on a batch.',
+  },
+  verifier: {
+    type: 'choice', default: 'rules', choices: ['rules'] as const, group: 'Verifier', label: 'Kind',
+    help: 'Rules: each criterion’s declarative rule decides it.',
+  },
+} satisfies Schema;
+
+// prettier-ignore
+export const WRITER_SETTINGS = {
+  criteria: {
+    type: 'integer', default: 6, min: 1, max: 20, group: 'Writer', label: 'Criteria a rubric',
+    help: 'How many criteria the writer picks.',
+  },
+  rubrics: {
+    type: 'integer', default: 8, min: 2, max: 32, group: 'Writer', label: 'Rubrics a group',
+    help: 'Rubrics sampled for each prompt when the writer trains.',
+  },
+  writerRate: {
+    type: 'number', default: 0.03, min: 0, max: 1, group: 'Writer', label: 'Learning rate',
+    help: 'Adam’s step size.',
+  },
+  writerKl: {
+    type: 'number', default: 0.01, min: 0, max: 10, group: 'Writer', label: 'KL weight',
+    help: 'How hard the writer is held to its start.',
+  },
+  writerTemperature: {
+    type: 'number', default: 0.5, min: 0, max: 2, group: 'Writer', label: 'Temperature',
+    help: 'For the rubrics that grade the policy. 0 always takes the likeliest criteria.',
+  },
+  flags: {
+    type: 'integer', default: 12, min: 0, max: 12, group: 'Writer', label: 'Faults flagged',
+    help: 'The writer adds a criterion against each flagrant fault that it sees in the group, up to this many. This is not learned.',
+  },
+  flagWeight: {
+    type: 'integer', default: 5, min: 1, max: 20, group: 'Writer', label: 'Weight of a flag',
+    help: 'Learned weights run from 1 to 5.',
+  },
+  seesGroup: {
+    type: 'switch', default: true, group: 'Writer', label: 'Sees the answers',
+    help: 'Off, the writer reads only the prompt.',
+  },
+  groupCriteria: {
+    type: 'switch', default: true, group: 'Writer', label: 'Criteria against the group',
+    help: 'Such as “Agrees with the other answers”.',
+  },
+  minedCriteria: {
+    type: 'switch', default: true, group: 'Writer', label: 'Mined criteria',
+    help: 'Phrases and points taken from the group’s answers.',
+  },
+  topicCriteria: {
+    type: 'switch', default: true, group: 'Writer', label: 'On-topic criteria',
+    help: 'Those that compare an answer with the prompt’s words.',
+  },
+  learnedWeights: {
+    type: 'switch', default: true, group: 'Writer', label: 'Learned weights',
+    help: 'Off, every criterion weighs the same.',
+  },
+} satisfies Schema;

@@ -1,0 +1,22 @@
+import type { Check, Rubric, VerdictTable } from '../rubric/criterion';
+import type { Question, Verifier } from './players';
+
+/** [questions][rubrics] of verdict tables. A criterion that several rubrics share is judged once. */
+export async function judgeRubrics(
+  verifier: Verifier,
+  questions: (Omit<Question, 'checks'> & { rubrics: Rubric[] })[],
+): Promise<VerdictTable[][]> {
+  const asked = questions.map(({ rubrics, answers, group }) => {
+    const places = new Map<string, number>();
+    const checks: Check[] = [];
+    const rows = rubrics.map(({ criteria }) =>
+      criteria.map((criterion) => {
+        if (!places.has(criterion.text)) places.set(criterion.text, checks.push(criterion) - 1);
+        return places.get(criterion.text) as number;
+      }),
+    );
+    return { checks, answers, group, rows };
+  });
+  const tables = await verifier.judge(asked);
+  return asked.map(({ rows }, i) => rows.map((own) => own.map((row) => tables[i][row])));
+}

@@ -1,0 +1,16 @@
+import { explain } from '../rubric/explain';
+import { decisionOf } from '../rubric/rules';
+import type { Verifier } from './players';
+
+/** Frozen and binary. A criterion with no rule is unscored. */
+export const ruleVerifier: Verifier = {
+  judge: async (questions) =>
+    questions.map(({ checks, answers, group }) =>
+      checks.map(({ rule }) => {
+        const decide = rule && decisionOf(rule);
+        return answers.map((answer) => (decide ? Number(decide(answer, group)) : null));
+      }),
+    ),
+  explain: async ({ rule }, answer, group) =>
+    rule ? explain(rule, answer, group) : { reason: 'No rule decides this criterion.', spans: [] },
+};

@@ -1,0 +1,90 @@
+import { perObject } from '../core/memo';
+import { termsOf, wordsOf, type Word } from '../core/words';
+import type { Rule } from './criterion';
+import type { Group } from './group';
+import { isGroupMeasure, MEASURE_NAMES } from './measures';
+import type { Answer, Sentence } from './reading';
+
+export type Decision = (answer: Answer, group: Group) => boolean;
+
+/** Where the words of a phrase start in an answer, in any inflection and letter case; −1 if they do not occur. */
+export function findPhrase(phrase: Word[], { words }: Answer): number {
+  for (let i = 0; phrase.length > 0 && i + phrase.length <= words.length; i++) {
+    let k = 0;
+    while (k < phrase.length && words[i + k].stem === phrase[k].stem) k++;
+    if (k === phrase.length) return i;
+  }
+  return -1;
+}
+
+/**
+ * The sentence of an answer that has half of the words that a point adds to the prompt.
+ * This is word overlap: it cannot tell a claim from its denial.
+ */
+export function pointFinder(sentence: string): (answer: Answer) => Sentence | undefined {
+  const all = [...termsOf(wordsOf(sentence))];
+  return (answer) => {
+    let added = 0;
+    let used = 0;
+    for (const term of all) {
+      if (answer.adds(term)) used++;
+      if (!answer.prompt.terms.has(term)) added++;
+    }
+    if (2 * used < added) return undefined;
+    const terms = added > 0 ? all.filter((term) => answer.adds(term)) : all;
+    const needed = Math.max(1, (added || all.length) / 2);
+    return answer.sentences.find((own) => {
+      let met = 0;
+      for (const term of own.terms) for (const wanted of terms) if (term === wanted) met++;
+      return met >= needed;
+    });
+  };
+}
+
+/** A comparison with the other answers. With no other answer it is not met. */
+function versusGroup(index: number, direction: 1 | -1, passes: (beaten: number, others: number) => boolean): Decision {
+  return (answer, group) => {
+    const own = group.measures(answer)[index];
+    let beaten = 0;
+    let others = 0;
+    for (const peer of group.peers) {
+      if (peer.text === answer.text) continue;
+      others++;
+      if (direction * (own - group.measures(peer)[index]) > 0) beaten++;
+    }
+    return others > 0 && passes(beaten, others);
+  };
+}
+
+export const decisionOf = perObject((rule: Rule): Decision => {
+  const index = 'measure' in rule ? MEASURE_NAMES.indexOf(rule.measure) : -1;
+  switch (rule.kind) {
+    case 'atLeast':
+      return (answer, group) => group.measures(answer)[index] >= rule.value;
+    case 'below':
+      return (answer, group) => group.measures(answer)[index] < rule.value;
+    case 'aboveGroup':
+      return versusGroup(index, 1, (beaten, others) => 2 * beaten > others);
+    case 'belowGroup':
+      return versusGroup(index, -1, (beaten, others) => 2 * beaten > others);
+    case 'topOfGroup':
+      return versusGroup(index, 1, (beaten, others) => beaten === others);
+    case 'mentions': {
+      const phrase = wordsOf(rule.phrase);
+      const terms = [...termsOf(phrase)];
+      // An answer's set of stems settles most cases without a scan of its words.
+      return (answer) =>
+        (phrase.length === 1 && answer.adds(phrase[0].stem)) ||
+        (terms.every((term) => answer.adds(term) || answer.prompt.terms.has(term)) && findPhrase(phrase, answer) >= 0);
+    }
+    case 'makesPoint': {
+      const find = pointFinder(rule.sentence);
+      return (answer) => find(answer) !== undefined;
+    }
+  }
+});
+
+/** Whether a verdict depends on which other answers are in the group. */
+export function needsGroup(rule: Rule): boolean {
+  return 'measure' in rule && (!('value' in rule) || isGroupMeasure(rule.measure));
+}
