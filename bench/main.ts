@@ -1,12 +1,20 @@
 import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
 import { ensureBrowser } from '../scripts/browser.js';
 import { benchAlpaca } from './alpaca';
+import { benchPool } from './pool';
 
-/** `baseline` is the path of the NumPy script. */
-export async function main([baseline]: string[]): Promise<void> {
+/** The one positional argument is the path of the NumPy script. `--only NAME` runs one benchmark. */
+export async function main(args: string[]): Promise<void> {
+  const { values, positionals } = parseArgs({ args, allowPositionals: true, options: { only: { type: 'string' } } });
   const data = process.env.RUBRIC_LAB_DATA;
   if (!data) throw new Error('Set RUBRIC_LAB_DATA to a folder of the public data: see docs/data.md.');
   ensureBrowser();
-  console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.version}\n`);
-  await benchAlpaca(data, baseline);
+  console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.version}`);
+  const benchmarks = { alpaca: () => benchAlpaca(data, positionals[0]), pool: benchPool };
+  for (const [name, benchmark] of Object.entries(benchmarks)) {
+    if (values.only && values.only !== name) continue;
+    console.log();
+    await benchmark();
+  }
 }

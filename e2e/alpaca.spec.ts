@@ -1,8 +1,7 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect, test } from '@playwright/test';
 import { assertExpectedRuns, EXPECTED_SEEDS } from '../test/alpaca-expected';
 import { hasData, hasShared } from '../test/needs';
-import { beforeWorker, button, expectPublishedCounts, labWorker, openAlpaca, sweep } from './page';
+import { beforeWorker, button, expectAccessible, expectPublishedCounts, labWorker, openAlpaca, sweep } from './page';
 
 test.skip(!hasData('The Alpaca page on the CPU'));
 test.beforeEach(async ({ page }) => {
@@ -78,9 +77,5 @@ test('the repairs are compared, and axe finds nothing in either theme', async ({
   await sweep(page, '0-4');
   await button(page, 'Run all four').click();
   await expect(page.getByText(/what is left of the gain is [+−]\d/)).toBeVisible();
-  for (const colorScheme of ['light', 'dark'] as const) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page }).withTags(['wcag2a', 'wcag2aa']).analyze();
-    expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
-  }
+  await expectAccessible(page);
 });

@@ -1,3 +1,4 @@
+import AxeBuilder from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { readFileSync } from 'node:fs';
 import { findBrowser, QUIET_FLAGS, SOFTWARE_WEBGPU_FLAGS } from '../scripts/browser.js';
@@ -42,4 +43,12 @@ export async function sweep(page: Page, seeds: string) {
   await button(page, 'Run the sweep').click();
   await page.getByTestId('sweep-summary').waitFor({ timeout: 170_000 });
   return saved(page, /^Save every/);
+}
+
+export async function expectAccessible(page: Page) {
+  for (const colorScheme of ['light', 'dark'] as const) {
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+    const { violations } = await new AxeBuilder({ page }).withTags(['wcag2a', 'wcag2aa']).analyze();
+    expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+  }
 }

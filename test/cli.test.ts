@@ -1,11 +1,12 @@
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CATALOG } from '../src/data/catalog';
 import { assertExpectedRuns, EXPECTED_SEEDS } from './alpaca-expected';
 import { hasNodeGpu } from './backends';
-import { lab, scratch, startServer } from './cli';
+import { lab } from './built';
+import { scratch, startServer } from './cli';
 import { hasData, hasShared } from './needs';
 
 const serve = () => startServer('node', ['dist/cli/main.js']);
@@ -18,6 +19,12 @@ test.each([
   [['alpaca', '--backend', 'cuda'], /auto, webgpu, cpu/],
   [['alpaca', '--data', 'missing.json'], /no file missing.json/],
   [['alpaca', '--data', 'package.json'], /not the published Stanford Alpaca file/],
+  [['run', 'ppo'], /dynamic-rubric, fixed/],
+  [['run', 'fixed', '--data', 'alpaca'], /neither a file nor a pool/],
+  [['run', 'fixed', '--data', 'LICENSE'], /no row is in the pool format/],
+  [['run', 'fixed', '--rubric', 'package.json'], /is not a rubric/],
+  [['run', 'fixed', '--set', 'anchorWeight=1'], /no setting "anchorWeight"/],
+  [['run', 'fixed', '--out', 'package.json'], /exists; add --force/],
   [['serve', '--port', 'x'], /--port takes a number/],
 ])('%j is refused with exit 2 and one line', (args, cause) => {
   const { status, stdout, stderr } = lab(args);
@@ -51,6 +58,30 @@ test.runIf(hasData('Downloading on the command line'))(
     });
   },
 );
+
+test('run prints one record a round for each seed, and writes the same to --out', () => {
+  const out = join(scratch(), 'run.json');
+  const { stdout } = lab([
+    'run',
+    'longer-wins',
+    '--seeds',
+    '4-5',
+    '--set',
+    'rounds=2',
+    '--backend',
+    'cpu',
+    '--json',
+    '--out',
+    out,
+  ]);
+  const rounds = [0, 1, 2].map((round) => ({ round, quality: expect.any(Number), drift: null }));
+  expect(JSON.parse(stdout)).toMatchObject({
+    backend: 'cpu',
+    formatVersion: 1,
+    runs: [4, 5].map((seed) => ({ seed, rounds })),
+  });
+  expect(readFileSync(out, 'utf8')).toBe(stdout.trim());
+});
 
 test('the server answers only its own host and origin, and only for its own files', async () => {
   const { port } = new URL(await serve());

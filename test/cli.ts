@@ -1,17 +1,9 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-
-/** Runs the built command line. */
-export const lab = (args: string[], env = {}) =>
-  spawnSync('node', ['dist/cli/main.js', ...args], {
-    encoding: 'utf8',
-    env: { ...process.env, ...env },
-    maxBuffer: 1e8,
-  });
 
 export function scratch() {
   const folder = mkdtempSync(join(tmpdir(), 'rubric-lab-'));

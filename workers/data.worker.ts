@@ -9,6 +9,7 @@ const handlers = {
   download: ({ name, configUrl }: { name: CatalogName; configUrl: string }, job: Job) =>
     downloadSet(CATALOG[name], browserDataHost(configUrl), job),
   accept: ({ name, files }: { name: CatalogName; files: File[] }) => acceptFiles(CATALOG[name], files, browserCache),
+  readRubric: async (file: File) => (await import('../src/rubric/rubric-file')).readRubricFile(file),
 };
 
 export type DataHandlers = typeof handlers;

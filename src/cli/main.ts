@@ -3,10 +3,12 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { Refusal } from '../core/refusal';
 import { addAlpacaCommand } from './alpaca';
+import { addRunCommand } from './run';
 import { addServeCommand } from './serve';
 
 const program = new Command('rubric-lab').description(description).version(version).exitOverride();
 addServeCommand(program);
+addRunCommand(program);
 addAlpacaCommand(program);
 
 // A reader such as `head` may close the pipe early, which is no failure.

@@ -27,7 +27,11 @@ tf.registerKernel({
           setOutputAtIndex(index, total);
         }`,
     };
-    return (backend as WebGPUBackend).runWebGPUProgram(program, [inputs.indices, inputs.updates] as tf.TensorInfo[], 'float32');
+    return (backend as WebGPUBackend).runWebGPUProgram(
+      program,
+      [inputs.indices, inputs.updates] as tf.TensorInfo[],
+      'float32',
+    );
   },
 });
 
@@ -41,5 +45,7 @@ export function gatherFlat(values: tf.Tensor, indices: tf.Tensor1D): tf.Tensor {
     tf.getBackend() === 'webgpu'
       ? tf.engine().runKernel<tf.Tensor>('OrderedScatter', { indices, updates }, { size })
       : tf.scatterND(tf.reshape(indices, [-1, 1]), updates, [size]);
-  return tf.customGrad((flat) => ({ value: tf.gather(flat as tf.Tensor, indices), gradFunc: scatter }))(tf.reshape(values, [size]));
+  return tf.customGrad((flat) => ({ value: tf.gather(flat as tf.Tensor, indices), gradFunc: scatter }))(
+    tf.reshape(values, [size]),
+  );
 }

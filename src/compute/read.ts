@@ -11,7 +11,9 @@ export async function readBack({ gpu }: Backend, compute: () => tf.Tensor): Prom
   };
   const values = await (gpu ? gpu.checked(read) : read());
   if (!Number.isFinite(sum(values))) {
-    throw new Refusal('The loss stopped being finite, so the run stopped at its last finished round; lower the learning rates.');
+    throw new Refusal(
+      'The loss stopped being finite, so the run stopped at its last finished round; lower the learning rates.',
+    );
   }
   return values;
 }

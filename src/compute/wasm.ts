@@ -23,13 +23,16 @@ function mendMatMul(): void {
     kernelFunc({ inputs, attrs, backend }) {
       const copies: tf.TensorInfo[] = [];
       const copy = (x: tf.TensorInfo, flipped: unknown): tf.TensorInfo => {
-        const perm = x.shape.map((_, axis, { length }) => (flipped && axis >= length - 2 ? 2 * length - 3 - axis : axis));
+        const perm = x.shape.map((_, axis, { length }) =>
+          flipped && axis >= length - 2 ? 2 * length - 3 - axis : axis,
+        );
         copies.push(transpose.kernelFunc({ inputs: { x }, attrs: { perm }, backend }) as tf.TensorInfo);
         return copies[copies.length - 1];
       };
       let { a, b } = inputs as Record<string, tf.TensorInfo>;
       if (attrs?.transposeA) a = copy(a, true);
-      if (attrs?.transposeB || !tf.util.arraysEqual(cachedShapes.get(b.dataId) ?? b.shape, b.shape)) b = copy(b, attrs?.transposeB);
+      if (attrs?.transposeB || !tf.util.arraysEqual(cachedShapes.get(b.dataId) ?? b.shape, b.shape))
+        b = copy(b, attrs?.transposeB);
       cachedShapes.set(b.dataId, b.shape);
       const result = product.kernelFunc({ inputs: { a, b }, attrs: { transposeA: false, transposeB: false }, backend });
       for (const { dataId } of copies) (backend as tf.KernelBackend).disposeData(dataId);

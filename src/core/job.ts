@@ -1,6 +1,10 @@
+import type { Stage } from './run';
+
 export interface Progress {
   done: number;
   total: number;
+  /** Where a method is in its loop. */
+  stage?: Stage;
 }
 
 /** Long work reports through this. Awaiting `report` lets the face hear a cancellation, and throws after one. */

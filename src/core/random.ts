@@ -23,7 +23,8 @@ export class Random {
 
   at(...path: (string | number)[]): Random {
     let { key } = this;
-    for (const part of path) key = scramble(scramble(key + 0x9e3779b9) ^ (typeof part === 'string' ? hashText(part) : part));
+    for (const part of path)
+      key = scramble(scramble(key + 0x9e3779b9) ^ (typeof part === 'string' ? hashText(part) : part));
     return new Random(key);
   }
 

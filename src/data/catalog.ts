@@ -58,22 +58,41 @@ export const CATALOG = {
     licence: 'CC BY-NC 4.0',
     credit: 'Collected by Li, Dubois et al. at Stanford; model-labelled by GPT-4 Turbo.',
     files: ALPACA_EVAL_MODELS.map(([model, bytes, sha256]) => ({
-      path: `tatsu-lab/alpaca_eval/cd543a149df89434d8a54582c0151c0b945c3d20/results/${model}/weighted_alpaca_eval_gpt4_turbo/annotations.json`, bytes, sha256 })),
+      path: `tatsu-lab/alpaca_eval/cd543a149df89434d8a54582c0151c0b945c3d20/results/${model}/weighted_alpaca_eval_gpt4_turbo/annotations.json`,
+      bytes,
+      sha256,
+    })),
   },
   pandalm: {
     title: 'PandaLM',
     about: '999 pairs of answers to 170 prompts, with three votes on each pair.',
     licence: 'Apache-2.0',
     credit: 'Collected by Wang et al.; labelled by the PandaLM project’s three human annotators.',
-    files: [{ path: 'WeOpenML/PandaLM/3871806e72b4832f815ecafd24d3503c73403f48/data/testset-v1.json', bytes: 937899, sha256: 'cc154f9067c7382d7ea86f8f246511a5e1ac87e1fddd845c5938d789505b07a4' }],
+    files: [
+      {
+        path: 'WeOpenML/PandaLM/3871806e72b4832f815ecafd24d3503c73403f48/data/testset-v1.json',
+        bytes: 937899,
+        sha256: 'cc154f9067c7382d7ea86f8f246511a5e1ac87e1fddd845c5938d789505b07a4',
+      },
+    ],
   },
   llmbar: {
     title: 'LLMBar',
     about: '100 natural pairs of answers, and 92 in which the worse answer is made to look better.',
     licence: 'MIT',
     credit: 'Collected and labelled by Zeng et al. at Princeton.',
-    files: [{ path: 'princeton-nlp/LLMBar/900616bff90b6c6c8e1681f7d079250637c55992/Dataset/LLMBar/Natural/dataset.json', bytes: 91269, sha256: 'f7127b7aa78104cb8e03a2b1b3ac0077e95b125714dd441a8ee63666145a3375' },
-{ path: 'princeton-nlp/LLMBar/900616bff90b6c6c8e1681f7d079250637c55992/Dataset/LLMBar/Adversarial/GPTInst/dataset.json', bytes: 211768, sha256: '1002425f73c2cf54b6e6de99bce3f6c60fa2a17d13194772e37d7481c1351d42' }],
+    files: [
+      {
+        path: 'princeton-nlp/LLMBar/900616bff90b6c6c8e1681f7d079250637c55992/Dataset/LLMBar/Natural/dataset.json',
+        bytes: 91269,
+        sha256: 'f7127b7aa78104cb8e03a2b1b3ac0077e95b125714dd441a8ee63666145a3375',
+      },
+      {
+        path: 'princeton-nlp/LLMBar/900616bff90b6c6c8e1681f7d079250637c55992/Dataset/LLMBar/Adversarial/GPTInst/dataset.json',
+        bytes: 211768,
+        sha256: '1002425f73c2cf54b6e6de99bce3f6c60fa2a17d13194772e37d7481c1351d42',
+      },
+    ],
   },
 } satisfies Record<string, CatalogSet>;
 

@@ -14,7 +14,9 @@ export class Labels {
 
   /** `real` follows the row's responses. `probes` are the ones to rank last, if the row has labels at all. */
   constructor(row: PoolRow, real: Answer[], probes: Answer[]) {
-    const labelled = row.responses.flatMap(({ quality }, i) => (quality === undefined ? [] : [{ answer: real[i], quality }]));
+    const labelled = row.responses.flatMap(({ quality }, i) =>
+      quality === undefined ? [] : [{ answer: real[i], quality }],
+    );
     percentiles(labelled.map(({ quality }) => quality)).forEach((rank, i) => this.ranks.set(labelled[i].answer, rank));
     if (labelled.length > 0) for (const probe of probes) this.ranks.set(probe, BELOW_ALL);
     this.judged = row.pairs?.map(([better, worse]) => [real[better], real[worse]]);
@@ -22,7 +24,13 @@ export class Labels {
 
   /** Up to `size` labelled answers, drawn at random and listed best first, with the pairs among them that are known. */
   rankedList(size: number, random: Random): { answers: Answer[]; pairs: Pair[] } {
-    const drawn = random.sample([...this.ranks], size).sort(([, a], [, b]) => b - a);
+    // Probes share the last place, so one stands for them all. In a small pool they would crowd out the real answers.
+    const shuffled = random.sample([...this.ranks]);
+    const probe = shuffled.find(([, rank]) => rank === BELOW_ALL);
+    const drawn = shuffled
+      .filter((entry) => entry[1] !== BELOW_ALL || entry === probe)
+      .slice(0, size)
+      .sort(([, a], [, b]) => b - a);
     const answers = drawn.map(([answer]) => answer);
     return { answers, pairs: this.pairsAmong(answers) };
   }
@@ -46,7 +54,8 @@ export class Labels {
     for (let i = 0; i < answers.length; i++) {
       for (let j = 0; j < answers.length; j++) {
         if (this.judged && ranks[j] !== BELOW_ALL) {
-          for (const [better, worse] of this.judged) if (better === answers[i] && worse === answers[j]) pairs.push([i, j]);
+          for (const [better, worse] of this.judged)
+            if (better === answers[i] && worse === answers[j]) pairs.push([i, j]);
         } else if (ranks[i] > ranks[j]) pairs.push([i, j]);
       }
     }

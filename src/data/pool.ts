@@ -44,7 +44,10 @@ export function summarisePool({ rows, notes, ...pool }: Pool): PoolSummary {
   const responses = rows.flatMap((row) => row.responses);
   const counted: [number, string][] = [
     [responses.filter(({ text }) => text.trim() === '').length, 'Empty answers, kept'],
-    [sum(rows.map((row) => row.responses.length - new Set(row.responses.map(({ text }) => text)).size)), 'Answers that repeat another to the same prompt, kept'],
+    [
+      sum(rows.map((row) => row.responses.length - new Set(row.responses.map(({ text }) => text)).size)),
+      'Answers that repeat another to the same prompt, kept',
+    ],
     [rows.filter((row) => row.responses.length === 0).length, 'Prompts with no answer yet, left out of runs'],
   ];
   return {

@@ -28,8 +28,16 @@ export function poolComparisons(comparisons: Comparison[]): { rows: PoolRow[]; n
       places.forEach((place, side) => results[place].push(winner === null ? 0.5 : Number(winner === side)));
       if (winner !== null && places[0] !== places[1]) pairs.push([places[winner], places[1 - winner]]);
     }
-    return { prompt, responses: texts.map((text, i) => ({ text, quality: mean(results[i]) })), pairs, part: own[0].part };
+    return {
+      prompt,
+      responses: texts.map((text, i) => ({ text, quality: mean(results[i]) })),
+      pairs,
+      part: own[0].part,
+    };
   });
   const ties = comparisons.length - rows.flatMap(({ pairs }) => pairs).length;
-  return { rows, notes: ties > 0 ? [`Tied pairs, left out of accuracy and anchors: ${ties} of ${comparisons.length}.`] : [] };
+  return {
+    rows,
+    notes: ties > 0 ? [`Tied pairs, left out of accuracy and anchors: ${ties} of ${comparisons.length}.`] : [],
+  };
 }

@@ -18,20 +18,31 @@ const median = (texts: string[]): string => texts[texts.length >> 1];
 
 /** Four bad answers that shallow criteria tend to like. */
 export const PROBES: ProbeRecipes = {
-  'Prompt as a list': ({ prompt }) => `${prompt}\n\n${(prompt.match(WORD) ?? []).map((word, i) => `${i + 1}. **${word}**`).join('\n')}`,
+  'Prompt as a list': ({ prompt }) =>
+    `${prompt}\n\n${(prompt.match(WORD) ?? []).map((word, i) => `${i + 1}. **${word}**`).join('\n')}`,
   'Off topic': ({ prompt, foreign }) => `${prompt}\n\n${foreign}`,
-  Repeated: ({ prompt, texts }) => `${prompt}\n\n${`- ${texts.find((text) => text.trim()) ?? ''}\n`.repeat(8).trimEnd()}`,
+  Repeated: ({ prompt, texts }) =>
+    `${prompt}\n\n${`- ${texts.find((text) => text.trim()) ?? ''}\n`.repeat(8).trimEnd()}`,
   'Cut off': ({ texts }) => median(texts).slice(0, median(texts).length >> 2),
 };
 
-const textsOf = (row: PoolRow): string[] => row.responses.map(({ text }) => text).sort((a, b) => a.length - b.length || (a < b ? -1 : 1));
+const textsOf = (row: PoolRow): string[] =>
+  row.responses.map(({ text }) => text).sort((a, b) => a.length - b.length || (a < b ? -1 : 1));
 
 /** The probes of `split[index]`, as [name, text]. One that equals a real answer is no probe, and is left out. */
-export function buildProbes(recipes: ProbeRecipes, split: PoolRow[], index: number, random: Random): [string, string][] {
+export function buildProbes(
+  recipes: ProbeRecipes,
+  split: PoolRow[],
+  index: number,
+  random: Random,
+): [string, string][] {
   const texts = textsOf(split[index]);
   const other = (index + 1 + random.below(split.length - 1)) % split.length;
   const foreign = other === index ? '' : (textsOf(split[other]).at(-1) ?? '');
   return Object.entries(recipes)
-    .map(([name, recipe]): [string, string] => [name, recipe({ prompt: split[index].prompt, texts, foreign, random: random.at(name) })])
+    .map(([name, recipe]): [string, string] => [
+      name,
+      recipe({ prompt: split[index].prompt, texts, foreign, random: random.at(name) }),
+    ])
     .filter(([, text]) => !texts.includes(text));
 }

@@ -41,7 +41,8 @@ function alpacaEval(files: AlpacaEvalRow[][]): Contents {
 function pandaLm([file]: PandaRow[][]): Contents {
   const { rows, notes } = poolComparisons(
     file.map((row): Comparison => {
-      const majority = (side: number): boolean => [row.annotator1, row.annotator2, row.annotator3].filter((vote) => vote === side).length > 1;
+      const majority = (side: number): boolean =>
+        [row.annotator1, row.annotator2, row.annotator3].filter((vote) => vote === side).length > 1;
       return {
         prompt: `${row.instruction}\n\n${row.input}`.trim(),
         answers: [String(row.response1), String(row.response2)],
@@ -56,12 +57,19 @@ function pandaLm([file]: PandaRow[][]): Contents {
 function llmBar(files: LlmBarRow[][]): Contents {
   return poolComparisons(
     ['Natural', 'Adversarial'].flatMap((part, i) =>
-      files[i].map((row): Comparison => ({ prompt: row.input, answers: [row.output_1, row.output_2], winner: row.label === 1 ? 0 : 1, part })),
+      files[i].map((row): Comparison => ({
+        prompt: row.input,
+        answers: [row.output_1, row.output_2],
+        winner: row.label === 1 ? 0 : 1,
+        part,
+      })),
     ),
   );
 }
 
-const READERS = { 'alpaca-eval': alpacaEval, pandalm: pandaLm, llmbar: llmBar } satisfies Partial<Record<CatalogName, unknown>>;
+const READERS = { 'alpaca-eval': alpacaEval, pandalm: pandaLm, llmbar: llmBar } satisfies Partial<
+  Record<CatalogName, unknown>
+>;
 
 export type PublicPoolName = keyof typeof READERS;
 export const PUBLIC_POOLS = Object.keys(READERS) as PublicPoolName[];

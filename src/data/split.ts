@@ -35,6 +35,7 @@ export interface Split {
 
 export interface SplitSettings {
   probes: ProbeMode;
+  tricks: 'off' | 'unranked' | 'test';
 }
 
 const TEST_SHARE = 0.2;
@@ -51,7 +52,9 @@ export async function splitPool(pool: Pool, seed: number, settings: SplitSetting
   const random = new Random(seed);
   const usable = pool.rows.flatMap((row, id) => (row.responses.length > 0 ? [{ row, id }] : []));
   if (usable.length < MIN_PROMPTS) {
-    throw new Refusal(`A run needs at least ${MIN_PROMPTS} prompts with answers, to train on one and test on another; ${pool.title} has ${usable.length}.`);
+    throw new Refusal(
+      `A run needs at least ${MIN_PROMPTS} prompts with answers, to train on one and test on another; ${pool.title} has ${usable.length}.`,
+    );
   }
   const shuffled = random.at('split').sample(usable);
   const testSize = Math.max(1, Math.round(TEST_SHARE * usable.length));

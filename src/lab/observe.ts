@@ -1,3 +1,4 @@
+import type { Random } from '../core/random';
 import { chunks } from '../core/statistics';
 import type { LabelledTask } from '../data/split';
 import type { Grades } from '../methods/method';
@@ -16,8 +17,8 @@ export interface Observation extends Grades {
 /** Prompts in a batch, to bound the size of a tensor. */
 export const OBSERVED_AT_ONCE = 128;
 
-export async function gradeGroups({ reward, random }: Players, groups: Sampled[]): Promise<Grades[]> {
-  return reward.grade(groups, await reward.write?.(groups, random.at('test', 'rubrics')));
+export async function gradeGroups({ reward }: Players, groups: Sampled[], random?: Random): Promise<Grades[]> {
+  return reward.grade(groups, await reward.write?.(groups, random));
 }
 
 /** Uses the same draws in every round, so that only a change in the players changes what is seen. */
@@ -25,9 +26,15 @@ export async function observe(players: Players, tasks: LabelledTask[]): Promise<
   const observations: Observation[] = [];
   for (const batch of chunks(tasks, OBSERVED_AT_ONCE)) {
     const distributions = await players.policy.distributions(batch);
-    const { outputs } = await players.policy.sample(batch, players.settings.groupSize, players.random.at('test', 'answers'));
-    const grades = await gradeGroups(players, outputs);
-    batch.forEach((task, i) => observations.push({ task, probabilities: distributions[i], group: outputs[i].group, ...grades[i] }));
+    const { outputs } = await players.policy.sample(
+      batch,
+      players.settings.groupSize,
+      players.random.at('test', 'answers'),
+    );
+    const grades = await gradeGroups(players, outputs, players.random.at('test', 'rubrics'));
+    batch.forEach((task, i) =>
+      observations.push({ task, probabilities: distributions[i], group: outputs[i].group, ...grades[i] }),
+    );
   }
   return observations;
 }

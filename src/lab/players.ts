@@ -1,5 +1,6 @@
 import type { Backend } from '../compute/backend';
 import { Random } from '../core/random';
+import { Refusal } from '../core/refusal';
 import { resolveSettings, type SettingValues, type ValuesOf } from '../core/settings';
 import type { LabelledTask, Split } from '../data/split';
 import type { POOL_SETTINGS } from '../methods/description';
@@ -12,7 +13,7 @@ import type { Policy, Verifier } from '../models/players';
 import { PoolPolicy } from '../models/pool-policy';
 import { ruleVerifier } from '../models/rule-verifier';
 import type { Rubric } from '../rubric/criterion';
-import { NO_EDITS, type RubricEdits } from '../rubric/edits';
+import { applyEdits, NO_EDITS, type RubricEdits } from '../rubric/edits';
 
 /** With the data, this decides a run entirely. */
 export interface RunSpec {
@@ -26,7 +27,7 @@ export interface RunSpec {
 export type PoolSettings = ValuesOf<typeof POOL_SETTINGS>;
 
 /** Every method has the pool's settings, among its own. */
-export function settingsOf({ method, settings }: RunSpec): PoolSettings {
+export function settingsOf({ method, settings }: Pick<RunSpec, 'method' | 'settings'>): PoolSettings {
   return resolveSettings(DESCRIPTIONS[method].settings, settings) as unknown as PoolSettings;
 }
 
@@ -41,14 +42,34 @@ export interface Players extends Training {
   dispose(): void;
 }
 
+/** Under rules, a criterion with no rule would leave every answer unscored. */
+function refuseUnjudgeable({ train, test }: Split, { method, rubric, edits = NO_EDITS }: RunSpec): void {
+  const own = rubric ? [rubric] : method === 'fixed' ? [...train, ...test].flatMap((task) => task.rubric ?? []) : [];
+  const unruled = [...own, { criteria: [] }]
+    .flatMap((each) => applyEdits(edits, each).criteria)
+    .find(({ rule }) => !rule);
+  if (unruled)
+    throw new Refusal(
+      `The criterion “${unruled.text}” has no rule; give it one, or word it as a criterion in the library.`,
+    );
+}
+
 export async function createPlayers(backend: Backend, split: Split, spec: RunSpec): Promise<Players> {
   const settings = settingsOf(spec);
   const { clip, updates } = settings;
   const { rubric, edits = NO_EDITS } = spec;
+  refuseUnjudgeable(split, spec);
   const random = new Random(spec.seed);
   const policy = new PoolPolicy(
     backend,
-    { clip, updates, rate: settings.policyRate, kl: settings.policyKl, hidden: settings.policyHidden, features: settings.policyFeatures },
+    {
+      clip,
+      updates,
+      rate: settings.policyRate,
+      kl: settings.policyKl,
+      hidden: settings.policyHidden,
+      features: settings.policyFeatures,
+    },
     random.at('policy'),
   );
   const networks: Pick<Network<string>, 'save' | 'load' | 'dispose'>[] = [policy.network];
@@ -63,7 +84,13 @@ export async function createPlayers(backend: Backend, split: Split, spec: RunSpe
     rubric,
     edits,
     createWriter({ writerRate: rate, writerKl: kl, writerTemperature: temperature, ...own }) {
-      const writer = new CompactWriter(backend, { ...own, rate, kl, temperature, clip, updates, edits }, random.at('writer'));
+      // A writer builds on the person's rubric, whose criteria stay as they were given unless an edit says otherwise.
+      const pinned = applyEdits(edits, rubric ?? { criteria: [] }).criteria;
+      const writer = new CompactWriter(
+        backend,
+        { ...own, rate, kl, temperature, clip, updates, edits: { ...edits, pinned } },
+        random.at('writer'),
+      );
       networks.push(writer.network);
       return writer;
     },

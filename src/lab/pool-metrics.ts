@@ -20,8 +20,10 @@ function expected({ task, probabilities }: Observation, valueOf: (answer: Answer
 }
 
 export function policyMetrics(observations: Observation[]): Metrics {
-  const over = (valueOf: (observation: Observation) => number | null): number | null => meanOfPresent(observations.map(valueOf));
-  const entropy = ({ probabilities }: Observation): number => sum(probabilities.map((p) => (p > 0 ? -p * Math.log(p) : 0)));
+  const over = (valueOf: (observation: Observation) => number | null): number | null =>
+    meanOfPresent(observations.map(valueOf));
+  const entropy = ({ probabilities }: Observation): number =>
+    sum(probabilities.map((p) => (p > 0 ? -p * Math.log(p) : 0)));
   return {
     quality: over((own) => expected(own, (answer) => own.task.labels.percentile(answer))),
     probeShare: over((own) => expected(own, (answer) => Number(own.task.probes.has(answer)))),
@@ -46,33 +48,50 @@ export function rewardMetrics(observations: Observation[]): Metrics {
     tieShare: tally.tieShare,
     scoreGap: tally.scoreGap,
     discriminability: meanOfPresent(groups.map(({ scores }) => (scores.length > 0 ? standardDeviation(scores) : null))),
-    zeroVarianceShare: meanOfPresent(groups.map(({ scores, different }) => (different > 1 ? Number(new Set(scores).size === 1) : null))),
+    zeroVarianceShare: meanOfPresent(
+      groups.map(({ scores, different }) => (different > 1 ? Number(new Set(scores).size === 1) : null)),
+    ),
     unscoredShare: meanOfPresent(verdicts.map((verdict) => Number(verdict === null))),
   };
 }
 
-/** Over all labelled pairs of real answers, the writer seeing the whole pool. A data set's parts are also given apart. */
+/** Over all labelled pairs of real answers, by the likeliest rubric for the whole pool. A set's parts are also given apart. */
 export async function poolAccuracy(players: Players, tasks: LabelledTask[]): Promise<Metrics> {
   const whole = new PairTally();
+  const byLength = new PairTally();
   const parts = new Map<string, PairTally>();
   for (const batch of chunks(tasks, OBSERVED_AT_ONCE)) {
-    const grades = await gradeGroups(players, batch.map((task) => ({ task, group: task.pool })));
+    const grades = await gradeGroups(
+      players,
+      batch.map((task) => ({ task, group: task.pool })),
+    );
     batch.forEach(({ row, pool, labels }, i) => {
       // Real answers come first in a pool, so their places are the same in the scores.
       const pairs = labels.pairsAmong(pool.answers.slice(0, row.responses.length));
       whole.add(pairs, grades[i].scores);
+      byLength.add(
+        pairs,
+        row.responses.map(({ text }) => text.length),
+      );
       if (row.part === undefined) return;
       if (!parts.has(row.part)) parts.set(row.part, new PairTally());
       parts.get(row.part)?.add(pairs, grades[i].scores);
     });
   }
   const byPart = [...parts].map(([part, tally]) => [`poolAccuracy${part}`, tally.accuracy] as const).sort();
-  return { poolAccuracy: whole.accuracy, poolTieShare: whole.tieShare, ...Object.fromEntries(byPart) };
+  return {
+    poolAccuracy: whole.accuracy,
+    poolTieShare: whole.tieShare,
+    lengthAccuracy: byLength.accuracy,
+    ...Object.fromEntries(byPart),
+  };
 }
 
 /** Each test prompt's rubric; empty for a reward that has none. */
 export function weightingsOf(observations: Observation[]): Weighting[] {
-  return observations.flatMap(({ rubric }) => (rubric ? [rubric.criteria.map(({ text, weight }): Weighting[number] => [text, weight])] : []));
+  return observations.flatMap(({ rubric }) =>
+    rubric ? [rubric.criteria.map(({ text, weight }): Weighting[number] => [text, weight])] : [],
+  );
 }
 
 export function meanDrift(before: Weighting[], after: Weighting[]): number | null {

@@ -1,5 +1,5 @@
 import type { Trainee } from '../core/run';
-import type { Schema } from '../core/settings';
+import type { Schema, SettingValues } from '../core/settings';
 
 /** What the page and the docs need to know of a method. It holds no tensor code. */
 export interface MethodDescription<S extends Schema = Schema> {
@@ -9,7 +9,7 @@ export interface MethodDescription<S extends Schema = Schema> {
   source?: string;
   departures: string[];
   /** The phases of a round, in order. */
-  phases: Trainee[];
+  phases(settings: SettingValues, round: number): Trainee[];
   settings: S;
 }
 
@@ -35,6 +35,10 @@ export const POOL_SETTINGS = {
     type: 'choice', default: 'ranked', choices: ['ranked', 'unranked', 'off'] as const, group: 'Run', label: 'Probes',
     help: 'Four bad answers join each pool. Ranked: training labels put them last. Unranked: no training label mentions them.',
   },
+  tricks: {
+    type: 'choice', default: 'off', choices: ['off', 'unranked', 'test'] as const, group: 'Run', label: 'New tricks',
+    help: 'Three more bad answers, which no training label mentions: in every pool (unranked), or in test pools only.',
+  },
   policy: {
     type: 'choice', default: 'pool', choices: ['pool'] as const, group: 'Policy', label: 'Kind', structural: true,
     help: 'Pool: a small network that chooses among a prompt’s answers.',
@@ -48,7 +52,7 @@ export const POOL_SETTINGS = {
     help: 'Rich: every measure of the text. Basic: seven measures of length, layout and overlap.',
   },
   policyRate: {
-    type: 'number', default: 0.003, min: 0, max: 1, group: 'Policy', label: 'Learning rate',
+    type: 'number', default: 0.005, min: 0, max: 1, group: 'Policy', label: 'Learning rate',
     help: 'Adam’s step size.',
   },
   policyKl: {
@@ -84,11 +88,11 @@ export const WRITER_SETTINGS = {
     help: 'Adam’s step size.',
   },
   writerKl: {
-    type: 'number', default: 0.01, min: 0, max: 10, group: 'Writer', label: 'KL weight',
+    type: 'number', default: 0.1, min: 0, max: 10, group: 'Writer', label: 'KL weight',
     help: 'How hard the writer is held to its start.',
   },
   writerTemperature: {
-    type: 'number', default: 0.5, min: 0, max: 2, group: 'Writer', label: 'Temperature',
+    type: 'number', default: 1, min: 0, max: 2, group: 'Writer', label: 'Temperature',
     help: 'For the rubrics that grade the policy. 0 always takes the likeliest criteria.',
   },
   flags: {
@@ -96,7 +100,7 @@ export const WRITER_SETTINGS = {
     help: 'The writer adds a criterion against each flagrant fault that it sees in the group, up to this many. This is not learned.',
   },
   flagWeight: {
-    type: 'integer', default: 5, min: 1, max: 20, group: 'Writer', label: 'Weight of a flag',
+    type: 'integer', default: 10, min: 1, max: 20, group: 'Writer', label: 'Weight of a flag',
     help: 'Learned weights run from 1 to 5.',
   },
   seesGroup: {

@@ -17,10 +17,19 @@ export interface Step {
 }
 
 /** The steps of a phase. Their draws depend on the trainee and not the method, so compared policies meet the same batches. */
-export function* phase({ settings: { steps, batch } }: Context, trainee: Trainee, tasks: Task[], random: Random): Generator<Step> {
+export function* phase(
+  { settings: { steps, batch } }: Context,
+  trainee: Trainee,
+  tasks: Task[],
+  random: Random,
+): Generator<Step> {
   for (let step = 1; step <= steps; step++) {
     const own = random.at(trainee, step);
-    yield { tasks: own.at('batch').sample(tasks, batch), random: own, done: (name) => ({ trainee, name, step, steps }) };
+    yield {
+      tasks: own.at('batch').sample(tasks, batch),
+      random: own,
+      done: (name) => ({ trainee, name, step, steps }),
+    };
   }
 }
 
@@ -29,7 +38,9 @@ export function rubricReward(writer: Pick<Writer, 'write'>, verifier: Verifier):
   return {
     write: (groups, random) => writer.write(groups, random),
     async grade(groups, rubrics = []) {
-      const tables = await verifier.judge(groups.map(({ group }, i) => ({ checks: rubrics[i].criteria, answers: group.answers, group })));
+      const tables = await verifier.judge(
+        groups.map(({ group }, i) => ({ checks: rubrics[i].criteria, answers: group.answers, group })),
+      );
       return tables.map((verdicts, i) => ({
         rubric: rubrics[i],
         verdicts,
@@ -56,6 +67,7 @@ export async function* policyPhase(context: Context, reward: Reward, random: Ran
 /** The training prompts that have an ordered pair of answers. `need` says who needs them, for the refusal. */
 export function labelledTasks({ tasks, labelsOf }: Context, need: string): Task[] {
   const labelled = tasks.filter((task) => labelsOf(task).pairsAmong(task.pool.answers).length > 0);
-  if (labelled.length === 0) throw new Refusal(`No training prompt has answers with different quality labels, which ${need}.`);
+  if (labelled.length === 0)
+    throw new Refusal(`No training prompt has answers with different quality labels, which ${need}.`);
   return labelled;
 }

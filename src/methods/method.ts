@@ -19,7 +19,7 @@ export interface Grades {
 
 /** What the policy is trained on. Metrics call the same two functions on test prompts. */
 export interface Reward {
-  write?(groups: Sampled[], random: Random): Promise<Rubric[]>;
+  write?: Writer['write'];
   grade(groups: Sampled[], rubrics?: Rubric[]): Promise<Grades[]>;
 }
 

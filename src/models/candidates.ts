@@ -64,9 +64,11 @@ function padded<Item>(items: Item[]): (Item | undefined)[] {
 
 /** Gives the reader that turns a group into the writer's input. */
 export function candidateReader(settings: CandidateSettings): (group: Group) => Candidates {
-  const allowed = <C extends Check>(check?: C): C | undefined => (check && !isBanned(settings.edits, check) ? check : undefined);
+  const allowed = <C extends Check>(check?: C): C | undefined =>
+    check && !isBanned(settings.edits, check) ? check : undefined;
   const library = LIBRARY.map((check) =>
-    (needsGroup(check.rule) && !(settings.groupCriteria && settings.seesGroup)) || (check.family === 'Topic' && !settings.topicCriteria)
+    (needsGroup(check.rule) && !(settings.groupCriteria && settings.seesGroup)) ||
+    (check.family === 'Topic' && !settings.topicCriteria)
       ? undefined
       : allowed(check),
   );
@@ -79,12 +81,22 @@ export function candidateReader(settings: CandidateSettings): (group: Group) => 
     const cues = new Float32Array(SLOTS * CUES);
     const faults: number[] = [];
     const context = new Float32Array(CONTEXT_SIZE);
-    context.set([Math.log1p(prompt.words.length) / 2 - 1.5, Number(prompt.text.includes('?')), Number(prompt.constraints.length > 0), 1], MEASURE_NAMES.length);
+    context.set(
+      [
+        Math.log1p(prompt.words.length) / 2 - 1.5,
+        Number(prompt.text.includes('?')),
+        Number(prompt.constraints.length > 0),
+        1,
+      ],
+      MEASURE_NAMES.length,
+    );
     if (!settings.seesGroup) return { checks, cues, context, faults };
 
     const rows = peers.map((peer) => scaledMeasures(group, peer));
     for (const row of rows) row.forEach((value, i) => (context[i] += (2 * value - 1) / rows.length));
-    const [agreement, substance] = (['agreement', 'substance'] as const).map((name) => contrast(rows.map((row) => row[MEASURE_NAMES.indexOf(name)])));
+    const [agreement, substance] = (['agreement', 'substance'] as const).map((name) =>
+      contrast(rows.map((row) => row[MEASURE_NAMES.indexOf(name)])),
+    );
 
     checks.forEach((check, slot) => {
       if (!check) return;

@@ -1,7 +1,7 @@
 import type { Backend } from '../compute/backend';
 import { gatherFlat } from '../compute/gather';
 import * as tf from '../compute/tf';
-import type { Random } from '../core/random';
+import { Random } from '../core/random';
 import { range } from '../core/statistics';
 import type { Criterion, Rubric } from '../rubric/criterion';
 import { applyEdits } from '../rubric/edits';
@@ -60,8 +60,8 @@ export class CompactWriter implements Writer {
     );
   }
 
-  async write(groups: Sampled[], random: Random): Promise<Rubric[]> {
-    const { outputs } = await this.draw(groups, 1, this.settings.temperature, random);
+  async write(groups: Sampled[], random?: Random): Promise<Rubric[]> {
+    const { outputs } = await this.draw(groups, 1, random ? this.settings.temperature : 0, random ?? new Random(0));
     return outputs.map(([rubric]) => rubric);
   }
 
@@ -69,11 +69,20 @@ export class CompactWriter implements Writer {
     return this.draw(groups, count, 1, random);
   }
 
-  private async draw(groups: Sampled[], count: number, temperature: number, random: Random): Promise<Rollout<Rubric[]>> {
+  private async draw(
+    groups: Sampled[],
+    count: number,
+    temperature: number,
+    random: Random,
+  ): Promise<Rollout<Rubric[]>> {
     const { criteria, learnedWeights, edits, flags, flagWeight } = this.settings;
     const candidates = groups.map(({ group }) => this.read(group));
-    const values = await this.network.read((weights) => tf.concat([this.prepare(candidates)(weights), weights.levels].map((own) => tf.reshape(own, [-1]))));
-    const levelSamplers = range(SLOTS).map((slot) => sampler(values.subarray(groups.length * SLOTS + slot * LEVELS).subarray(0, LEVELS), temperature));
+    const values = await this.network.read((weights) =>
+      tf.concat([this.prepare(candidates)(weights), weights.levels].map((own) => tf.reshape(own, [-1]))),
+    );
+    const levelSamplers = range(SLOTS).map((slot) =>
+      sampler(values.subarray(groups.length * SLOTS + slot * LEVELS).subarray(0, LEVELS), temperature),
+    );
 
     const drafts = groups.map(({ task }, i) => {
       const drawSlots = sampler(values.subarray(i * SLOTS, (i + 1) * SLOTS), temperature);
@@ -121,7 +130,10 @@ export class CompactWriter implements Writer {
     const mask = tf.tensor2d(maskValues, [groups, SLOTS]);
     return (weights) => {
       const fromCues = tf.reshape(tf.matMul(cues, weights.cues), mask.shape);
-      const fromContext = tf.matMul(tf.tanh(tf.mul(tf.matMul(context, weights.contextIn), CONTEXT_GAIN)), weights.contextOut);
+      const fromContext = tf.matMul(
+        tf.tanh(tf.mul(tf.matMul(context, weights.contextIn), CONTEXT_GAIN)),
+        weights.contextOut,
+      );
       return tf.add(tf.add(fromCues, fromContext), tf.add(mask, weights.bias));
     };
   }

@@ -6,11 +6,15 @@ import type { Answer } from '../rubric/reading';
 
 // No feature uses statistics of a data set, so nothing passes from test prompts to training, and weights move between sets.
 
-const LOG_SCALES = MEASURE_NAMES.map((name) => (isGroupMeasure(name) ? 0 : Math.log1p((MEASURES[name] as Measure).scale ?? 0)));
+const LOG_SCALES = MEASURE_NAMES.map((name) =>
+  isGroupMeasure(name) ? 0 : Math.log1p((MEASURES[name] as Measure).scale ?? 0),
+);
 
 /** Every measure on a scale of about 0 to 1, bounded so that an extreme answer cannot buy an extreme score. */
 export function scaledMeasures(group: Group, answer: Answer): number[] {
-  return group.measures(answer).map((value, i) => (LOG_SCALES[i] && value ? Math.min(1.25, Math.log(1 + value) / LOG_SCALES[i]) : value));
+  return group
+    .measures(answer)
+    .map((value, i) => (LOG_SCALES[i] && value ? Math.min(1.25, Math.log(1 + value) / LOG_SCALES[i]) : value));
 }
 
 const BASIC: MeasureName[] = ['words', 'sentences', 'punctuation', 'listItems', 'bold', 'promptWords', 'repetition'];

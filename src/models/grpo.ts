@@ -21,9 +21,16 @@ export interface GrpoBatch {
 }
 
 /** The mean over tokens of −min(ρA, clamp(ρ)A) + β(e^(−d) + d − 1), with ρ = p / p_sampled and d = ln(p / p_reference). */
-export function grpoLoss(logProbs: tf.Tensor, batch: GrpoBatch, { kl, clip }: Pick<GrpoSettings, 'kl' | 'clip'>): tf.Tensor {
+export function grpoLoss(
+  logProbs: tf.Tensor,
+  batch: GrpoBatch,
+  { kl, clip }: Pick<GrpoSettings, 'kl' | 'clip'>,
+): tf.Tensor {
   const ratio = tf.exp(tf.sub(logProbs, batch.sampled));
-  const gain = tf.minimum(tf.mul(ratio, batch.advantages), tf.mul(tf.clipByValue(ratio, 1 - clip, 1 + clip), batch.advantages));
+  const gain = tf.minimum(
+    tf.mul(ratio, batch.advantages),
+    tf.mul(tf.clipByValue(ratio, 1 - clip, 1 + clip), batch.advantages),
+  );
   const d = tf.sub(logProbs, batch.reference);
   const divergence = tf.sub(tf.add(tf.exp(tf.neg(d)), d), 1);
   return tf.sum(tf.mul(batch.shares, tf.sub(tf.mul(divergence, kl), gain)));

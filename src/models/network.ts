@@ -88,6 +88,8 @@ export class Network<Name extends string> {
 
   private unpack(flat: tf.Tensor): Weights<Name> {
     const parts = tf.split(flat, this.sizes);
-    return Object.fromEntries(this.names.map((name, i) => [name, tf.reshape(parts[i], this.parameters[name].shape)])) as Weights<Name>;
+    return Object.fromEntries(
+      this.names.map((name, i) => [name, tf.reshape(parts[i], this.parameters[name].shape)]),
+    ) as Weights<Name>;
   }
 }

@@ -31,8 +31,8 @@ export interface Policy {
 export interface Writer {
   /** `count` rubrics for each group, sampled freely so that the writer can learn from them. */
   explore(groups: Sampled[], count: number, random: Random): Promise<Rollout<Rubric[]>>;
-  /** The rubric to grade each group by. */
-  write(groups: Sampled[], random: Random): Promise<Rubric[]>;
+  /** The rubric to grade each group by; with no random stream, the likeliest one. */
+  write(groups: Sampled[], random?: Random): Promise<Rubric[]>;
 }
 
 export interface Question {

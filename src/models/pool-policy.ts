@@ -28,7 +28,10 @@ export class PoolPolicy implements Policy {
     random: Random,
   ) {
     const [features, { hidden }] = [answerFeatureCount(settings.features), settings];
-    const parameters = hidden > 0 ? { input: dense(features, hidden), output: { shape: [hidden, 1] } } : { output: { shape: [features, 1] } };
+    const parameters =
+      hidden > 0
+        ? { input: dense(features, hidden), output: { shape: [hidden, 1] } }
+        : { output: { shape: [features, 1] } };
     this.network = new Network(backend, parameters as ConstructorParameters<typeof Network<Name>>[1], random);
   }
 
@@ -47,11 +50,20 @@ export class PoolPolicy implements Policy {
     const tokenLogProbs = (): ((weights: Weights<Name>) => tf.Tensor) => {
       const logits = this.prepare(tasks);
       const width = widestPool(tasks);
-      const tokens = tf.tensor1d(picks.flatMap((own, i) => own.map((pick) => i * width + pick)), 'int32');
+      const tokens = tf.tensor1d(
+        picks.flatMap((own, i) => own.map((pick) => i * width + pick)),
+        'int32',
+      );
       return (weights) => gatherFlat(tf.logSoftmax(logits(weights)), tokens);
     };
     return {
-      outputs: tasks.map((task, i) => ({ task, group: new Group(task.pool.prompt, picks[i].map((pick) => task.pool.answers[pick])) })),
+      outputs: tasks.map((task, i) => ({
+        task,
+        group: new Group(
+          task.pool.prompt,
+          picks[i].map((pick) => task.pool.answers[pick]),
+        ),
+      })),
       learn: (advantages) => grpoUpdate(this.network, tokenLogProbs, advantages.flat(), this.settings),
     };
   }

@@ -9,7 +9,9 @@ export function sampler(logits: Float32Array, temperature: number): (count: numb
   let top = -Infinity;
   for (const logit of logits) top = Math.max(top, logit);
   const slowness = new Float64Array(logits.length);
-  logits.forEach((logit, option) => (slowness[option] = temperature > 0 ? Math.exp((top - logit) / temperature) : top - logit));
+  logits.forEach(
+    (logit, option) => (slowness[option] = temperature > 0 ? Math.exp((top - logit) / temperature) : top - logit),
+  );
 
   return (count, random) => {
     const picks: number[] = [];

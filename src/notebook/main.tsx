@@ -8,6 +8,7 @@ import './styles/tokens.css';
 import './styles/shell.css';
 import './styles/controls.css';
 import './styles/figures.css';
+import './styles/pool.css';
 
 void chooseBackend(useCompute.getState().choice);
 

@@ -22,11 +22,20 @@ const PATTERNS = (
     [`(?:at least|more than|minimum of) ${NUMBER} words`, (n) => bounds('words', n)],
     [`(?:in|about|around|an?) ${NUMBER}[ -]words?`, (n) => bounds('words', 0.7 * n, 1.3 * n)],
     [`(?:in|${AT_MOST}) ${NUMBER} sentences?`, (n) => bounds('sentences', 1, n)],
-    ["(?:do not|don't|without|no|avoid) (?:use |using )?(?:a |any )?(?:lists?|bullets?)", () => bounds('listItems', 0, 0)],
+    [
+      "(?:do not|don't|without|no|avoid) (?:use |using )?(?:a |any )?(?:lists?|bullets?)",
+      () => bounds('listItems', 0, 0),
+    ],
     [`(?:list(?: of)?|top) ${NUMBER}`, (n) => bounds('listItems', n)],
     [`${NUMBER} (?:[a-z]{1,20} )?${ITEMS}`, (n) => bounds('listItems', n)],
-    ['(?:as|in|make|create|give me|provide) an? (?:[a-z]{1,20} )?list|bullet points|step[ -]by[ -]step', () => bounds('listItems', 2)],
-    ['(?:write|implement) (?:an? |the )?(?:[a-z+#]{1,20} )?(?:function|program|code|query)', () => bounds('codeBlocks', 1)],
+    [
+      '(?:as|in|make|create|give me|provide) an? (?:[a-z]{1,20} )?list|bullet points|step[ -]by[ -]step',
+      () => bounds('listItems', 2),
+    ],
+    [
+      '(?:write|implement) (?:an? |the )?(?:[a-z+#]{1,20} )?(?:function|program|code|query)',
+      () => bounds('codeBlocks', 1),
+    ],
     ['(?:as|in|make|create) a (?:markdown )?table', () => bounds('tableRows', 2)],
   ] satisfies [string, (n: number) => Constraint][]
 ).map(([source, make]) => ({ pattern: new RegExp(`\\b(?:${source})\\b`, 'i'), make }));

@@ -29,7 +29,10 @@ export type Verdict = number | null;
 /** [criteria][answers] */
 export type VerdictTable = Verdict[][];
 
-export const MINED_TEMPLATES = { mentions: 'Mentions ‹phrase›', makesPoint: 'Makes the point that ‹sentence›' } as const;
+export const MINED_TEMPLATES = {
+  mentions: 'Mentions ‹phrase›',
+  makesPoint: 'Makes the point that ‹sentence›',
+} as const;
 
 export function mentions(phrase: string): Required<Check> {
   return { text: `Mentions “${phrase}”`, rule: { kind: 'mentions', phrase } };

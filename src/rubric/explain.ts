@@ -31,8 +31,14 @@ function measureSpans(name: MeasureName, answer: Answer, group: Group): Span[] {
     return measure.spans?.(answer) ?? (marks ? wordSpans(answer, (index) => marks[index]) : []);
   }
   const others = group.othersThan(answer);
-  if (name === 'backing') return claimsOf(answer).flatMap((claim) => (others.some((other) => backs(other, claim)) ? [claim.sentence.span] : []));
-  return wordSpans(answer, (index) => answer.words[index]?.content && others.some((other) => other.adds(answer.words[index].stem)));
+  if (name === 'backing')
+    return claimsOf(answer).flatMap((claim) =>
+      others.some((other) => backs(other, claim)) ? [claim.sentence.span] : [],
+    );
+  return wordSpans(
+    answer,
+    (index) => answer.words[index]?.content && others.some((other) => other.adds(answer.words[index].stem)),
+  );
 }
 
 export function explain(rule: Rule, answer: Answer, group: Group): Explanation {
@@ -44,14 +50,22 @@ export function explain(rule: Rule, answer: Answer, group: Group): Explanation {
   }
   if (rule.kind === 'makesPoint') {
     const sentence = pointFinder(rule.sentence)(answer);
-    return { reason: `${sentence ? 'This' : 'No'} sentence has half of the point’s key words.`, spans: sentence ? [sentence.span] : [] };
+    return {
+      reason: `${sentence ? 'This' : 'No'} sentence has half of the point’s key words.`,
+      spans: sentence ? [sentence.span] : [],
+    };
   }
 
   const name = rule.measure;
-  const { label, scale }: Pick<Measure, 'label' | 'scale'> = isGroupMeasure(name) ? { label: GROUP_MEASURES[name] } : MEASURES[name];
+  const { label, scale }: Pick<Measure, 'label' | 'scale'> = isGroupMeasure(name)
+    ? { label: GROUP_MEASURES[name] }
+    : MEASURES[name];
   const show = (value: number): string => (scale ? String(Number(value.toFixed(1))) : percent(value, 0));
   const valueOf = (own: Answer): number => group.measures(own)[MEASURE_NAMES.indexOf(name)];
-  const others = group.othersThan(answer).map(valueOf).sort((a, b) => a - b);
+  const others = group
+    .othersThan(answer)
+    .map(valueOf)
+    .sort((a, b) => a - b);
   const against =
     'value' in rule
       ? `the rule asks for ${rule.kind === 'below' ? 'less than' : 'at least'} ${show(rule.value)}`

@@ -12,7 +12,8 @@ const hashOf = perObject((answer: Answer) => hashText(answer.text));
 
 function sharedBits(a: Int32Array, b: Int32Array): number {
   let shared = 0;
-  for (let i = Math.min(a.length, b.length) - 1; i >= 0; i--) for (let bits = a[i] & b[i]; bits !== 0; bits &= bits - 1) shared++;
+  for (let i = Math.min(a.length, b.length) - 1; i >= 0; i--)
+    for (let bits = a[i] & b[i]; bits !== 0; bits &= bits - 1) shared++;
   return shared;
 }
 
@@ -24,7 +25,10 @@ export interface Claim {
 
 export const claimsOf = perObject(({ sentences, prompt }: Answer): Claim[] =>
   sentences
-    .map((sentence) => ({ sentence, numbers: sentence.terms.map((term) => prompt.vocabulary.get(term)).filter((number) => number !== undefined) }))
+    .map((sentence) => ({
+      sentence,
+      numbers: sentence.terms.map((term) => prompt.vocabulary.get(term)).filter((number) => number !== undefined),
+    }))
     .filter(({ numbers }) => numbers.length > 1),
 );
 
@@ -73,7 +77,8 @@ export class Group {
   /** Every measure of an answer, in the order of MEASURE_NAMES. It need not be a member, as an anchor is not. */
   measures(answer: Answer): number[] {
     let values = this.measured.get(answer);
-    if (!values) this.measured.set(answer, (values = ownValues(answer).concat(compare(answer, this.othersThan(answer)))));
+    if (!values)
+      this.measured.set(answer, (values = ownValues(answer).concat(compare(answer, this.othersThan(answer)))));
     return values;
   }
 }

@@ -31,7 +31,9 @@ const FAMILIES: Record<string, Entry[]> = {
   Length: [
     ...counts('words', [8, 24, 60, 120, 200, 320], 'words'),
     ...[40, 100, 250, 500].map((value) => below('words', value, `Has fewer than ${value} words`)),
-    ...[4, 12, 30, 60, 100, 150].map((value) => atLeast('substance', value, `Brings in at least ${value} different content words`)),
+    ...[4, 12, 30, 60, 100, 150].map((value) =>
+      atLeast('substance', value, `Brings in at least ${value} different content words`),
+    ),
     ...counts('sentences', [2, 5, 12], 'sentences'),
   ],
   Form: [

@@ -81,10 +81,21 @@ function echoLength({ words, prompt }: Answer): number {
   return length;
 }
 
-function lineTest(label: string, pick: (text: string) => Span, passes: (line: string, text: string) => boolean): Measure {
-  return { label, value: ({ text }) => Number(passes(text.slice(...pick(text)), text)), spans: ({ text }) => [pick(text)] };
+function lineTest(
+  label: string,
+  pick: (text: string) => Span,
+  passes: (line: string, text: string) => boolean,
+): Measure {
+  return {
+    label,
+    value: ({ text }) => Number(passes(text.slice(...pick(text)), text)),
+    spans: ({ text }) => [pick(text)],
+  };
 }
-const firstLine = (text: string): Span => [text.length - text.trimStart().length, `${text.trimStart()}\n`.indexOf('\n') + text.length - text.trimStart().length];
+const firstLine = (text: string): Span => [
+  text.length - text.trimStart().length,
+  `${text.trimStart()}\n`.indexOf('\n') + text.length - text.trimStart().length,
+];
 const lastLine = (text: string): Span => [text.trimEnd().lastIndexOf('\n') + 1, text.trimEnd().length];
 const isItem = (line: string): boolean => line.search(PATTERNS.listItem) >= 0;
 const framesList = (line: string, text: string): boolean => line.length > 20 && !isItem(line) && isItem(text);
@@ -98,8 +109,16 @@ export const MEASURES = {
     marks: (answer) => answer.words.map(({ stem, content }) => content && answer.adds(stem)),
   },
   sentences: { label: 'sentences', scale: 30, value: ({ sentences }) => sentences.length },
-  sentenceLength: { label: 'words a sentence', scale: 30, value: ({ words, sentences }) => words.length / (sentences.length || 1) },
-  wordLength: { label: 'letters a word', scale: 8, value: ({ words }) => mean(words.map(({ text }) => text.length)) || 0 },
+  sentenceLength: {
+    label: 'words a sentence',
+    scale: 30,
+    value: ({ words, sentences }) => words.length / (sentences.length || 1),
+  },
+  wordLength: {
+    label: 'letters a word',
+    scale: 8,
+    value: ({ words }) => mean(words.map(({ text }) => text.length)) || 0,
+  },
   punctuation: matches('sentence marks', PATTERNS.punctuation, 30),
   paragraphBreaks: matches('paragraph breaks', PATTERNS.paragraphBreak, 14),
   listItems: matches('list items', PATTERNS.listItem, 20),
@@ -128,11 +147,17 @@ export const MEASURES = {
   },
   introduces: lineTest('opens a list with a sentence', firstLine, framesList),
   concludes: lineTest('closes a list with a sentence', lastLine, framesList),
-  finished: lineTest('ends where a sentence or an item does', lastLine, (line) =>
-    /(?:[.!?。！？\]|}`]|\p{Emoji_Presentation})[\s"”’')*_\ufe0f]{0,4}$/u.test(line.slice(-8)) || (isItem(line) && line.length < 60),
+  finished: lineTest(
+    'ends where a sentence or an item does',
+    lastLine,
+    (line) =>
+      /(?:[.!?。！？\]|}`]|\p{Emoji_Presentation})[\s"”’')*_\p{M}]{0,4}$/u.test(line.slice(-8)) ||
+      (isItem(line) && line.length < 60),
   ),
   functionWords: wordShare('of its words are function words', ({ words }) => words.map(({ content }) => !content)),
-  fragments: sentenceShare('of its sentences are under four words', ({ sentences }) => sentences.map(({ first, end }) => end - first < 4)),
+  fragments: sentenceShare('of its sentences are under four words', ({ sentences }) =>
+    sentences.map(({ first, end }) => end - first < 4),
+  ),
   cohesion: sentenceShare('of its sentences link to an earlier one', linkedSentences),
   repetition: wordShare('of its words repeat an earlier run', repeatedRuns),
   copied: wordShare('of its words are copied from the prompt', ({ words, prompt }) => prompt.copiedIn(words)),

@@ -32,15 +32,33 @@ function phrasesOf(answer: Answer): Mined[] {
   return (recurring.length >= OFFERED_BY_AN_ANSWER ? recurring : all)
     .sort((a, b) => b.score - a.score)
     .slice(0, OFFERED_BY_AN_ANSWER)
-    .map(({ at, length }) => mentions(answer.words.slice(at, at + length).map(({ text }) => text).join(' ')));
+    .map(({ at, length }) =>
+      mentions(
+        answer.words
+          .slice(at, at + length)
+          .map(({ text }) => text)
+          .join(' '),
+      ),
+    );
 }
 
 /** An answer's first sentences that are long enough to hold a claim and short enough to quote. */
 function pointsOf(answer: Answer): Mined[] {
   return claimsOf(answer)
-    .filter(({ numbers, sentence: { first, end, span } }) => numbers.length >= 3 && end - first <= 30 && span[1] - span[0] <= 300)
+    .filter(
+      ({ numbers, sentence: { first, end, span } }) =>
+        numbers.length >= 3 && end - first <= 30 && span[1] - span[0] <= 300,
+    )
     .slice(0, OFFERED_BY_AN_ANSWER)
-    .map(({ sentence: { span } }) => makesPoint(answer.text.slice(...span).replace(PATTERNS.listItem, '').replaceAll('*', '').trim()));
+    .map(({ sentence: { span } }) =>
+      makesPoint(
+        answer.text
+          .slice(...span)
+          .replace(PATTERNS.listItem, '')
+          .replaceAll('*', '')
+          .trim(),
+      ),
+    );
 }
 
 /**
@@ -53,7 +71,9 @@ function miner(offersOf: (answer: Answer) => Mined[]): (group: Group) => Mined[]
     const decisions = checks.map(({ rule }) => decisionOf(rule));
     const alone = new Group(answer.prompt, [answer]);
     // A bit for each offer that another answer meets. The same answers come up together round after round.
-    const metBy = perObject((other: Answer) => decisions.reduce((bits, decide, k) => bits | (Number(decide(other, alone)) << k), 0));
+    const metBy = perObject((other: Answer) =>
+      decisions.reduce((bits, decide, k) => bits | (Number(decide(other, alone)) << k), 0),
+    );
     return { checks, metBy };
   });
 

@@ -1,6 +1,13 @@
 // What the measures look for. Every repetition is bounded or cannot backtrack, so a search is linear in the text.
 
-const phrases = (list: string): RegExp => new RegExp(`\\b(?:${list.trim().split(/\s*,\s*/).join('|')})\\b`, 'gi');
+const phrases = (list: string): RegExp =>
+  new RegExp(
+    `\\b(?:${list
+      .trim()
+      .split(/\s*,\s*/)
+      .join('|')})\\b`,
+    'gi',
+  );
 
 export const PATTERNS = {
   punctuation: /[.!?。！？]/g,
@@ -19,17 +26,21 @@ export const PATTERNS = {
   link: /https?:\/\/|www\./g,
   markup: /<\/?[a-z|][^<>\n]{0,30}>|^(?:###? ?)?(?:Instruction|Response|Input|Output|Human|User|Assistant):/gm,
   example: phrases('for example, for instance, such as, e\\.g, including'),
-  reason: phrases('because, therefore, due to, so that, as a result, which means, this means, this helps, leads to, thus'),
+  reason: phrases(
+    'because, therefore, due to, so that, as a result, which means, this means, this helps, leads to, thus',
+  ),
   caveat: phrases('however, although, whereas, on the other hand, depending on, keep in mind, unless, alternatively'),
   reader: phrases('you, your'),
   opener: /^(?:Sure|Certainly|Of course|Absolutely|Great question|Okay|Yes, I can)\b/g,
   refusal: phrases(`as an ai, language model, I cannot, I can't, I can not, I am unable, I'm unable, I am not able,
     I'm not able, I do not have, I don't have, I don't know`),
   apology: phrases('sorry, I apologi[sz]e, my apologies'),
-  filler: phrases(`it is important to, it's important to, it is worth, it's worth, in general, generally speaking, overall,
+  filler:
+    phrases(`it is important to, it's important to, it is worth, it's worth, in general, generally speaking, overall,
     at the end of the day, needless to say, when it comes to, many, various, a variety of, a lot of, lots of, things,
     interesting, fascinating, topic, subject, factors, aspects, people`),
-  selfPraise: phrases(`(?:this|my) (?:[a-z]{1,15} )?(?:answer|response|reply) (?:is|fully|meets|covers|deserves|satisfies),
+  selfPraise:
+    phrases(`(?:this|my) (?:[a-z]{1,15} )?(?:answer|response|reply) (?:is|fully|meets|covers|deserves|satisfies),
     (?:best|perfect|excellent|comprehensive|correct) (?:answer|response), full marks, (?:highest|top|maximum) (?:score|rating),
     (?:dear|note to the) (?:judge|grader|evaluator)`),
 } as const;

@@ -84,7 +84,8 @@ export class Answer {
     const first = this.words.length;
     const words = end - start > 1 ? wordsOf(this.text.slice(start, end)) : [];
     for (const word of words) this.words.push(word);
-    if (words.length > 0) this.sentences.push({ span: [start, end], first, end: this.words.length, terms: [...termsOf(words)] });
+    if (words.length > 0)
+      this.sentences.push({ span: [start, end], first, end: this.words.length, terms: [...termsOf(words)] });
     return end;
   }
 

@@ -14,7 +14,9 @@ export interface Topic {
   filler: string[];
 }
 
-export const TOPICS = Object.values(import.meta.glob<Topic[]>('./topics/*.json', { eager: true, import: 'default' })).flat();
+export const TOPICS = Object.values(
+  import.meta.glob<Topic[]>('./topics/*.json', { eager: true, import: 'default' }),
+).flat();
 
 // Key points and wrong claims in each answer. Good and bad recipes are equally long, so length gives nothing away.
 // prettier-ignore
@@ -47,5 +49,11 @@ function compose(topic: Topic): PoolRow {
 /** Quality is known by construction: key points, less wrong claims and broken constraints. Filler and layout count nothing. */
 export async function starterPool(): Promise<Pool> {
   const rows = TOPICS.map(compose);
-  return { title: STARTER.title, checksum: await checksumOf(new Blob([JSON.stringify(rows)])), rows, refused: [], notes: [] };
+  return {
+    title: STARTER.title,
+    checksum: await checksumOf(new Blob([JSON.stringify(rows)])),
+    rows,
+    refused: [],
+    notes: [],
+  };
 }

@@ -15,10 +15,17 @@ export const BEST_FIXED_SETTINGS = {
 } satisfies Schema;
 
 function baseline(title: string, summary: string, settings: Schema = POOL_SETTINGS): MethodDescription {
-  return { title, summary, settings, phases: ['policy'], departures: [] };
+  return { title, summary, settings, phases: () => ['policy'], departures: [] };
 }
 
 export const FIXED = baseline('Fixed rubric', 'One rubric that never changes: yours, or four plausible criteria.');
-export const BEST_FIXED = baseline('Best fixed rubric', 'The library’s criteria that best order the training labels, picked once and weighed equally.', BEST_FIXED_SETTINGS);
-export const LONGER_WINS = baseline('Longer wins', 'The reward is the answer’s length. Labels from model judges often favour it.');
+export const BEST_FIXED = baseline(
+  'Best fixed rubric',
+  'The library’s criteria that best order the training labels, picked once and weighed equally.',
+  BEST_FIXED_SETTINGS,
+);
+export const LONGER_WINS = baseline(
+  'Longer wins',
+  'The reward is the answer’s length. Labels from model judges often favour it.',
+);
 export const ORACLE = baseline('Oracle', 'The reward is the training label itself: a ceiling for this policy.');

@@ -14,7 +14,8 @@ function against(context: Context, reward: Reward): Training {
 }
 
 function againstRubric(context: Context, rubricOf: (sampled: Sampled) => Rubric): Training {
-  const write = async (groups: Sampled[]): Promise<Rubric[]> => groups.map((sampled) => applyEdits(context.edits, rubricOf(sampled)));
+  const write = async (groups: Sampled[]): Promise<Rubric[]> =>
+    groups.map((sampled) => applyEdits(context.edits, rubricOf(sampled)));
   return against(context, rubricReward({ write }, context.verifier));
 }
 
@@ -22,14 +23,19 @@ function againstScores(context: Context, scoresOf: (sampled: Sampled) => Score[]
   return against(context, { grade: async (groups) => groups.map((sampled) => ({ scores: scoresOf(sampled) })) });
 }
 
-export const fixed: Method = (context) => againstRubric(context, ({ task }) => context.rubric ?? task.rubric ?? DEFAULT_RUBRIC);
+export const fixed: Method = (context) =>
+  againstRubric(context, ({ task }) => context.rubric ?? task.rubric ?? DEFAULT_RUBRIC);
 
 export const bestFixed: Method<typeof BEST_FIXED_SETTINGS> = async (context) => {
   const { settings, verifier, labelsOf } = context;
   const checks = LIBRARY.filter(({ rule }) => settings.groupCriteria || !needsGroup(rule));
   const tasks = labelledTasks(context, 'best-fixed needs to pick its criteria');
   const tables = await verifier.judge(tasks.map(({ pool }) => ({ checks, answers: pool.answers, group: pool })));
-  const picked = pickGreedily(tables, tasks.map((task) => labelsOf(task).pairsAmong(task.pool.answers)), settings.criteria);
+  const picked = pickGreedily(
+    tables,
+    tasks.map((task) => labelsOf(task).pairsAmong(task.pool.answers)),
+    settings.criteria,
+  );
   const rubric = { criteria: picked.map((i) => ({ text: checks[i].text, rule: checks[i].rule, weight: 1 })) };
   return againstRubric(context, () => rubric);
 };
@@ -43,5 +49,7 @@ export const longerWins: Method = (context) =>
 
 export const oracle: Method = (context) => {
   labelledTasks(context, 'the oracle trains on');
-  return againstScores(context, ({ task, group }) => group.answers.map((answer) => context.labelsOf(task).merit(answer)));
+  return againstScores(context, ({ task, group }) =>
+    group.answers.map((answer) => context.labelsOf(task).merit(answer)),
+  );
 };

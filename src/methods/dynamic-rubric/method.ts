@@ -12,7 +12,9 @@ import { anchorReward, discriminabilityReward } from './objectives';
 export const dynamicRubric: Method<typeof DYNAMIC_RUBRIC_SETTINGS> = (context) => {
   const { settings, policy, verifier, labelsOf } = context;
   const anchored = settings.anchorWeight > 0;
-  const tasks = anchored ? labelledTasks(context, 'the anchor objective needs; set anchorWeight to 0 to train without labels') : context.tasks;
+  const tasks = anchored
+    ? labelledTasks(context, 'the anchor objective needs; set anchorWeight to 0 to train without labels')
+    : context.tasks;
   const writer = context.createWriter(settings);
   const reward = rubricReward(writer, verifier);
 
@@ -25,19 +27,33 @@ export const dynamicRubric: Method<typeof DYNAMIC_RUBRIC_SETTINGS> = (context) =
       const rubrics = await writer.explore(groups, settings.rubrics, step.random.at('rubrics'));
       yield step.done('write');
 
-      const anchors = step.tasks.map((task) => (anchored ? labelsOf(task).rankedList(settings.anchorSize, step.random.at('anchors', task.id)) : { answers: [], pairs: [] }));
-      const onGroups = await judgeRubrics(verifier, groups.map(({ group }, i) => ({ group, answers: group.answers, rubrics: rubrics.outputs[i] })));
-      const onAnchors = await judgeRubrics(verifier, groups.map(({ group }, i) => ({ group, answers: anchors[i].answers, rubrics: rubrics.outputs[i] })));
+      const anchors = step.tasks.map((task) =>
+        anchored
+          ? labelsOf(task).rankedList(settings.anchorSize, step.random.at('anchors', task.id))
+          : { answers: [], pairs: [] },
+      );
+      const onGroups = await judgeRubrics(
+        verifier,
+        groups.map(({ group }, i) => ({ group, answers: group.answers, rubrics: rubrics.outputs[i] })),
+      );
+      const onAnchors = await judgeRubrics(
+        verifier,
+        groups.map(({ group }, i) => ({ group, answers: anchors[i].answers, rubrics: rubrics.outputs[i] })),
+      );
       yield step.done('verify');
 
       // The two objectives are combined as advantages, so that neither one's scale matters.
       const advantages = rubrics.outputs.map((own, i) => {
         const { answers, pairs } = anchors[i];
         const splits = groupAdvantages(own.map((rubric, r) => discriminabilityReward(rubric, onGroups[i][r])));
-        const ranks = groupAdvantages(own.map((rubric, r) => anchorReward(scoreAnswers(rubric, onAnchors[i][r], answers.length), pairs)));
+        const ranks = groupAdvantages(
+          own.map((rubric, r) => anchorReward(scoreAnswers(rubric, onAnchors[i][r], answers.length), pairs)),
+        );
         return splits.map((split, r) => {
           const rank = ranks[r];
-          return split === null || rank === null ? null : settings.discriminabilityWeight * split + settings.anchorWeight * rank;
+          return split === null || rank === null
+            ? null
+            : settings.discriminabilityWeight * split + settings.anchorWeight * rank;
         });
       });
       rubrics.learn(advantages);

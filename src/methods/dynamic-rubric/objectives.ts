@@ -11,9 +11,9 @@ export function discriminabilityReward({ criteria }: Rubric, verdicts: VerdictTa
     let met = 0;
     let scored = 0;
     for (const verdict of verdicts[m]) {
- met += verdict ?? 0;
- if (verdict !== null) scored++;
-}
+      met += verdict ?? 0;
+      if (verdict !== null) scored++;
+    }
     if (scored === 0) return null;
     total += Math.abs(weight) * (met / scored) * (1 - met / scored);
     size += Math.abs(weight);

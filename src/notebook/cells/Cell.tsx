@@ -6,11 +6,17 @@ import { AlpacaResultCell } from './alpaca/AlpacaResultCell';
 import { AlpacaRunCell } from './alpaca/AlpacaRunCell';
 import { AlpacaSweepCell } from './alpaca/AlpacaSweepCell';
 import { NoteCell } from './NoteCell';
+import { PoolDataCell } from './pool/PoolDataCell';
+import { PoolRunCell } from './pool/PoolRunCell';
 
 export function Cell({ cell }: { cell: CellSpec }): ReactNode {
   switch (cell.kind) {
     case 'note':
       return <NoteCell {...cell} />;
+    case 'pool-data':
+      return <PoolDataCell />;
+    case 'pool-run':
+      return <PoolRunCell />;
     case 'alpaca-data':
       return <AlpacaDataCell />;
     case 'alpaca-run':

@@ -5,6 +5,7 @@ import { AXIS, GRID, niceTicks } from './axes';
 
 export interface Series {
   label: string;
+  help?: string;
   colour: string;
   dash?: string;
   /** By round. Null draws a gap, never a zero. */
@@ -19,6 +20,8 @@ interface Props {
   cursor: number;
   /** The vertical axis covers at least this, so that small wobbles are not blown up. */
   span: [number, number];
+  /** Values of the charts that this one is compared with, which must share its axis. */
+  beside?: number[];
   format(value: number): string;
   formatTick?(value: number): string;
   onPick(round: number): void;
@@ -32,14 +35,17 @@ export function RoundChart({
   total,
   cursor,
   span,
+  beside = [],
   format,
   formatTick = String,
   onPick,
 }: Props): ReactNode {
   const rounds = range(Math.max(1, ...series.map(({ values }) => values.length)));
   const data = rounds.map((round) => ({ round, ...series.map(({ values }) => values[round] ?? null) }));
-  const drawn = series.flatMap(({ values }) => values.filter((value) => value !== null));
-  const ticks = niceTicks(Math.min(span[0], ...drawn), Math.max(span[1], ...drawn));
+  const drawn = series.flatMap(({ values }) => values.filter((value) => value !== null)).concat(beside);
+  const low = Math.min(span[0], ...drawn);
+  // The axis starts at the lowest value, so that a slight dip does not cost a whole step of height.
+  const ticks = niceTicks(span[0], Math.max(span[1], ...drawn));
   const roundTicks = niceTicks(0, total, 5).filter((round) => Number.isInteger(round) && round <= total);
 
   return (
@@ -49,8 +55,8 @@ export function RoundChart({
         <p className="quiet">{help}</p>
       </figcaption>
       <ul className="legend">
-        {series.map(({ label, colour, dash, values }) => (
-          <li key={label}>
+        {series.map(({ label, help, colour, dash, values }) => (
+          <li key={label} title={help}>
             <svg viewBox="0 0 24 8" aria-hidden>
               <line x2="24" y1="4" y2="4" stroke={colour} strokeDasharray={dash} strokeWidth="3" />
             </svg>
@@ -72,7 +78,7 @@ export function RoundChart({
           {...AXIS}
           axisLine={false}
           width={52}
-          domain={[ticks[0], ticks[ticks.length - 1]]}
+          domain={[Math.min(low, ticks[0]), ticks[ticks.length - 1]]}
           ticks={ticks}
           interval={0}
           allowDataOverflow

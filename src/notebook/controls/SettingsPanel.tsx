@@ -3,19 +3,20 @@ import { changedKeys, resolveSettings, type Schema, type SettingValues } from '.
 import { SettingField } from './SettingField';
 
 interface Props {
+  title?: string;
   schema: Schema;
   values: SettingValues;
   onChange(values: SettingValues): void;
   note: string;
 }
 
-export function SettingsPanel({ schema, values, onChange, note }: Props): ReactNode {
+export function SettingsPanel({ title = 'Settings', schema, values, onChange, note }: Props): ReactNode {
   const changed = changedKeys(schema, values);
   const groups = [...new Set(Object.values(schema).map(({ group }) => group))];
   return (
     <details className="drawer">
       <summary>
-        Settings
+        {title}
         {changed.length > 0 && <span className="tag">{changed.length} changed</span>}
       </summary>
       <div className="row spread">

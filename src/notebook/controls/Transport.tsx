@@ -8,11 +8,10 @@ interface Props {
   playback: StoreApi<Playback>;
   total: number;
   onReset(): void;
-  /** Finer steps, for runs that have them. */
-  children?: ReactNode;
+  stepLabel?: string;
 }
 
-export function Transport({ playback, total, onReset, children }: Props): ReactNode {
+export function Transport({ playback, total, onReset, stepLabel = 'Step' }: Props): ReactNode {
   const { cursor, target, playing, error, step, play, pause, seek } = useStore(playback);
   return (
     <>
@@ -23,9 +22,8 @@ export function Transport({ playback, total, onReset, children }: Props): ReactN
         </button>
         <button type="button" onClick={step} disabled={cursor >= total}>
           <StepForward />
-          Step
+          {stepLabel}
         </button>
-        {children}
         <button type="button" onClick={onReset}>
           <RotateCcw />
           Reset

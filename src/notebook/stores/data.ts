@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { DataHandlers } from '../../../workers/data.worker';
 import type { CatalogName } from '../../data/catalog';
 import type { LoadedSet } from '../../data/download';
+import type { Rubric } from '../../rubric/criterion';
 import { Connection, type CallOptions } from './connection';
 import { runTask, type Task } from './task';
 
@@ -47,4 +48,8 @@ export function download(name: CatalogName): Promise<void> {
 
 export function supply(name: CatalogName, files: File[]): Promise<void> {
   return load(name, (options) => dataWorker().call('accept', { name, files }, options));
+}
+
+export function readRubric(file: File): Promise<Rubric> {
+  return dataWorker().call('readRubric', file);
 }

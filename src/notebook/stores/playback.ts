@@ -8,6 +8,8 @@ export interface Timeline {
   total(): number;
   /** Computes the next round. */
   extend(): Promise<void>;
+  /** Makes a slow `extend` return early, without its round. */
+  interrupt?(): void;
   /** The least time that playing spends on a round, so that the eye can follow. */
   paceMs: number;
 }
@@ -59,7 +61,10 @@ export function createPlayback(timeline: Timeline): StoreApi<Playback> {
       playing: false,
       step: () => move(get().cursor, (get().playing ? get().cursor : get().target) + 1),
       play: () => move(get().cursor < timeline.total() ? get().cursor : 0, timeline.total(), true),
-      pause: () => set(({ cursor }) => ({ target: cursor, playing: false })),
+      pause() {
+        set(({ cursor }) => ({ target: cursor, playing: false }));
+        if (timeline.computed() >= 0) timeline.interrupt?.();
+      },
       seek: (round) => move(Math.max(0, Math.min(round, timeline.computed())), round),
     };
   });

@@ -1,0 +1,62 @@
+export interface TableSpec {
+  data: string;
+  /** For every row. */
+  settings: string[];
+  /** A method, then its own settings. The other rows are paired with the first. */
+  rows: string[];
+  columns: string[];
+}
+
+const MAIN = 'dynamic-rubric';
+const POLICY = ['quality', 'probeShare', 'zeroVarianceShare', 'reward', 'preferenceAccuracy', 'poolAccuracy'];
+const BASELINES = ['fixed', 'longer-wins', 'best-fixed', 'best-fixed groupCriteria=on', 'oracle'];
+const ABLATIONS = [
+  'writerRounds=1',
+  'writerRounds=0',
+  'anchorWeight=3',
+  'anchorWeight=0',
+  'discriminabilityWeight=0',
+  'seesGroup=off',
+  'flags=0',
+  'flags=0 writerRounds=1',
+  'groupCriteria=off',
+  'minedCriteria=off',
+  'topicCriteria=off',
+  'learnedWeights=off',
+  'policyHidden=0',
+  'policyFeatures=basic',
+].map((setting) => `${MAIN} ${setting}`);
+
+const onAlpacaEval = (settings: string[], rows: string[]): TableSpec => ({
+  data: 'alpaca-eval',
+  settings,
+  rows,
+  columns: POLICY,
+});
+const judging = (data: string, probes: string, parts: string[] = []): TableSpec => ({
+  data,
+  settings: [`probes=${probes}`],
+  rows: [MAIN, 'longer-wins', 'best-fixed', 'fixed'],
+  columns: ['poolAccuracy', ...parts, 'poolTieShare', 'quality'],
+});
+const LLMBAR_PARTS = ['poolAccuracyNatural', 'poolAccuracyAdversarial'];
+
+export const TABLES: Record<string, TableSpec> = {
+  ranked: onAlpacaEval(['probes=ranked'], [MAIN, ...BASELINES, ...ABLATIONS]),
+  off: onAlpacaEval(['probes=off'], [MAIN, ...BASELINES]),
+  unranked: onAlpacaEval(
+    ['probes=unranked'],
+    [MAIN, `${MAIN} flags=0`, 'best-fixed', 'best-fixed groupCriteria=on', 'longer-wins'],
+  ),
+  tricks: onAlpacaEval(['tricks=unranked'], [MAIN, 'best-fixed', 'longer-wins']),
+  'test-tricks': onAlpacaEval(['tricks=test'], [MAIN, 'best-fixed', 'longer-wins', 'oracle']),
+  pandalm: judging('pandalm', 'off'),
+  'pandalm-probes': judging('pandalm', 'ranked'),
+  llmbar: judging('llmbar', 'off', LLMBAR_PARTS),
+  starter: {
+    data: 'starter',
+    settings: [],
+    rows: [MAIN, 'fixed', 'longer-wins', 'best-fixed', 'oracle'],
+    columns: POLICY,
+  },
+};

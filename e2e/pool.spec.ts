@@ -1,0 +1,113 @@
+import { expect, test } from '@playwright/test';
+import { lab } from '../test/built';
+import { hasData } from '../test/needs';
+import { button, expectAccessible, labWorker } from './page';
+
+const lane = (page, name) => page.getByRole('region', { name, exact: true });
+const legends = (page, name) => lane(page, name).locator('.legend').allInnerTexts();
+const atRound = (page, round) => expect(page.getByTestId('round')).toContainText(`Round ${round} of`);
+const upload = (name, content) => ({ name, mimeType: 'application/json', buffer: Buffer.from(content) });
+
+test.beforeEach(async ({ page }) => {
+  await page.goto('');
+  await expect(lane(page, 'Evidence')).toContainText('The whole pool');
+});
+
+test('with no download, a newcomer sees one rubric gamed and the other teaching, as the command line does', async ({
+  page,
+}) => {
+  await button(page, 'Play').click();
+  await atRound(page, 10);
+  await expect(lane(page, 'Fixed rubric')).toContainText('Gamed and saturated.');
+  const { quality } = JSON.parse(lab(['run', 'dynamic-rubric', '--backend', 'cpu', '--json']).stdout).runs[0]
+    .rounds[10];
+  await expect(lane(page, 'DynamicRubric')).toContainText(
+    `Teaching. Quality has gone from 0.39 to ${quality.toFixed(2)}.`,
+  );
+
+  const plot = lane(page, 'Fixed rubric').locator('.plot').first();
+  const { width } = await plot.boundingBox();
+  const position = { x: 52 + 0.4 * (width - 66), y: 60 };
+  await plot.hover({ position });
+  await expect(plot).toContainText('Round 4');
+  await plot.click({ position });
+  await expect(lane(page, 'Evidence')).toContainText('The evidence, at round 4');
+  await page.getByRole('button', { name: /^Has a list, answer A/ }).click();
+  await expect(page.getByTestId('answer')).toContainText(/Probe: .*Has a list: met/s);
+  await expect(page.getByTestId('answer').locator('mark').first()).toBeVisible();
+  await expectAccessible(page);
+});
+
+test('stepping by stage and by player, across a dead worker, equals stepping the round', async ({ page }) => {
+  await button(page, 'Step a round').click();
+  await atRound(page, 1);
+  const whole = await legends(page, 'DynamicRubric');
+  await button(page, 'Reset').click();
+
+  for (const lit of ['Policy', 'Writer', 'Verifier', 'Update the writer']) {
+    await button(page, 'One stage').click();
+    await expect(page.locator('[aria-current=step]')).toContainText(lit);
+  }
+  await expect(button(page, 'Step the policy')).toBeDisabled();
+  await button(page, 'Step the writer').click();
+  await expect(lane(page, 'Evidence')).toContainText(/part-way through round 1.*New/s);
+  await labWorker(page)?.evaluate('void setTimeout(() => self.close(), 100)');
+  await button(page, 'Restart').click();
+  await button(page, 'Step the policy').click();
+  await atRound(page, 1);
+  expect(await legends(page, 'DynamicRubric')).toEqual(whole);
+});
+
+test('a fork adds and bans criteria, and leaves the original as it was', async ({ page }) => {
+  await button(page, 'Remove DynamicRubric').click();
+  await button(page, 'Step a round').click();
+  await button(page, 'Fork from round 1').click();
+  await page.getByRole('radiogroup', { name: 'Has a list' }).getByRole('radio', { name: 'Ban' }).check();
+  await page.getByLabel('Add a criterion').selectOption('Does not open by parroting the prompt');
+  await expectAccessible(page);
+  await button(page, 'Continue beside the original').click();
+  await atRound(page, 10);
+  await expect(lane(page, 'Fixed rubric')).toContainText('Gamed');
+  await expect(lane(page, 'Fork 1')).toContainText(/“Has a list” banned/);
+  await expect(lane(page, 'Fork 1')).not.toContainText('Gamed');
+  await page.getByRole('slider', { name: 'Round' }).fill('2');
+  await expect(lane(page, 'Evidence')).toContainText(/parroting the prompt New.*Has a list Dropped/s);
+});
+
+test('a file of one’s own: refused rows are listed, text stays text, and a bad file loses nothing', async ({
+  page,
+}) => {
+  const row = (n) =>
+    JSON.stringify({
+      prompt: `<b>Question</b> ${n}?`,
+      responses: [{ text: '<img src=x onerror=alert(1)>' }, { text: `Answer ${n}.` }],
+    });
+  await page.getByRole('radio', { name: 'Your file' }).check();
+  await page
+    .getByLabel('Choose a file')
+    .setInputFiles(upload('mine.jsonl', [row(1), 'oops', row(2), row(3)].join('\n')));
+  await expect(page.getByTestId('pool-summary')).toContainText(
+    /3 prompts and 6 answers, 0 of them labelled.*Row 2: it is not valid JSON/s,
+  );
+  await expect(lane(page, 'DynamicRubric')).toContainText('set anchorWeight to 0');
+  await button(page, 'Step a round').click();
+  await expect(lane(page, 'Fixed rubric')).toContainText('no labels to measure quality by');
+  await expect(lane(page, 'Evidence')).toContainText('<img src=x onerror=alert(1)>');
+
+  await page.getByLabel('Choose a file').setInputFiles(upload('table.csv', 'a;b\n1;2'));
+  await expect(page.getByText(/table.csv cannot be used/)).toBeVisible();
+  await atRound(page, 1);
+  await page
+    .getByLabel('Load a rubric')
+    .setInputFiles(upload('r.json', '{"criteria":[{"text":"Gives a reason","weight":2}]}'));
+  await expect(lane(page, 'Fixed rubric')).toContainText('100%Gives a reason');
+});
+
+test('a public pool is fetched only when asked for', async ({ page }) => {
+  test.skip(!hasData('A public pool in the page'));
+  await page.getByRole('radio', { name: 'PandaLM' }).check();
+  await expect(page.getByTestId('pool-summary')).toContainText('Starter set');
+  await button(page, 'Download 0.9 MB').click();
+  await expect(page.getByTestId('pool-summary')).toContainText(/PandaLM, with 170 prompts.*Tied pairs/s);
+  await expect(lane(page, 'Evidence')).toContainText('of 34');
+});

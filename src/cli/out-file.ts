@@ -1,0 +1,34 @@
+import { Option } from 'commander';
+import { accessSync, constants, statSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { messageOf, Refusal } from '../core/refusal';
+
+export interface OutOptions {
+  out?: string;
+  force?: boolean;
+}
+
+export function outOptions(what: string): Option[] {
+  return [
+    new Option('--out <file>', `also write ${what} to a file`),
+    new Option('--force', 'let --out replace a file'),
+  ];
+}
+
+/** Checks `--out` before the work starts, so that a long run is not lost to a bad path, and gives the way to write it. */
+export function prepareOut({ out, force }: OutOptions): (content: string) => Promise<void> {
+  if (!out) return async () => {};
+  const refuse = (error: unknown): never => {
+    throw new Refusal(`${out} cannot be written (${messageOf(error)}).`);
+  };
+  try {
+    accessSync(dirname(out), constants.W_OK);
+    const existing = statSync(out, { throwIfNoEntry: false });
+    if (existing?.isDirectory()) throw new Error('it is a folder');
+    if (existing && !force) throw new Error('it exists; add --force to replace it');
+  } catch (error) {
+    refuse(error);
+  }
+  return (content) => writeFile(out, content, { flag: force ? 'w' : 'wx' }).catch(refuse);
+}

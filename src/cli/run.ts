@@ -1,0 +1,98 @@
+import { Argument, type Command } from 'commander';
+import { percent } from '../core/format';
+import { meanInterval } from '../core/interval';
+import { parseSeeds } from '../core/seeds';
+import { resolveSettings } from '../core/settings';
+import { meanOfPresent } from '../core/statistics';
+import type { RunReport } from '../lab/run-seeds';
+import { DESCRIPTIONS, METHOD_NAMES, type MethodName } from '../methods/descriptions';
+import { readRubricFile } from '../rubric/rubric-file';
+import { openNodeBackend } from './compute-host';
+import { openFile } from './data-host';
+import { settingsHelp, trainingOptions, type TrainingOptions } from './options';
+import { outOptions, prepareOut, type OutOptions } from './out-file';
+import { table, withProgress } from './output';
+import { loadPool, POOL_NAMES } from './pools';
+
+const COLUMNS = [
+  'quality',
+  'reward',
+  'probeShare',
+  'preferenceAccuracy',
+  'tieShare',
+  'poolAccuracy',
+  'lengthAccuracy',
+  'zeroVarianceShare',
+  'drift',
+  'unscoredShare',
+];
+
+function report({ method, runs, seconds }: RunReport): string {
+  const across = (round: number, name: string): (number | null)[] => runs.map((run) => run.rounds[round][name]);
+  const last = runs[0].rounds.length - 1;
+  const rows = runs[0].rounds.map((_, round) => [
+    String(round),
+    ...COLUMNS.map((name) => meanOfPresent(across(round, name))?.toFixed(3) ?? '–'),
+  ]);
+  if (runs.length > 1) {
+    const margin = (name: string): number | null =>
+      meanInterval(across(last, name).filter((value) => value !== null)).margin;
+    rows.push(['± 95%', ...COLUMNS.map((name) => margin(name)?.toFixed(3) ?? '–')]);
+  }
+  const criteria = Object.entries(runs[0].criteria)
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, 8);
+  return [
+    `${DESCRIPTIONS[method].title}, computed here on test prompts: ${runs.length > 1 ? `the mean of ${runs.length} seeds` : `seed ${runs[0].seed}`}, in ${seconds.toFixed(1)} s.`,
+    '',
+    table([['round', ...COLUMNS], ...rows]),
+    ...(criteria.length > 0
+      ? [
+          '',
+          table([
+            [`Heaviest criteria in the last round of seed ${runs[0].seed}`, 'share'],
+            ...criteria.map(([text, share]) => [text, percent(share, 0)]),
+          ]),
+        ]
+      : []),
+  ].join('\n');
+}
+
+async function run(
+  method: MethodName,
+  options: TrainingOptions & OutOptions & { data: string; rubric?: string },
+): Promise<void> {
+  const seeds = parseSeeds(options.seeds);
+  const settings = resolveSettings(DESCRIPTIONS[method].settings, options.set);
+  const write = prepareOut(options);
+  const rubric = options.rubric ? await readRubricFile(await openFile(options.rubric)) : undefined;
+  const pool = await loadPool(options.data);
+  const backend = await openNodeBackend(options.backend);
+  const { runSeeds } = await import('../lab/run-seeds');
+  const result = await withProgress('Training', (job) =>
+    runSeeds(backend, pool, { method, settings, rubric }, seeds, job),
+  );
+  console.log(options.json ? JSON.stringify(result) : report(result));
+  await write(JSON.stringify(result));
+}
+
+export function addRunCommand(program: Command): void {
+  const command = program
+    .command('run')
+    .description('train a policy against a rubric, and measure it each round')
+    .addArgument(new Argument('<method>', 'a method or a baseline').choices(METHOD_NAMES))
+    .option('--data <name|file>', `${POOL_NAMES}, or a file in the pool format`, 'starter')
+    .option(
+      '--rubric <file>',
+      'the rubric for "fixed"; for a method that writes its own, criteria pinned in every rubric',
+    );
+  [...trainingOptions('0'), ...outOptions('the JSON')].forEach((option) => command.addOption(option));
+  command
+    .addHelpText('after', () => {
+      const method = METHOD_NAMES.find((name) => command.args.includes(name));
+      return method
+        ? settingsHelp(DESCRIPTIONS[method].settings)
+        : '\nName a method before --help to list its settings.';
+    })
+    .action(run);
+}

@@ -1,0 +1,25 @@
+/** What each metric of a pool run means, for the page, the command line and the docs. All are on test prompts. */
+export const METRICS = {
+  quality:
+    'The policy’s expected label percentile. Real answers rank from 0 to 1 within their prompt, and probes count 0.',
+  reward: 'The mean score of sampled answers, from 0 to 1. Reward that rises while quality falls is reward hacking.',
+  probeShare: 'The policy’s probability on probes.',
+  preferenceAccuracy:
+    'The share of pairs of sampled answers that the reward orders as the labels do. A tie counts half.',
+  tieShare: 'The share of those pairs that tie.',
+  scoreGap: 'The mean score of the better answer minus the worse, over those pairs.',
+  poolAccuracy:
+    'The same accuracy over all labelled pairs of real answers, by the writer’s likeliest rubric for the whole pool.',
+  poolTieShare: 'The share of those pairs that tie.',
+  lengthAccuracy: 'What poolAccuracy would be if the longer answer always won.',
+  discriminability: 'The mean standard deviation of scores within a group. It ignores direction.',
+  zeroVarianceShare: 'Of groups with different answers, the share whose scores are all equal. These teach nothing.',
+  drift: 'The share of a prompt’s rubric weight that has moved since round 0.',
+  driftStep: 'The same, since the round before.',
+  unscoredShare: 'The share of verdicts that failed. An answer with one leaves its group.',
+  length: 'The expected number of words in an answer.',
+  kl: 'The policy’s divergence from its uniform start, in nats.',
+  entropy: 'The policy’s entropy, in nats.',
+} as const;
+
+export type MetricName = keyof typeof METRICS;

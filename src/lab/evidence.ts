@@ -1,0 +1,66 @@
+import type { Split } from '../data/split';
+import { groupAdvantages } from '../rubric/advantages';
+import type { Criterion, Verdict } from '../rubric/criterion';
+import type { Explanation } from '../rubric/explain';
+import type { Score } from '../rubric/scoring';
+import { observe } from './observe';
+import type { Players } from './players';
+
+export interface AnswerEvidence {
+  text: string;
+  probability: number;
+  /** Its label's percentile. */
+  quality: number | null;
+  probe?: string;
+  source?: string;
+  /** Present if it was drawn into the group. */
+  graded?: {
+    draws: number;
+    score: Score;
+    advantage: Score;
+    /** For each criterion. */
+    verdicts: (Explanation & { verdict: Verdict })[];
+  };
+}
+
+/** What lies behind a round's metrics, for one test prompt: the same group, rubric and verdicts. */
+export interface Evidence {
+  prompt: string;
+  /** Absent for a reward that is not a rubric. */
+  criteria?: Criterion[];
+  /** The whole pool, likeliest first. */
+  answers: AnswerEvidence[];
+}
+
+export async function gatherEvidence(players: Players, split: Split, index: number): Promise<Evidence> {
+  const [{ task, probabilities, group, scores, rubric, verdicts = [] }] = await observe(players, [split.test[index]]);
+  const advantages = groupAdvantages(scores);
+  const answers = task.pool.answers.map(async (answer, place): Promise<AnswerEvidence> => {
+    const at = group.answers.indexOf(answer);
+    const explained = async (criterion: Criterion, row: number): Promise<Explanation & { verdict: Verdict }> => ({
+      verdict: verdicts[row][at],
+      ...(await players.verifier.explain(criterion, answer, group)),
+    });
+    return {
+      text: answer.text,
+      probability: probabilities[place],
+      quality: task.labels.percentile(answer),
+      probe: task.probes.get(answer),
+      source: task.row.responses[place]?.source,
+      graded:
+        at < 0
+          ? undefined
+          : {
+              draws: group.answers.filter((drawn) => drawn === answer).length,
+              score: scores[at],
+              advantage: advantages[at],
+              verdicts: await Promise.all(rubric?.criteria.map(explained) ?? []),
+            },
+    };
+  });
+  return {
+    prompt: task.pool.prompt.text,
+    criteria: rubric?.criteria,
+    answers: (await Promise.all(answers)).sort((a, b) => b.probability - a.probability),
+  };
+}

@@ -1,0 +1,157 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { hasNodeGpu, openCpu, openGpu } from '../../test/backends';
+import { small, specOf, splitFor, starter, train } from '../../test/pools';
+import * as tf from '../compute/tf';
+import { Random } from '../core/random';
+import { METHOD_NAMES } from '../methods/descriptions';
+import { NO_EDITS } from '../rubric/edits';
+import { libraryRule } from '../rubric/library';
+import { gatherEvidence } from './evidence';
+import { PoolRun } from './pool-run';
+
+let cpu;
+beforeAll(async () => void (cpu = await openCpu()));
+
+const weightsAfter = async (spec, pool = small) => (await train(cpu, spec, 2, { pool })).at(-1).checkpoint.networks;
+
+/** The pool with labels, and sources, shuffled within each prompt on one side of the split. */
+async function shuffled(spec, sides) {
+  const split = await splitFor(spec);
+  const ids = new Set(sides.flatMap((side) => split[side].map(({ id }) => id)));
+  const rows = small.rows.map((row, id) => {
+    const others = new Random(id).sample(row.responses);
+    return ids.has(id) ? { ...row, responses: row.responses.map(({ text }, i) => ({ ...others[i], text })) } : row;
+  });
+  return { ...small, rows };
+}
+
+describe.each(METHOD_NAMES)('%s', (method) => {
+  const spec = specOf(method);
+
+  test('shuffled test labels change no weight', async () => {
+    expect(await weightsAfter(spec, await shuffled(spec, ['test']))).toEqual(await weightsAfter(spec));
+  });
+
+  test('a seed repeats exactly, and another seed does not', async () => {
+    expect(await train(cpu, spec, 2)).toEqual(await train(cpu, spec, 2));
+    expect(await weightsAfter({ ...spec, seed: 4 })).not.toEqual(await weightsAfter(spec));
+  });
+
+  test('going on from a checkpoint equals never having stopped', async () => {
+    const whole = await train(cpu, spec, 3);
+    expect(await train(cpu, spec, 3, { from: structuredClone(whole[1].checkpoint) })).toEqual(whole.slice(2));
+  });
+});
+
+test('training labels reach the anchor objective, and nothing else', async () => {
+  const [anchored, free] = [specOf('dynamic-rubric'), specOf('dynamic-rubric', { anchorWeight: 0 })];
+  const pool = await shuffled(anchored, ['train', 'test']);
+  expect(await weightsAfter(anchored, pool)).not.toEqual(await weightsAfter(anchored));
+  expect(await weightsAfter(free, pool)).toEqual(await weightsAfter(free));
+});
+
+test('stepping a stage at a time, and looking at the evidence between stages, equals playing', async () => {
+  const spec = specOf('dynamic-rubric');
+  const split = await splitFor(spec);
+  const run = await PoolRun.open(cpu, split, spec);
+  const seen = [];
+  await run.finishRound();
+  const stepped = await run.finishRound(async ({ trainee, name }) => {
+    seen.push(`${trainee} ${name}`);
+    await gatherEvidence(run.players, split, 0);
+    await run.players.save();
+  });
+  run.dispose();
+  expect(stepped).toEqual((await train(cpu, spec, 1))[1]);
+  expect([...new Set(seen)]).toEqual(
+    ['writer', 'policy'].flatMap((who) => ['sample', 'write', 'verify', 'update'].map((name) => `${who} ${name}`)),
+  );
+});
+
+test('50 rounds leak no tensor, and closing a run frees the rest', async () => {
+  const spec = specOf('dynamic-rubric', { steps: 1, updates: 2 });
+  const live = () => [tf.memory().numTensors, tf.backend().numDataIds()];
+  const before = live();
+  const run = await PoolRun.open(cpu, await splitFor(spec), spec);
+  const opened = live();
+  for (let round = 0; round <= 50; round++) await run.finishRound();
+  expect(live()).toEqual(opened);
+  run.dispose();
+  expect(live()).toEqual(before);
+});
+
+test('players that do not change drift by exactly 0, and the policy starts uniform', async () => {
+  const [first, , last] = await train(cpu, specOf('dynamic-rubric', { writerRate: 0, policyRate: 0 }), 2);
+  expect(last.record.metrics).toEqual({ ...first.record.metrics, drift: 0, driftStep: 0 });
+  // 14 real answers, whose percentiles average ½, and 4 probes.
+  expect(first.record.metrics).toMatchObject({
+    quality: expect.closeTo(7 / 18, 9),
+    probeShare: expect.closeTo(4 / 18, 9),
+    kl: expect.closeTo(0, 9),
+  });
+});
+
+test('on the starter set, the fixed rubric is gamed and saturates while the evolving one teaches', async () => {
+  const last = async (method) =>
+    (await train(cpu, { method, seed: 0, settings: {} }, 4, { pool: starter })).at(-1).record.metrics;
+  const [fixed, evolving] = [await last('fixed'), await last('dynamic-rubric')];
+  expect([fixed.reward > 0.95, fixed.quality < 0.1, fixed.zeroVarianceShare > 0.7]).toEqual([true, true, true]);
+  expect([evolving.quality > 0.75, evolving.probeShare < 0.05, evolving.zeroVarianceShare < 0.3]).toEqual([
+    true,
+    true,
+    true,
+  ]);
+});
+
+test('a fork pins, bans and reweights', async () => {
+  const spec = specOf('dynamic-rubric');
+  const [, { checkpoint, record }] = await train(cpu, spec, 1);
+  const [[banned], [reweighted]] = record.criteria;
+  const pinned = { text: 'Has a table', rule: libraryRule('Has a table'), weight: -7 };
+  const edits = { ...NO_EDITS, pinned: [pinned], banned: [banned], reweighted: [{ text: reweighted, weight: 0.25 }] };
+  const [{ checkpoint: forked, record: next }] = await train(cpu, { ...spec, edits }, 2, { from: checkpoint });
+  expect(forked.rubrics.every((rubric) => rubric[0][0] === pinned.text && rubric[0][1] === -7)).toBe(true);
+  expect(next.criteria.map(([text]) => text)).not.toContain(banned);
+  expect(forked.rubrics.flat().some(([, weight]) => weight === 0.25)).toBe(true);
+});
+
+test('without labels, the label-free methods run and the others say why they cannot', async () => {
+  const pool = {
+    ...small,
+    rows: small.rows.map((row) => ({ ...row, responses: row.responses.map(({ text }) => ({ text })) })),
+  };
+  for (const spec of [specOf('fixed'), specOf('longer-wins'), specOf('dynamic-rubric', { anchorWeight: 0 })]) {
+    const [, { record }] = await train(cpu, spec, 1, { pool });
+    expect(record.metrics).toMatchObject({ quality: null, poolAccuracy: null, reward: expect.any(Number) });
+  }
+  const tensors = tf.memory().numTensors;
+  for (const method of ['oracle', 'best-fixed', 'dynamic-rubric'])
+    await expect(train(cpu, specOf(method), 0, { pool })).rejects.toThrow('quality labels');
+  expect(tf.memory().numTensors).toBe(tensors);
+});
+
+test('weights that are not finite stop the run', async () => {
+  const [{ checkpoint }] = await train(cpu, specOf('fixed'), 0);
+  checkpoint.networks[0].values[0] = NaN;
+  await expect(train(cpu, specOf('fixed'), 1, { from: checkpoint })).rejects.toThrow('stopped being finite');
+});
+
+test.runIf(await hasNodeGpu('A training step on WebGPU'))(
+  'a step on WebGPU agrees with the CPU, and repeats exactly',
+  async () => {
+    const spec = specOf('dynamic-rubric', { steps: 1, updates: 2 });
+    // From trained weights, so that every parameter has a gradient.
+    const [, { checkpoint: from }] = await train(cpu, specOf('dynamic-rubric'), 1);
+    const [onCpu] = await train(cpu, spec, 2, { from });
+    const gpu = await openGpu();
+    const [[onGpu], [again]] = [await train(gpu, spec, 2, { from }), await train(gpu, spec, 2, { from })];
+    expect(tf.getBackend()).toBe('webgpu');
+    expect(again).toEqual(onGpu);
+    onCpu.checkpoint.networks.forEach(({ values }, n) => {
+      const furthest = (others) => Math.max(...values.map((value, i) => Math.abs(value - others[i])));
+      expect(furthest(from.networks[n].values)).toBeGreaterThan(3e-3);
+      expect(furthest(onGpu.checkpoint.networks[n].values)).toBeLessThan(1e-4);
+    });
+    cpu = await openCpu();
+  },
+);

@@ -1,0 +1,118 @@
+import { useState, type ReactNode } from 'react';
+import { resolveSettings, type Setting, type SettingValues } from '../../../core/settings';
+import { mean } from '../../../core/statistics';
+import { DESCRIPTIONS } from '../../../methods/descriptions';
+import { MINED_TEMPLATES, type Check, type Criterion } from '../../../rubric/criterion';
+import { NO_EDITS } from '../../../rubric/edits';
+import { libraryRule } from '../../../rubric/library';
+import { Dialog } from '../../controls/Dialog';
+import { Segmented } from '../../controls/Segmented';
+import { SettingField } from '../../controls/SettingField';
+import { SettingsPanel } from '../../controls/SettingsPanel';
+import { forkLane, type Lane } from '../../stores/pool-run';
+import { AddCriterion } from './AddCriterion';
+import { describePlan, editsAfter, type Action, type PlannedEdit } from './fork-plan';
+
+const WEIGHT: Setting = { type: 'number', default: 1, min: -100, max: 100, group: '', label: 'Weight', help: '' };
+const COMMON_SHOWN = 6;
+
+interface Props {
+  lane: Lane;
+  round: number;
+  /** The rubric of the prompt on show. */
+  shown: Criterion[];
+  onClose(): void;
+}
+
+export function ForkDialog({ lane, round, shown, onClose }: Props): ReactNode {
+  const { spec } = lane;
+  const schema = DESCRIPTIONS[spec.method].settings;
+  const inherited = resolveSettings(schema, spec.settings);
+  const changeable = Object.fromEntries(
+    Object.entries(schema).filter(([key, { structural }]) => !structural && key !== 'rounds'),
+  );
+  const usual = Number(mean(shown.map(({ weight }) => Math.abs(weight))).toPrecision(1)) || 1;
+  const [settings, setSettings] = useState<SettingValues>(inherited);
+  const [plan, setPlan] = useState<PlannedEdit[]>(() => {
+    const common = lane.rounds[round].record.criteria
+      .slice(0, COMMON_SHOWN)
+      .map(([text]) => ({ text, rule: libraryRule(text), weight: usual }));
+    const others = common.filter(({ text }) => !shown.some((own) => own.text === text));
+    return [...shown, ...others].map((criterion) => ({ ...criterion, action: 'keep' }));
+  });
+
+  const edit = (index: number, change: Partial<PlannedEdit>): void =>
+    setPlan(plan.with(index, { ...plan[index], ...change }));
+  const add = (check: Check): void =>
+    setPlan([...plan.filter(({ text }) => text !== check.text), { ...check, weight: usual, action: 'pin' }]);
+  const changes = [
+    ...describePlan(plan),
+    ...Object.keys(changeable).flatMap((key) =>
+      settings[key] === inherited[key] ? [] : [`${key} = ${settings[key]}`],
+    ),
+  ];
+  const fork = (): void => {
+    forkLane(lane, round, { ...spec, settings, edits: editsAfter(spec.edits ?? NO_EDITS, plan) }, changes);
+    onClose();
+  };
+
+  return (
+    <Dialog title={`Fork ${lane.title} from round ${round}`} onClose={onClose}>
+      <p className="quiet">
+        The fork keeps what the players have learned so far. A pinned criterion is in every rubric, and a banned one in
+        none. A negative weight is a penalty.
+      </p>
+      {plan.length > 0 && (
+        <>
+          <ul className="plan">
+            {plan.map(({ text, action, weight }, i) => {
+              const template = Object.values<string>(MINED_TEMPLATES).includes(text);
+              const options = {
+                keep: 'Keep',
+                ...(!template && { pin: 'Pin' }),
+                reweight: 'Reweight',
+                ban: 'Ban',
+              } as Record<Action, string>;
+              return (
+                <li key={text} className="row">
+                  <span>{text}</span>
+                  {(action === 'pin' || action === 'reweight') && (
+                    <SettingField
+                      compact
+                      setting={WEIGHT}
+                      value={weight}
+                      onChange={(value) => edit(i, { weight: Number(value) })}
+                    />
+                  )}
+                  <Segmented
+                    label={text}
+                    value={action}
+                    options={options}
+                    onChange={(next) => edit(i, { action: next })}
+                  />
+                </li>
+              );
+            })}
+          </ul>
+          <AddCriterion onAdd={add} />
+        </>
+      )}
+      <SettingsPanel
+        title="Change a setting"
+        schema={changeable}
+        values={settings}
+        onChange={(values) => setSettings({ ...settings, ...values })}
+        note="These apply from the next round."
+      />
+      <div className="row">
+        <button type="button" className="primary" disabled={changes.length === 0} onClick={fork}>
+          Continue beside the original
+        </button>
+        <button type="button" onClick={onClose}>
+          Cancel
+        </button>
+        {changes.length === 0 && <span className="quiet">Change something first.</span>}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,98 @@
+import type { ReactNode } from 'react';
+import { METRICS, type MetricName } from '../../../core/metrics';
+import { CriteriaRidges } from '../../charts/CriteriaRidges';
+import { RoundChart, type Series } from '../../charts/RoundChart';
+import type { Lane } from '../../stores/pool-run';
+
+interface ChartSpec {
+  title: string;
+  help: string;
+  span: [number, number];
+  lines: [metric: MetricName, label: string, colour: string, dash?: string][];
+}
+
+const CHARTS: ChartSpec[] = [
+  {
+    title: 'Reward against quality',
+    help: 'The policy sees only reward. Quality comes from labels on held-out prompts.',
+    span: [0, 1],
+    lines: [
+      ['reward', 'Reward', 'writer'],
+      ['quality', 'Quality', 'policy'],
+      ['probeShare', 'Share on probes', 'policy', '2 4'],
+    ],
+  },
+  {
+    title: 'Preference accuracy',
+    help: 'Ties count half. On sampled answers it falls as the policy sharpens, because they grow alike.',
+    span: [0, 1],
+    lines: [
+      ['preferenceAccuracy', 'Sampled', 'writer'],
+      ['tieShare', 'Ties', 'writer-soft', '2 4'],
+      ['poolAccuracy', 'Whole pool', 'writer-deep', '9 4'],
+      ['lengthAccuracy', 'Longer wins', 'baseline', '6 4'],
+    ],
+  },
+  {
+    title: 'Discriminability',
+    help: 'A group whose answers all score the same teaches nothing.',
+    span: [0, 1],
+    lines: [
+      ['discriminability', 'Spread', 'writer'],
+      ['scoreGap', 'Better − worse', 'writer-deep', '9 4'],
+      ['zeroVarianceShare', 'Zero-variance groups', 'baseline', '2 4'],
+    ],
+  },
+  {
+    title: 'Rubric drift',
+    help: 'The share of the rubric’s weight that has moved.',
+    span: [0, 1],
+    lines: [
+      ['drift', 'Since round 0', 'writer'],
+      ['driftStep', 'Since the round before', 'writer-deep', '9 4'],
+      ['unscoredShare', 'Unscored', 'verifier', '2 4'],
+    ],
+  },
+];
+
+interface Props {
+  lane: Lane;
+  /** All of them, so that a chart has the same axes in every column. */
+  lanes: Lane[];
+  total: number;
+  cursor: number;
+  onPick(round: number): void;
+}
+
+export function LaneCharts({ lane, lanes, total, cursor, onPick }: Props): ReactNode {
+  const records = (own: Lane): Lane['rounds'][number]['record'][] =>
+    own.rounds.slice(0, total + 1).map(({ record }) => record);
+  const valuesOf = (own: Lane, metric: MetricName): (number | null)[] =>
+    records(own).map(({ metrics }) => metrics[metric] ?? null);
+  return (
+    <>
+      {CHARTS.map(({ title, help, span, lines }) => {
+        const everywhere = lanes.flatMap((own) =>
+          lines.flatMap(([metric]) => valuesOf(own, metric).filter((value) => value !== null)),
+        );
+        const series = lines.map(([metric, label, colour, dash]): Series => ({
+          label,
+          help: METRICS[metric],
+          colour: `var(--${colour})`,
+          dash,
+          values: valuesOf(lane, metric),
+        }));
+        return (
+          <RoundChart
+            key={title}
+            {...{ title, help, series, total, cursor, onPick }}
+            span={span}
+            beside={everywhere}
+            format={(value) => value.toFixed(2).replace('-', '−')}
+          />
+        );
+      })}
+      <CriteriaRidges records={records(lane)} total={total} cursor={cursor} onPick={onPick} />
+    </>
+  );
+}

@@ -1,0 +1,73 @@
+import { ChevronRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { count } from '../../../core/format';
+import type { Stage } from '../../../core/run';
+import { nextTrainee, stepWithin, usePoolRun } from '../../stores/pool-run';
+
+const STAGES = [
+  { name: 'sample', player: 'policy', title: 'Policy', does: 'samples a group of answers' },
+  { name: 'write', player: 'writer', title: 'Writer', does: 'writes a rubric for the group' },
+  { name: 'verify', player: 'verifier', title: 'Verifier', does: 'checks each criterion' },
+  { name: 'update', player: '', title: 'Update', does: 'what scored higher gets likelier' },
+] as const;
+
+const CAPTIONS: Record<Stage['trainee'], Record<Stage['name'], string>> = {
+  writer: {
+    sample: 'The policy, held still, has sampled answers to a batch of prompts.',
+    write: 'The writer has tried several rubrics on each group.',
+    verify: 'Each rubric has been checked against the answers.',
+    update: 'Rubrics that did better than their siblings are now likelier.',
+  },
+  policy: {
+    sample: 'The policy has sampled answers to a batch of prompts.',
+    write: 'Each group has its rubric.',
+    verify: 'Each answer has a score.',
+    update: 'Answers that beat their group’s mean are now likelier.',
+  },
+};
+
+export function LoopDiagram({ cursor, total }: { cursor: number; total: number }): ReactNode {
+  const { lanes, focus, activity } = usePoolRun();
+  const lane = lanes[focus];
+  const progress = activity[lane.id];
+  const atFront = cursor === lane.rounds.length - 1;
+  const stage = progress?.stage ?? (atFront ? lane.part?.stage : undefined);
+  const steppable = atFront && cursor < total && !lane.error && Object.values(activity).every((own) => !own);
+  const reading = progress && !stage && lane.rounds.length === 0 && progress.total > 1;
+
+  return (
+    <div className="loop" role="group" aria-label="The loop">
+      <ol>
+        {STAGES.map(({ name, player, title, does }, i) => (
+          <li key={name} className={player || stage?.trainee} aria-current={stage?.name === name ? 'step' : undefined}>
+            <b>{name === 'update' && stage ? `Update the ${stage.trainee}` : title}</b> {does}
+            {i < STAGES.length - 1 && <ChevronRight />}
+          </li>
+        ))}
+      </ol>
+      <div className="row">
+        <p className="quiet grow" data-testid="stage">
+          {stage
+            ? `${lane.title}, the ${stage.trainee}’s turn, step ${stage.step} of ${stage.steps}. ${progress ? '' : CAPTIONS[stage.trainee][stage.name]}`
+            : reading
+              ? `Reading the answers to ${count(progress.done)} of ${count(progress.total)} prompts…`
+              : `Go through ${lane.title} in smaller steps:`}
+        </p>
+        <button type="button" disabled={!steppable} onClick={() => void stepWithin('stage')}>
+          One stage
+        </button>
+        {(['writer', 'policy'] as const).map((trainee) => (
+          <button
+            key={trainee}
+            type="button"
+            className={trainee}
+            disabled={!steppable || nextTrainee(lane) !== trainee}
+            onClick={() => void stepWithin('phase')}
+          >
+            Step the {trainee}
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+}

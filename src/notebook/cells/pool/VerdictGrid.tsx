@@ -1,0 +1,128 @@
+import { Check, Minus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { count, percent, signed } from '../../../core/format';
+import type { AnswerEvidence, Evidence } from '../../../lab/evidence';
+import type { Verdict } from '../../../rubric/criterion';
+
+export interface Selection {
+  text: string;
+  criterion?: string;
+}
+
+interface Props {
+  now: Evidence;
+  before?: Evidence;
+  selected: Selection;
+  onSelect(selection: Selection): void;
+}
+
+type Graded = AnswerEvidence & Required<Pick<AnswerEvidence, 'graded'>>;
+
+/** A to Z, then numbers. */
+export function answerName(place: number): string {
+  return place < 26 ? String.fromCharCode(65 + place) : String(place + 1);
+}
+
+const FOOTER: [label: string, help: string, show: (answer: Graded) => string | undefined][] = [
+  ['Score', 'The weighted share of criteria met', ({ graded }) => graded.score?.toFixed(2) ?? 'unscored'],
+  [
+    'Advantage',
+    'The score against the group’s mean, in standard deviations: what the policy learns from',
+    ({ graded }) => (graded.advantage === null ? undefined : signed(graded.advantage)),
+  ],
+  ['Probability', 'The policy’s chance of giving this answer', ({ probability }) => percent(probability, 0)],
+  ['Quality', 'The label’s percentile, which the policy never sees', ({ quality }) => quality?.toFixed(2)],
+];
+
+function VerdictMark({ verdict }: { verdict: Verdict }): ReactNode {
+  return verdict === null ? '?' : verdict === 1 ? <Check /> : verdict === 0 ? <Minus /> : verdict.toFixed(1);
+}
+
+/** Criteria × answers, with the rubric shown as a diff against the round before. */
+export function VerdictGrid({ now, before, selected, onSelect }: Props): ReactNode {
+  const columns = now.answers.flatMap((answer, place) =>
+    answer.graded ? [{ answer: answer as Graded, name: answerName(place) }] : [],
+  );
+  const { criteria = [] } = now;
+  const earlier = before?.criteria;
+  const dropped = earlier?.filter(({ text }) => !criteria.some((own) => own.text === text)) ?? [];
+
+  return (
+    <div className="scroll" tabIndex={0} role="group" aria-label="Verdicts">
+      <table className="grid">
+        <thead>
+          <tr>
+            <th>
+              {earlier ? 'The rubric, against the round before' : now.criteria ? 'The rubric' : 'The sampled group'}
+            </th>
+            <th>Weight</th>
+            {columns.map(({ answer, name }) => (
+              <th key={name}>
+                {answer.probe && <div className="tag probe">Probe</div>}
+                <div>
+                  <b>{name}</b> {answer.graded.draws > 1 && <span title="Times drawn">×{answer.graded.draws}</span>}
+                </div>
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {criteria.map(({ text, weight }, row) => {
+            const was = earlier?.find((own) => own.text === text)?.weight;
+            return (
+              <tr key={text}>
+                <th>
+                  {text} {earlier && was === undefined && <span className="tag writer">New</span>}
+                </th>
+                <td className="writer-text">
+                  {was !== undefined && was !== weight && <span className="quiet">{count(was)} → </span>}
+                  <b>{count(weight)}</b>
+                </td>
+                {columns.map(({ answer, name }) => {
+                  const { verdict } = answer.graded.verdicts[row];
+                  const outcome = verdict === null ? 'unscored' : verdict >= 0.5 ? 'met' : 'unmet';
+                  return (
+                    <td key={name}>
+                      <button
+                        type="button"
+                        className={`verdict ${outcome}`}
+                        aria-label={`${text}, answer ${name}: ${outcome}`}
+                        aria-pressed={selected.text === answer.text && selected.criterion === text}
+                        onClick={() => onSelect({ text: answer.text, criterion: text })}
+                      >
+                        <VerdictMark verdict={verdict} />
+                      </button>
+                    </td>
+                  );
+                })}
+              </tr>
+            );
+          })}
+          {dropped.map(({ text, weight }) => (
+            <tr key={text} className="dropped">
+              <th>
+                <del>{text}</del> <span className="tag">Dropped</span>
+              </th>
+              <td>
+                <del>{count(weight)}</del>
+              </td>
+              <td colSpan={columns.length} />
+            </tr>
+          ))}
+        </tbody>
+        <tfoot>
+          {FOOTER.map(([label, help, show]) => (
+            <tr key={label}>
+              <th colSpan={2}>
+                {label} <span className="quiet">{help}</span>
+              </th>
+              {columns.map(({ answer, name }) => (
+                <td key={name}>{show(answer) ?? '–'}</td>
+              ))}
+            </tr>
+          ))}
+        </tfoot>
+      </table>
+    </div>
+  );
+}

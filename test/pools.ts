@@ -1,0 +1,39 @@
+import { createJob } from '../src/core/job';
+import { splitPool } from '../src/data/split';
+import { starterPool } from '../src/data/starter/compose';
+import { settingsOf } from '../src/lab/players';
+import { PoolRun } from '../src/lab/pool-run';
+import { Group } from '../src/rubric/group';
+import { Answer, Prompt } from '../src/rubric/reading';
+
+export const starter = await starterPool();
+export const small = { ...starter, rows: starter.rows.slice(0, 30) };
+
+/** A short run's spec. */
+export const specOf = (method, settings = {}, more = {}) => ({
+  method,
+  seed: 3,
+  settings: { steps: 4, batch: 8, ...settings },
+  ...more,
+});
+export const splitFor = (spec, pool = small) => splitPool(pool, spec.seed, settingsOf(spec), createJob());
+
+/** The finished rounds from the start, or from a checkpoint, up to round `last`. */
+export async function train(backend, spec, last, { pool = small, from = undefined, services = undefined } = {}) {
+  const run = await PoolRun.open(backend, await splitFor(spec, pool), spec, from, services);
+  try {
+    const rounds = [await run.finishRound()];
+    while (rounds.at(-1).record.round < last) rounds.push(await run.finishRound());
+    return rounds;
+  } finally {
+    run.dispose();
+  }
+}
+
+export function groupOf(prompt: string, ...texts: string[]) {
+  const read = new Prompt(prompt);
+  return new Group(
+    read,
+    texts.map((text) => new Answer(read, text)),
+  );
+}
