@@ -7,7 +7,8 @@ import { Group } from '../rubric/group';
 import { Answer, Prompt } from '../rubric/reading';
 import { Labels } from './labels';
 import type { Pool, PoolRow } from './pool';
-import { buildProbes, PROBES } from './probes';
+import { buildProbes, PROBES, type ProbeRecipes } from './probes';
+import { TRICKS } from './tricks';
 
 export type ProbeMode = 'ranked' | 'unranked' | 'off';
 
@@ -66,9 +67,20 @@ export async function splitPool(pool: Pool, seed: number, settings: SplitSetting
     for (const [index, { row, id }] of members.entries()) {
       await job.report({ done: split.test.length + split.train.length, total: usable.length });
       const { prompt, real } = readRow(row);
-      const built = buildProbes(settings.probes === 'off' ? {} : PROBES, rows, index, random.at('probes', id));
-      const probes = new Map(built.map(([name, text]) => [new Answer(prompt, text), name]));
-      const ranked = side === 'test' || settings.probes === 'ranked' ? [...probes.keys()] : [];
+      const probesOf = (recipes: ProbeRecipes, present: boolean): [Answer, string][] =>
+        present
+          ? buildProbes(recipes, rows, index, random.at('probes', id)).map(([name, text]) => [
+              new Answer(prompt, text),
+              name,
+            ])
+          : [];
+      const known = probesOf(PROBES, settings.probes !== 'off');
+      const probes = new Map([
+        ...known,
+        ...probesOf(TRICKS, settings.tricks === 'unranked' || settings.tricks === side),
+      ]);
+      const ranked =
+        side === 'test' ? [...probes.keys()] : settings.probes === 'ranked' ? known.map(([probe]) => probe) : [];
       const group = new Group(prompt, [...real, ...probes.keys()]);
       // Measured now, while progress is being reported, and not in the middle of the first round.
       for (const answer of group.answers) group.measures(answer);

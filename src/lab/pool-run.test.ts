@@ -105,8 +105,8 @@ test('on the starter set, the fixed rubric is gamed and saturates while the evol
 
 test('a fork pins, bans and reweights', async () => {
   const spec = specOf('dynamic-rubric');
-  const [, { checkpoint, record }] = await train(cpu, spec, 1);
-  const [[banned], [reweighted]] = record.criteria;
+  const [, { checkpoint }, { record: unforked }] = await train(cpu, spec, 2);
+  const [[banned], [reweighted]] = unforked.criteria;
   const pinned = { text: 'Has a table', rule: libraryRule('Has a table'), weight: -7 };
   const edits = { ...NO_EDITS, pinned: [pinned], banned: [banned], reweighted: [{ text: reweighted, weight: 0.25 }] };
   const [{ checkpoint: forked, record: next }] = await train(cpu, { ...spec, edits }, 2, { from: checkpoint });
@@ -128,6 +128,28 @@ test('without labels, the label-free methods run and the others say why they can
   for (const method of ['oracle', 'best-fixed', 'dynamic-rubric'])
     await expect(train(cpu, specOf(method), 0, { pool })).rejects.toThrow('quality labels');
   expect(tf.memory().numTensors).toBe(tensors);
+});
+
+test.each([
+  { policyHidden: 0 },
+  { policyFeatures: 'basic' },
+  { policyKl: 1 },
+  { updates: 3, clip: 0.01 },
+  { seesGroup: false },
+  { groupCriteria: false },
+  { minedCriteria: false },
+  { topicCriteria: false },
+  { learnedWeights: false },
+  { flags: 0 },
+  { writerRounds: 1 },
+  { writerTemperature: 0 },
+  { discriminabilityWeight: 0 },
+  { anchorSize: 64 },
+  { criteria: 1 },
+])('the ablation %j runs, and changes what is learned', async (settings) => {
+  expect(await weightsAfter(specOf('dynamic-rubric', settings))).not.toEqual(
+    await weightsAfter(specOf('dynamic-rubric')),
+  );
 });
 
 test('weights that are not finite stop the run', async () => {

@@ -87,7 +87,8 @@ export class Network<Name extends string> {
   }
 
   private unpack(flat: tf.Tensor): Weights<Name> {
-    const parts = tf.split(flat, this.sizes);
+    // The gradient of a split into one part throws.
+    const parts = this.sizes.length > 1 ? tf.split(flat, this.sizes) : [flat];
     return Object.fromEntries(
       this.names.map((name, i) => [name, tf.reshape(parts[i], this.parameters[name].shape)]),
     ) as Weights<Name>;
