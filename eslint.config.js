@@ -52,7 +52,7 @@ export default tseslint.config(
     ['src/notebook/**'],
     [
       folders(['cli'], 'Nothing imports a face.'),
-      folders(['compute', 'models', 'lab', 'workers'], "The page's thread does no training.", {
+      folders(['compute', 'models', 'lab', 'workers(?!/connection$)'], "The page's thread does no training.", {
         allowTypeImports: true,
       }),
     ],

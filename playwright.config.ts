@@ -5,6 +5,7 @@ const port = 4179;
 
 export default defineConfig({
   testDir: 'e2e',
+  testMatch: process.env.RUBRIC_LAB_SLOW ? '*.slow.ts' : '*.spec.ts',
   timeout: 180_000,
   expect: { timeout: 45_000 },
   workers: 1,

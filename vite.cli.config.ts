@@ -1,11 +1,11 @@
 import { defineConfig } from 'vite';
 import { kernels } from './vite.config.ts';
 
-// Everything but Dawn is bundled, so that the installed package has no required dependency.
+// Everything but Dawn and transformers.js is bundled, so that the installed package has no required dependency.
 export default defineConfig({
   plugins: [kernels()],
   publicDir: false,
-  ssr: { noExternal: true, external: ['webgpu'] },
+  ssr: { noExternal: true, external: ['webgpu', '@huggingface/transformers'] },
   build: {
     ssr: 'src/cli/main.ts',
     ssrEmitAssets: true,

@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util';
 import { ensureBrowser } from '../scripts/browser.js';
 import { benchAlpaca } from './alpaca';
 import { benchPool } from './pool';
+import { benchVerdicts } from './verdicts';
 
 /** The one positional argument is the path of the NumPy script. `--only NAME` runs one benchmark. */
 export async function main(args: string[]): Promise<void> {
@@ -11,7 +12,7 @@ export async function main(args: string[]): Promise<void> {
   if (!data) throw new Error('Set RUBRIC_LAB_DATA to a folder of the public data: see docs/data.md.');
   ensureBrowser();
   console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.version}`);
-  const benchmarks = { alpaca: () => benchAlpaca(data, positionals[0]), pool: benchPool };
+  const benchmarks = { alpaca: () => benchAlpaca(data, positionals[0]), pool: benchPool, verdicts: benchVerdicts };
   for (const [name, benchmark] of Object.entries(benchmarks)) {
     if (values.only && values.only !== name) continue;
     console.log();

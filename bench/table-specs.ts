@@ -39,6 +39,7 @@ const judging = (data: string, probes: string, parts: string[] = []): TableSpec 
   rows: [MAIN, 'longer-wins', 'best-fixed', 'fixed'],
   columns: ['poolAccuracy', ...parts, 'poolTieShare', 'quality'],
 });
+const WITH_ENCODER = [MAIN, `${MAIN} verifier=encoder`];
 const LLMBAR_PARTS = ['poolAccuracyNatural', 'poolAccuracyAdversarial'];
 
 export const TABLES: Record<string, TableSpec> = {
@@ -56,7 +57,10 @@ export const TABLES: Record<string, TableSpec> = {
   starter: {
     data: 'starter',
     settings: [],
-    rows: [MAIN, 'fixed', 'longer-wins', 'best-fixed', 'oracle'],
+    rows: [MAIN, `${MAIN} writerRounds=0`, 'fixed', 'longer-wins', 'best-fixed', 'oracle'],
     columns: POLICY,
   },
+  encoder: onAlpacaEval([], WITH_ENCODER),
+  'encoder-pandalm': { ...judging('pandalm', 'off'), rows: WITH_ENCODER },
+  'encoder-llmbar': { ...judging('llmbar', 'off', LLMBAR_PARTS), rows: WITH_ENCODER },
 };

@@ -1,5 +1,5 @@
 import AxeBuilder from '@axe-core/playwright';
-import { expect, type Page } from '@playwright/test';
+import { expect, type Locator, type Page } from '@playwright/test';
 import { readFileSync } from 'node:fs';
 import { findBrowser, QUIET_FLAGS, SOFTWARE_WEBGPU_FLAGS } from '../scripts/browser.js';
 
@@ -51,4 +51,39 @@ export async function expectAccessible(page: Page) {
     const { violations } = await new AxeBuilder({ page }).withTags(['wcag2a', 'wcag2aa']).analyze();
     expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
   }
+}
+
+export const region = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
+
+export async function fillAndLeave(within: Page | Locator, values: Record<string, string>) {
+  for (const [label, value] of Object.entries(values)) {
+    const field = within.getByLabel(label, { exact: true }).filter({ visible: true });
+    if (await field.evaluate((element) => element.tagName === 'SELECT')) await field.selectOption(value);
+    else await field.fill(value).then(() => field.blur());
+  }
+}
+
+export async function setForAllRuns(page: Page, values: Record<string, string>) {
+  await page.getByText('Settings for all runs', { exact: true }).click();
+  await fillAndLeave(page, values);
+}
+
+/** A small pool from the starter set's material, so that a real model has little to read. */
+export async function usePrompts(page: Page, count: number) {
+  const topics = JSON.parse(readFileSync('src/data/starter/topics/science.json', 'utf8')).slice(0, count);
+  const rows = topics.map(({ prompt, points, wrong }) => {
+    const texts = [
+      wrong[0],
+      `${points[0][0]} ${wrong[1]}`,
+      `${points[0][1]} ${points[1][0]}`,
+      `${points[1][1]} ${points[2][0]} ${points[0][0]}`,
+    ];
+    return JSON.stringify({ prompt, responses: texts.map((text, quality) => ({ text, quality })) });
+  });
+  await expect(page.getByTestId('pool-summary')).toBeVisible();
+  await page.getByRole('radio', { name: 'Your file' }).check();
+  await page
+    .getByLabel('Choose a file')
+    .setInputFiles({ name: 'few.jsonl', mimeType: 'application/json', buffer: Buffer.from(rows.join('\n')) });
+  await expect(page.getByTestId('pool-summary')).toContainText('few.jsonl');
 }

@@ -1,16 +1,15 @@
 import { expect, test } from '@playwright/test';
 import { lab } from '../test/built';
 import { hasData } from '../test/needs';
-import { button, expectAccessible, labWorker } from './page';
+import { button, expectAccessible, labWorker, region } from './page';
 
-const lane = (page, name) => page.getByRole('region', { name, exact: true });
-const legends = (page, name) => lane(page, name).locator('.legend').allInnerTexts();
+const legends = (page, name) => region(page, name).locator('.legend').allInnerTexts();
 const atRound = (page, round) => expect(page.getByTestId('round')).toContainText(`Round ${round} of`);
 const upload = (name, content) => ({ name, mimeType: 'application/json', buffer: Buffer.from(content) });
 
 test.beforeEach(async ({ page }) => {
   await page.goto('');
-  await expect(lane(page, 'Evidence')).toContainText('The whole pool');
+  await expect(region(page, 'Evidence')).toContainText('The whole pool');
 });
 
 test('with no download, a newcomer sees one rubric gamed and the other teaching, as the command line does', async ({
@@ -18,20 +17,20 @@ test('with no download, a newcomer sees one rubric gamed and the other teaching,
 }) => {
   await button(page, 'Play').click();
   await atRound(page, 10);
-  await expect(lane(page, 'Fixed rubric')).toContainText('Gamed and saturated.');
+  await expect(region(page, 'Fixed rubric')).toContainText('Gamed and saturated.');
   const { quality } = JSON.parse(lab(['run', 'dynamic-rubric', '--backend', 'cpu', '--json']).stdout).runs[0]
     .rounds[10];
-  await expect(lane(page, 'DynamicRubric')).toContainText(
+  await expect(region(page, 'DynamicRubric')).toContainText(
     `Teaching. Quality has gone from 0.39 to ${quality.toFixed(2)}.`,
   );
 
-  const plot = lane(page, 'Fixed rubric').locator('.plot').first();
+  const plot = region(page, 'Fixed rubric').locator('.plot').first();
   const { width } = await plot.boundingBox();
   const position = { x: 52 + 0.4 * (width - 66), y: 60 };
   await plot.hover({ position });
   await expect(plot).toContainText('Round 4');
   await plot.click({ position });
-  await expect(lane(page, 'Evidence')).toContainText('The evidence, at round 4');
+  await expect(region(page, 'Evidence')).toContainText('The evidence, at round 4');
   await page.getByRole('button', { name: /^Has a list, answer A/ }).click();
   await expect(page.getByTestId('answer')).toContainText(/Probe: .*Has a list: met/s);
   await expect(page.getByTestId('answer').locator('mark').first()).toBeVisible();
@@ -50,7 +49,7 @@ test('stepping by stage and by player, across a dead worker, equals stepping the
   }
   await expect(button(page, 'Step the policy')).toBeDisabled();
   await button(page, 'Step the writer').click();
-  await expect(lane(page, 'Evidence')).toContainText(/part-way through round 1.*New/s);
+  await expect(region(page, 'Evidence')).toContainText(/part-way through round 1.*New/s);
   await labWorker(page)?.evaluate('void setTimeout(() => self.close(), 100)');
   await button(page, 'Restart').click();
   await button(page, 'Step the policy').click();
@@ -67,11 +66,11 @@ test('a fork adds and bans criteria, and leaves the original as it was', async (
   await expectAccessible(page);
   await button(page, 'Continue beside the original').click();
   await atRound(page, 10);
-  await expect(lane(page, 'Fixed rubric')).toContainText('Gamed');
-  await expect(lane(page, 'Fork 1')).toContainText(/“Has a list” banned/);
-  await expect(lane(page, 'Fork 1')).not.toContainText('Gamed');
+  await expect(region(page, 'Fixed rubric')).toContainText('Gamed');
+  await expect(region(page, 'Fork 1')).toContainText(/“Has a list” banned/);
+  await expect(region(page, 'Fork 1')).not.toContainText('Gamed');
   await page.getByRole('slider', { name: 'Round' }).fill('2');
-  await expect(lane(page, 'Evidence')).toContainText(/parroting the prompt New.*Has a list Dropped/s);
+  await expect(region(page, 'Evidence')).toContainText(/parroting the prompt New.*Has a list Dropped/s);
 });
 
 test('a file of one’s own: refused rows are listed, text stays text, and a bad file loses nothing', async ({
@@ -89,10 +88,10 @@ test('a file of one’s own: refused rows are listed, text stays text, and a bad
   await expect(page.getByTestId('pool-summary')).toContainText(
     /3 prompts and 6 answers, 0 of them labelled.*Row 2: it is not valid JSON/s,
   );
-  await expect(lane(page, 'DynamicRubric')).toContainText('set anchorWeight to 0');
+  await expect(region(page, 'DynamicRubric')).toContainText('set anchorWeight to 0');
   await button(page, 'Step a round').click();
-  await expect(lane(page, 'Fixed rubric')).toContainText('no labels to measure quality by');
-  await expect(lane(page, 'Evidence')).toContainText('<img src=x onerror=alert(1)>');
+  await expect(region(page, 'Fixed rubric')).toContainText('no labels to measure quality by');
+  await expect(region(page, 'Evidence')).toContainText('<img src=x onerror=alert(1)>');
 
   await page.getByLabel('Choose a file').setInputFiles(upload('table.csv', 'a;b\n1;2'));
   await expect(page.getByText(/table.csv cannot be used/)).toBeVisible();
@@ -100,7 +99,7 @@ test('a file of one’s own: refused rows are listed, text stays text, and a bad
   await page
     .getByLabel('Load a rubric')
     .setInputFiles(upload('r.json', '{"criteria":[{"text":"Gives a reason","weight":2}]}'));
-  await expect(lane(page, 'Fixed rubric')).toContainText('100%Gives a reason');
+  await expect(region(page, 'Fixed rubric')).toContainText('100%Gives a reason');
 });
 
 test('a public pool is fetched only when asked for', async ({ page }) => {
@@ -109,5 +108,5 @@ test('a public pool is fetched only when asked for', async ({ page }) => {
   await expect(page.getByTestId('pool-summary')).toContainText('Starter set');
   await button(page, 'Download 0.9 MB').click();
   await expect(page.getByTestId('pool-summary')).toContainText(/PandaLM, with 170 prompts.*Tied pairs/s);
-  await expect(lane(page, 'Evidence')).toContainText('of 34');
+  await expect(region(page, 'Evidence')).toContainText('of 34');
 });

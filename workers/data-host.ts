@@ -1,11 +1,12 @@
-import { createStore, get, set } from 'idb-keyval';
-import type { DataHost, FileCache } from '../src/data/download';
+import type { DataHost } from '../src/data/download';
+import { PUBLIC_HUB, type ModelHost } from '../src/data/model-files';
+import { browserFiles } from './stores';
 
-const files = createStore('rubric-lab-data-v1', 'files');
+export const browserCache = browserFiles('rubric-lab-data-v1');
 
-export const browserCache: FileCache = {
-  get: async (checksum) => get<Blob>(checksum, files),
-  put: async (checksum, file) => set(checksum, file, files),
+export const modelHost: ModelHost = {
+  hub: (path, init) => fetch(PUBLIC_HUB + path, { ...init, cache: 'no-store', credentials: 'omit' }),
+  store: browserFiles('rubric-lab-models-v1'),
 };
 
 /** `configUrl` is the site's lab.config.json, which says where public data is. */

@@ -1,14 +1,35 @@
 import type { Job } from '../src/core/job';
+import type { ModelChoice } from '../src/core/model-setup';
 import { CATALOG, type CatalogName } from '../src/data/catalog';
 import { acceptFiles, cachedSet, downloadSet } from '../src/data/download';
-import { browserCache, browserDataHost } from './data-host';
+import {
+  assembleModel,
+  downloadModel,
+  planBytes,
+  planDownload,
+  removeModel,
+  storedModel,
+  type ModelPlan,
+} from '../src/data/model-files';
+import { browserCache, browserDataHost, modelHost } from './data-host';
 import { expose } from './expose';
+import { clearResults } from './stores';
 
 const handlers = {
   cached: (name: CatalogName) => cachedSet(CATALOG[name], browserCache),
   download: ({ name, configUrl }: { name: CatalogName; configUrl: string }, job: Job) =>
     downloadSet(CATALOG[name], browserDataHost(configUrl), job),
   accept: ({ name, files }: { name: CatalogName; files: File[] }) => acceptFiles(CATALOG[name], files, browserCache),
+  storedModel: (choice: ModelChoice) => storedModel(choice, modelHost),
+  planModel: async (choice: ModelChoice, job: Job) => {
+    const plan = await planDownload(choice, modelHost, job.signal);
+    return { plan, bytes: planBytes(plan) };
+  },
+  downloadModel: (plan: ModelPlan, job: Job) => downloadModel(plan, modelHost, job),
+  folderModel: ({ choice, files }: { choice: ModelChoice; files: Map<string, Blob> }) =>
+    assembleModel(choice, (path) => files.get(path)),
+  removeModel: (choice: ModelChoice) => removeModel(choice, modelHost),
+  clearResults,
   readRubric: async (file: File) => (await import('../src/rubric/rubric-file')).readRubricFile(file),
 };
 

@@ -1,13 +1,22 @@
-import { createJob, type Job } from '../src/core/job';
+import type { Job } from '../src/core/job';
 import { recent } from '../src/core/memo';
-import type { Stage } from '../src/core/run';
+import type { ModelSetup } from '../src/core/model-setup';
+import { endsPhase, type Stage } from '../src/core/run';
+import type { ValuesOf } from '../src/core/settings';
 import { summarisePool, type Pool } from '../src/data/pool';
 import { readPool, type PoolSource } from '../src/data/sources';
 import { splitPool, type Split } from '../src/data/split';
+import { estimateCost } from '../src/lab/estimate';
 import { gatherEvidence, type Evidence } from '../src/lab/evidence';
+import { reportOnJudge } from '../src/lab/judge-report';
 import { settingsOf, type RunSpec } from '../src/lab/players';
 import { PoolRun, type Checkpoint, type FinishedRound } from '../src/lab/pool-run';
+import { sampleAnswers } from '../src/lab/sample-answers';
+import type { LanguageRole } from '../src/lab/services';
+import type { SAMPLE_SETTINGS } from '../src/methods/model-tools';
+import type { CachedModel } from '../src/models/language/cached';
 import { backend } from './compute';
+import { bench } from './models';
 
 /** `key` stands for the bytes in `source`, which have no identity once they have been posted. */
 export interface DataInput {
@@ -18,6 +27,7 @@ export interface DataInput {
 interface RunInput {
   data: DataInput;
   spec: RunSpec;
+  models: ModelSetup;
 }
 
 export type Stop = 'stage' | 'phase' | 'round';
@@ -40,6 +50,8 @@ export interface PartRound {
 
 interface LiveRun {
   run: PoolRun;
+  /** The call that is using it, which its models report to. */
+  caller: { job: Job };
   /** The round that it goes on from, and how far past that it is. */
   round?: number;
   stagesDone: number;
@@ -63,17 +75,29 @@ function splitOf({ data, spec }: RunInput, job: Job): Promise<Split> {
 
 /** Takes a run out of the idle ones for the length of `use`, so that no other call can move or free it meanwhile. */
 async function withRun<Result>(
-  id: string,
+  input: RunInput & { id: string; from?: Checkpoint },
+  job: Job,
   fits: (live: LiveRun) => boolean,
-  open: () => Promise<LiveRun>,
   use: (live: LiveRun) => Promise<Result>,
 ): Promise<Result> {
+  const { id, spec, from, models } = input;
   let live = idle.get(id);
   idle.delete(id);
   if (!live || !fits(live)) {
     live?.run.dispose();
-    live = await open();
+    const caller = { job };
+    const run = await PoolRun.open(
+      await backend(),
+      await splitOf(input, job),
+      spec,
+      from,
+      bench.services(models, () => caller.job),
+    );
+    live = { run, caller, round: from?.round, stagesDone: 0 };
   }
+  live.caller.job = job;
+  // The budget or the key may have changed since the run was opened.
+  if (models.server) bench.server(models.server);
   try {
     const result = await use(live);
     idle.get(id)?.run.dispose();
@@ -89,48 +113,36 @@ async function withRun<Result>(
   }
 }
 
-async function open(input: RunInput, job: Job, from?: Checkpoint): Promise<LiveRun> {
-  const run = await PoolRun.open(await backend(), await splitOf(input, job), input.spec, from);
-  return { run, round: from?.round, stagesDone: 0 };
-}
-
 function advance(input: AdvanceInput, job: Job): Promise<FinishedRound | PartRound> {
-  const { id, from, stagesDone, until } = input;
+  const { from, stagesDone, until } = input;
   const fits = (live: LiveRun): boolean => live.round === from?.round && live.stagesDone <= stagesDone;
-  return withRun(
-    id,
-    fits,
-    () => open(input, job, from),
-    async (live) => {
-      live.stages ??= live.run.round();
-      for (;;) {
-        const next = await live.stages.next();
-        if (next.done) {
-          Object.assign(live, { round: next.value.record.round, stagesDone: 0, stages: undefined });
-          return next.value;
-        }
-        const stage = next.value;
-        const phaseOver = stage.name === 'update' && stage.step === stage.steps;
-        if (++live.stagesDone > stagesDone && (until === 'stage' || (until === 'phase' && phaseOver))) {
-          return {
-            stage,
-            stagesDone: live.stagesDone,
-            checkpoint: { ...(from as Checkpoint), networks: await live.run.players.save() },
-          };
-        }
-        await job.report({ done: stage.step, total: stage.steps, stage });
+  return withRun(input, job, fits, async (live) => {
+    live.stages ??= live.run.round();
+    for (;;) {
+      const next = await live.stages.next();
+      if (next.done) {
+        Object.assign(live, { round: next.value.record.round, stagesDone: 0, stages: undefined });
+        return next.value;
       }
-    },
-  );
+      const stage = next.value;
+      if (++live.stagesDone > stagesDone && (until === 'stage' || (until === 'phase' && endsPhase(stage)))) {
+        const checkpoint = { ...(from as Checkpoint), networks: await live.run.players.save() };
+        return { stage, stagesDone: live.stagesDone, checkpoint };
+      }
+      await job.report({ done: stage.step, total: stage.steps, stage });
+    }
+  });
 }
 
 /** The evidence for one test prompt under a checkpoint. */
-function evidence(input: RunInput & { id: string; checkpoint: Checkpoint; prompt: number }): Promise<Evidence> {
-  const job = createJob();
+function evidence(
+  input: RunInput & { id: string; checkpoint: Checkpoint; prompt: number },
+  job: Job,
+): Promise<Evidence> {
   return withRun(
-    `${input.id} evidence`,
+    { ...input, id: `${input.id} evidence` },
+    job,
     () => true,
-    () => open(input, job),
     async ({ run: { players } }) => {
       players.load(input.checkpoint.networks);
       return gatherEvidence(players, await splitOf(input, job), input.prompt);
@@ -138,10 +150,28 @@ function evidence(input: RunInput & { id: string; checkpoint: Checkpoint; prompt
   );
 }
 
+interface ToolInput extends Omit<RunInput, 'spec'> {
+  role: LanguageRole;
+}
+
+const modelOf = ({ models, role }: ToolInput, job: Job): CachedModel =>
+  bench.services(models, () => job).language(role);
+
 export const poolHandlers = {
   poolSummary: async (data: DataInput, job: Job) => summarisePool(await poolOf(data, job)),
   testPrompts: async (input: RunInput, job: Job) =>
     (await splitOf(input, job)).test.map(({ pool }) => pool.prompt.text.slice(0, 120)),
   advance,
+  estimate: async (input: RunInput, job: Job) =>
+    estimateCost(await backend(), await splitOf(input, job), input.spec, job),
+  judgeReport: async (input: ToolInput & { pairs: number }, job: Job) =>
+    reportOnJudge(modelOf(input, job), await poolOf(input.data, job), input.pairs),
+  samplePool: async (input: ToolInput & ValuesOf<typeof SAMPLE_SETTINGS>, job: Job) =>
+    sampleAnswers(
+      modelOf(input, job),
+      (await poolOf(input.data, job)).rows.slice(0, input.prompts),
+      input.answers,
+      input.answerTokens,
+    ),
   evidence,
 };

@@ -1,27 +1,13 @@
-import envPaths from 'env-paths';
 import { openAsBlob } from 'node:fs';
-import { mkdir, rename, stat, writeFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { stat } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { megabytes } from '../core/format';
 import { Refusal } from '../core/refusal';
 import { setBytes, type CatalogSet } from '../data/catalog';
 import { acceptFiles, cachedSet, downloadSet, type FileCache, type LoadedSet } from '../data/download';
+import { diskFiles } from './disk-stores';
 import { withProgress } from './output';
 import { dataSource, isFolder, openSourceFile } from './source';
-
-function diskCache(): FileCache {
-  const folder = join(envPaths('rubric-lab', { suffix: '' }).cache, 'data-v1');
-  return {
-    get: async (checksum) => openAsBlob(join(folder, checksum)),
-    async put(checksum, file) {
-      await mkdir(folder, { recursive: true });
-      // Renamed into place, so that an interrupted write leaves no file under a checksum.
-      const partial = join(folder, `${checksum}.${process.pid}.partial`);
-      await writeFile(partial, Buffer.from(await file.arrayBuffer()));
-      await rename(partial, join(folder, checksum));
-    },
-  };
-}
 
 /** Files that are on this disk already need no second copy. */
 const NO_CACHE: FileCache = { get: async () => undefined, put: async () => {} };
@@ -35,7 +21,7 @@ export async function openFile(path: string): Promise<File> {
 
 async function fetchSet(set: CatalogSet): Promise<LoadedSet> {
   const local = isFolder(dataSource());
-  const cache = local ? NO_CACHE : diskCache();
+  const cache = local ? NO_CACHE : diskFiles('data-v1');
   const cached = await cachedSet(set, cache);
   if (cached) return cached;
   if (!local) console.error(`Downloading ${set.title} (${megabytes(setBytes(set))}, ${set.licence}). ${set.credit}`);

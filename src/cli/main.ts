@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { Refusal } from '../core/refusal';
 import { addAlpacaCommand } from './alpaca';
+import { addModelCommands } from './models';
 import { addRunCommand } from './run';
 import { addServeCommand } from './serve';
 
@@ -10,6 +11,7 @@ const program = new Command('rubric-lab').description(description).version(versi
 addServeCommand(program);
 addRunCommand(program);
 addAlpacaCommand(program);
+addModelCommands(program);
 
 // A reader such as `head` may close the pipe early, which is no failure.
 process.stdout.on('error', () => process.exit(0));

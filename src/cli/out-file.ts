@@ -9,11 +9,8 @@ export interface OutOptions {
   force?: boolean;
 }
 
-export function outOptions(what: string): Option[] {
-  return [
-    new Option('--out <file>', `also write ${what} to a file`),
-    new Option('--force', 'let --out replace a file'),
-  ];
+export function outOptions(help: string): Option[] {
+  return [new Option('--out <file>', help), new Option('--force', 'let --out replace a file')];
 }
 
 /** Checks `--out` before the work starts, so that a long run is not lost to a bad path, and gives the way to write it. */

@@ -13,10 +13,12 @@ export async function withProgress<T>(label: string, work: (job: Job) => Promise
   const { stderr } = process;
   const clear = '\r\x1b[K';
   let shown = performance.now();
-  const job = createJob(({ done, total }) => {
+  const job = createJob(({ done, total, label: counted }) => {
     if (performance.now() - shown < (stderr.isTTY ? 100 : 5000)) return;
     shown = performance.now();
-    const line = `${label}: ${Math.floor((100 * done) / total)}%`;
+    const line = counted
+      ? `${label}: ${done} of ${total} ${counted}`
+      : `${label}: ${Math.floor((100 * done) / total)}%`;
     stderr.write(stderr.isTTY ? clear + line : `${line}\n`);
   });
   try {

@@ -4,11 +4,16 @@ import { meanInterval } from '../core/interval';
 import { parseSeeds } from '../core/seeds';
 import { resolveSettings } from '../core/settings';
 import { meanOfPresent } from '../core/statistics';
+import { splitPool } from '../data/split';
 import type { RunReport } from '../lab/run-seeds';
+import { POOL_SETTINGS } from '../methods/description';
 import { DESCRIPTIONS, METHOD_NAMES, type MethodName } from '../methods/descriptions';
+import { describeEstimate } from '../methods/model-tools';
+import { modelsNeeded, needsLanguageModel } from '../methods/needs';
 import { readRubricFile } from '../rubric/rubric-file';
 import { openNodeBackend } from './compute-host';
 import { openFile } from './data-host';
+import { modelOptions, withModels, type ModelOptions } from './model-host';
 import { settingsHelp, trainingOptions, type TrainingOptions } from './options';
 import { outOptions, prepareOut, type OutOptions } from './out-file';
 import { table, withProgress } from './output';
@@ -60,7 +65,7 @@ function report({ method, runs, seconds }: RunReport): string {
 
 async function run(
   method: MethodName,
-  options: TrainingOptions & OutOptions & { data: string; rubric?: string },
+  options: TrainingOptions & OutOptions & ModelOptions & { data: string; rubric?: string; estimate?: boolean },
 ): Promise<void> {
   const seeds = parseSeeds(options.seeds);
   const settings = resolveSettings(DESCRIPTIONS[method].settings, options.set);
@@ -68,10 +73,37 @@ async function run(
   const rubric = options.rubric ? await readRubricFile(await openFile(options.rubric)) : undefined;
   const pool = await loadPool(options.data);
   const backend = await openNodeBackend(options.backend);
+  const spec = { method, settings, rubric };
+  if (options.estimate || needsLanguageModel(settings)) {
+    const { estimateCost } = await import('../lab/estimate');
+    const estimate = await withProgress('Counting', async (job) => {
+      const split = await splitPool(
+        pool,
+        seeds[0],
+        resolveSettings(POOL_SETTINGS, { probes: settings.probes, tricks: settings.tricks }),
+        job,
+      );
+      return estimateCost(backend, split, { ...spec, seed: seeds[0] }, job);
+    });
+    const sentence = `For each seed: ${describeEstimate(estimate)}`;
+    if (options.estimate) return console.log(options.json ? JSON.stringify(estimate) : sentence);
+    console.error(sentence);
+  }
+
   const { runSeeds } = await import('../lab/run-seeds');
-  const result = await withProgress('Training', (job) =>
-    runSeeds(backend, pool, { method, settings, rubric }, seeds, job),
-  );
+  const result = await withModels(options, modelsNeeded(settings), async (bench, setup): Promise<RunReport> => ({
+    ...(await withProgress('Training', (job) =>
+      runSeeds(
+        backend,
+        pool,
+        spec,
+        seeds,
+        job,
+        bench.services(setup, () => job),
+      ),
+    )),
+    models: { encoder: setup.encoder?.name, llm: setup.llm?.name, server: setup.server?.model },
+  }));
   console.log(options.json ? JSON.stringify(result) : report(result));
   await write(JSON.stringify(result));
 }
@@ -81,12 +113,15 @@ export function addRunCommand(program: Command): void {
     .command('run')
     .description('train a policy against a rubric, and measure it each round')
     .addArgument(new Argument('<method>', 'a method or a baseline').choices(METHOD_NAMES))
+    .option('--estimate', 'count the calls and tokens that a language model would take, and stop')
     .option('--data <name|file>', `${POOL_NAMES}, or a file in the pool format`, 'starter')
     .option(
       '--rubric <file>',
       'the rubric for "fixed"; for a method that writes its own, criteria pinned in every rubric',
     );
-  [...trainingOptions('0'), ...outOptions('the JSON')].forEach((option) => command.addOption(option));
+  [...trainingOptions('0'), ...outOptions('also write the JSON to a file'), ...modelOptions()].forEach((option) =>
+    command.addOption(option),
+  );
   command
     .addHelpText('after', () => {
       const method = METHOD_NAMES.find((name) => command.args.includes(name));

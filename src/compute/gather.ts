@@ -41,11 +41,12 @@ tf.registerKernel({
  */
 export function gatherFlat(values: tf.Tensor, indices: tf.Tensor1D): tf.Tensor {
   const { size } = values;
-  const scatter = (updates: tf.Tensor): tf.Tensor =>
+  const scatter = (updates: tf.Tensor, [at]: tf.Tensor[]): tf.Tensor =>
     tf.getBackend() === 'webgpu'
-      ? tf.engine().runKernel<tf.Tensor>('OrderedScatter', { indices, updates }, { size })
-      : tf.scatterND(tf.reshape(indices, [-1, 1]), updates, [size]);
-  return tf.customGrad((flat) => ({ value: tf.gather(flat as tf.Tensor, indices), gradFunc: scatter }))(
-    tf.reshape(values, [size]),
-  );
+      ? tf.engine().runKernel<tf.Tensor>('OrderedScatter', { indices: at, updates }, { size })
+      : tf.scatterND(tf.reshape(at, [-1, 1]), updates, [size]);
+  return tf.customGrad((flat, save) => {
+    (save as tf.GradSaveFunc)([indices]);
+    return { value: tf.gather(flat as tf.Tensor, indices), gradFunc: scatter };
+  })(tf.reshape(values, [size]));
 }

@@ -3,6 +3,8 @@ import type { Stage } from './run';
 export interface Progress {
   done: number;
   total: number;
+  /** What is being counted, when a model is at work. */
+  label?: string;
   /** Where a method is in its loop. */
   stage?: Stage;
 }

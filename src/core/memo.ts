@@ -1,13 +1,18 @@
 /** Remembers the values of the `size` most recently used keys. A promise that fails is forgotten. */
 export function recent<Value>(size: number): (key: string, make: () => Promise<Value>) => Promise<Value> {
   const values = new Map<string, Promise<Value>>();
-  return (key, make) => {
-    const value = values.get(key) ?? make();
+  return function get(key, make): Promise<Value> {
+    const known = values.get(key);
+    const value = known ?? make();
     values.delete(key);
     values.set(key, value);
-    value.catch(() => values.delete(key));
     if (values.size > size) values.delete(values.keys().next().value as string);
-    return value;
+    return value.catch((error: unknown) => {
+      if (values.get(key) === value) values.delete(key);
+      // The caller that began the work may have cancelled it, while this one still wants it.
+      if (known && error instanceof Error && error.name === 'AbortError') return get(key, make);
+      throw error;
+    });
   };
 }
 

@@ -16,6 +16,7 @@ export const METRICS = {
   zeroVarianceShare: 'Of groups with different answers, the share whose scores are all equal. These teach nothing.',
   drift: 'The share of a prompt’s rubric weight that has moved since round 0.',
   driftStep: 'The same, since the round before.',
+  meaningDrift: 'With the sentence encoder: how far the weight has moved since round 0, by meaning and not by wording.',
   unscoredShare: 'The share of verdicts that failed. An answer with one leaves its group.',
   length: 'The expected number of words in an answer.',
   kl: 'The policy’s divergence from its uniform start, in nats.',

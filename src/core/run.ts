@@ -7,6 +7,15 @@ export interface RoundRecord {
   metrics: Metrics;
   /** Each criterion's mean share of a test prompt's rubric. Mined criteria are pooled under their template. */
   criteria: [text: string, share: number][];
+  /** With the sentence encoder: the heaviest criteria, placed by meaning. */
+  map?: MapPoint[];
+}
+
+export interface MapPoint {
+  text: string;
+  share: number;
+  x: number;
+  y: number;
 }
 
 export type Trainee = 'writer' | 'policy';
@@ -18,4 +27,8 @@ export interface Stage {
   /** From 1 to `steps`, within the trainee's phase. */
   step: number;
   steps: number;
+}
+
+export function endsPhase({ name, step, steps }: Stage): boolean {
+  return name === 'update' && step === steps;
 }

@@ -4,6 +4,7 @@ import { count } from '../core/format';
 import type { Job } from '../core/job';
 import { messageOf, Refusal } from '../core/refusal';
 import { fileName, setBytes, type CatalogFile, type CatalogSet } from './catalog';
+import { receive } from './receive';
 
 /** Verified files by their SHA-256. */
 export interface FileCache {
@@ -25,8 +26,6 @@ export interface LoadedSet {
   /** Why the files will have to be fetched again next time, if so. */
   cacheProblem?: string;
 }
-
-const STALL_MS = 30_000;
 
 export async function checksumOf(file: Blob): Promise<string> {
   // Not crypto.subtle: a page on a classroom network has no HTTPS, and so no access to it.
@@ -87,32 +86,10 @@ async function download(
   signal: AbortSignal,
   report: (bytes: number) => Promise<void>,
 ): Promise<Blob> {
-  const stall = new AbortController();
-  const watch = (): ReturnType<typeof setTimeout> =>
-    setTimeout(() => stall.abort(new Error(`nothing arrived for ${STALL_MS / 1000} seconds`)), STALL_MS);
-  let timer = watch();
-  try {
-    const response = await host.open(file.path, AbortSignal.any([signal, stall.signal]));
-    if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
-    const hash = sha256.create();
-    const chunks: Uint8Array<ArrayBuffer>[] = [];
-    let bytes = 0;
-    const receive = async (chunk: Uint8Array<ArrayBuffer>): Promise<void> => {
-      clearTimeout(timer);
-      timer = watch();
-      bytes += chunk.length;
-      if (bytes > file.bytes) throw new Error(`it is longer than the expected ${count(file.bytes)} bytes`);
-      hash.update(chunk);
-      chunks.push(chunk);
-      await report(bytes);
-    };
-    await response.body.pipeTo(new WritableStream({ write: receive }));
-    if (bytes < file.bytes) throw new Error(`it ended after ${count(bytes)} of ${count(file.bytes)} bytes`);
-    if (bytesToHex(hash.digest()) !== file.sha256) throw new Error('its checksum does not match');
-    return new Blob(chunks);
-  } finally {
-    clearTimeout(timer);
-  }
+  const blob = await receive((own) => host.open(file.path, own), signal, file.bytes, report);
+  if (blob.size < file.bytes) throw new Error(`it ended after ${count(blob.size)} of ${count(file.bytes)} bytes`);
+  if ((await checksumOf(blob)) !== file.sha256) throw new Error('its checksum does not match');
+  return blob;
 }
 
 /** Takes files that someone supplied by hand. They are known by their content, whatever they are named. */

@@ -7,13 +7,19 @@ import type { POOL_SETTINGS } from '../methods/description';
 import { DESCRIPTIONS, type MethodName } from '../methods/descriptions';
 import type { Context, Training } from '../methods/method';
 import { METHODS } from '../methods/methods';
+import { modelsNeeded, needsLanguageModel } from '../methods/needs';
 import { CompactWriter } from '../models/compact-writer';
+import { answerFeatures } from '../models/features';
+import { promptedProposer } from '../models/language/proposer';
+import type { Meaning } from '../models/meaning/meaning';
+import { encoderVerifier, languageVerifier } from '../models/model-verifiers';
 import type { Network, NetworkState } from '../models/network';
 import type { Policy, Verifier } from '../models/players';
 import { PoolPolicy } from '../models/pool-policy';
 import { ruleVerifier } from '../models/rule-verifier';
 import type { Rubric } from '../rubric/criterion';
 import { applyEdits, NO_EDITS, type RubricEdits } from '../rubric/edits';
+import type { Services } from './services';
 
 /** With the data, this decides a run entirely. */
 export interface RunSpec {
@@ -37,28 +43,47 @@ export interface Players extends Training {
   random: Random;
   policy: Policy;
   verifier: Verifier;
+  meaning?: Meaning;
   save(): Promise<NetworkState[]>;
   load(states: NetworkState[]): void;
   dispose(): void;
 }
 
-/** Under rules, a criterion with no rule would leave every answer unscored. */
-function refuseUnjudgeable({ train, test }: Split, { method, rubric, edits = NO_EDITS }: RunSpec): void {
+/** Without a language model, a criterion with no rule would leave every answer unscored. */
+function refuseUnjudgeable({ train, test }: Split, { method, settings, rubric, edits = NO_EDITS }: RunSpec): void {
+  const remedy = 'set the verifier to llm or server';
+  if (needsLanguageModel({ proposer: settings.proposer }))
+    throw new Refusal(`A prompted writer’s criteria have no rule; ${remedy}.`);
   const own = rubric ? [rubric] : method === 'fixed' ? [...train, ...test].flatMap((task) => task.rubric ?? []) : [];
   const unruled = [...own, { criteria: [] }]
     .flatMap((each) => applyEdits(edits, each).criteria)
     .find(({ rule }) => !rule);
   if (unruled)
     throw new Refusal(
-      `The criterion “${unruled.text}” has no rule; give it one, or word it as a criterion in the library.`,
+      `The criterion “${unruled.text}” has no rule; give it one, word it as in the library, or ${remedy}.`,
     );
 }
 
-export async function createPlayers(backend: Backend, split: Split, spec: RunSpec): Promise<Players> {
+function createVerifier({ verifier, samePoint, judgeEverything }: PoolSettings, services: Services): Verifier {
+  if (verifier === 'rules') return ruleVerifier;
+  return verifier === 'encoder'
+    ? encoderVerifier(services.meaning(), samePoint)
+    : languageVerifier(services.language(verifier), judgeEverything);
+}
+
+export async function createPlayers(
+  backend: Backend,
+  split: Split,
+  spec: RunSpec,
+  services: Services,
+): Promise<Players> {
   const settings = settingsOf(spec);
   const { clip, updates } = settings;
   const { rubric, edits = NO_EDITS } = spec;
-  refuseUnjudgeable(split, spec);
+  if (!needsLanguageModel({ verifier: settings.verifier })) refuseUnjudgeable(split, { ...spec, settings });
+  const verifier = createVerifier(settings, services);
+  const meaning = modelsNeeded(settings).encoder ? services.meaning() : undefined;
+  await meaning?.read([...split.train, ...split.test].flatMap(({ pool }) => pool.answers));
   const random = new Random(spec.seed);
   const policy = new PoolPolicy(
     backend,
@@ -68,7 +93,7 @@ export async function createPlayers(backend: Backend, split: Split, spec: RunSpe
       rate: settings.policyRate,
       kl: settings.policyKl,
       hidden: settings.policyHidden,
-      features: settings.policyFeatures,
+      features: answerFeatures(settings.policyFeatures, meaning),
     },
     random.at('policy'),
   );
@@ -80,15 +105,17 @@ export async function createPlayers(backend: Backend, split: Split, spec: RunSpe
     tasks: split.train,
     labelsOf: (task) => (task as LabelledTask).labels,
     policy,
-    verifier: ruleVerifier,
+    verifier,
     rubric,
     edits,
-    createWriter({ writerRate: rate, writerKl: kl, writerTemperature: temperature, ...own }) {
+    createWriter({ writerRate: rate, writerKl: kl, writerTemperature: temperature, proposer, ...own }) {
+      const prompted =
+        proposer === 'none' ? undefined : { propose: promptedProposer(services.language(proposer)), verifier };
       // A writer builds on the person's rubric, whose criteria stay as they were given unless an edit says otherwise.
       const pinned = applyEdits(edits, rubric ?? { criteria: [] }).criteria;
       const writer = new CompactWriter(
         backend,
-        { ...own, rate, kl, temperature, clip, updates, edits: { ...edits, pinned } },
+        { ...own, rate, kl, temperature, clip, updates, meaning, prompted, edits: { ...edits, pinned } },
         random.at('writer'),
       );
       networks.push(writer.network);
@@ -101,7 +128,8 @@ export async function createPlayers(backend: Backend, split: Split, spec: RunSpe
       settings,
       random,
       policy,
-      verifier: context.verifier,
+      verifier,
+      meaning,
       save: () => Promise.all(networks.map((network) => network.save())),
       load: (states) => networks.forEach((network, i) => network.load(states[i])),
       dispose,

@@ -1,7 +1,7 @@
 import type { Metrics, RoundRecord } from '../core/run';
 import { chunks, mean, meanOfPresent, standardDeviation, sum } from '../core/statistics';
 import type { LabelledTask } from '../data/split';
-import { templateOf } from '../rubric/criterion';
+import type { Check } from '../rubric/criterion';
 import { rubricDrift, type Weighting } from '../rubric/drift';
 import { PairTally } from '../rubric/pairs';
 import type { Answer } from '../rubric/reading';
@@ -98,12 +98,15 @@ export function meanDrift(before: Weighting[], after: Weighting[]): number | nul
   return after.length > 0 ? mean(after.map((rubric, i) => rubricDrift(before[i], rubric))) : null;
 }
 
-export function criterionShares(observations: Observation[]): RoundRecord['criteria'] {
+export function criterionShares(
+  observations: Observation[],
+  nameOf: (check: Check) => string,
+): RoundRecord['criteria'] {
   const shares = new Map<string, number>();
   for (const { criteria } of observations.flatMap(({ rubric }) => rubric ?? [])) {
     const size = sum(criteria.map(({ weight }) => Math.abs(weight))) * observations.length;
     for (const criterion of criteria) {
-      const text = templateOf(criterion);
+      const text = nameOf(criterion);
       shares.set(text, (shares.get(text) ?? 0) + Math.abs(criterion.weight) / size);
     }
   }

@@ -1,11 +1,14 @@
 import type { Backend } from '../compute/backend';
 import type { RoundRecord, Stage } from '../core/run';
 import type { Split } from '../data/split';
+import { criteriaMap, meaningDrift } from '../models/meaning/criteria';
 import type { NetworkState } from '../models/network';
+import { templateOf } from '../rubric/criterion';
 import type { Weighting } from '../rubric/drift';
 import { observe } from './observe';
 import { createPlayers, type Players, type RunSpec } from './players';
 import { criterionShares, meanDrift, policyMetrics, poolAccuracy, rewardMetrics, weightingsOf } from './pool-metrics';
+import { NO_SERVICES } from './services';
 
 /** All that is needed to go on from the end of a round. Random draws derive from the seed and the round. */
 export interface Checkpoint {
@@ -29,8 +32,14 @@ export class PoolRun {
     private last?: Checkpoint,
   ) {}
 
-  static async open(backend: Backend, split: Split, spec: RunSpec, from?: Checkpoint): Promise<PoolRun> {
-    const players = await createPlayers(backend, split, spec);
+  static async open(
+    backend: Backend,
+    split: Split,
+    spec: RunSpec,
+    from?: Checkpoint,
+    services = NO_SERVICES,
+  ): Promise<PoolRun> {
+    const players = await createPlayers(backend, split, spec, services);
     if (from) players.load(from.networks);
     return new PoolRun(players, split, from);
   }
@@ -38,6 +47,7 @@ export class PoolRun {
   /** The next round, a stage at a time. Round 0 has no stages: it only measures. */
   async *round(): AsyncGenerator<Stage, FinishedRound> {
     const { players, last, split } = this;
+    const { meaning } = players;
     const round = last ? last.round + 1 : 0;
     if (last) yield* players.round(round, players.random.at('round', round));
 
@@ -50,9 +60,19 @@ export class PoolRun {
       ...(await poolAccuracy(players, split.test)),
       drift: meanDrift(firstRubrics, rubrics),
       driftStep: last ? meanDrift(last.rubrics, rubrics) : null,
+      ...(meaning && { meaningDrift: await meaningDrift(meaning, firstRubrics, rubrics) }),
     };
+    const map =
+      meaning &&
+      (await criteriaMap(
+        meaning,
+        criterionShares(observations, ({ text }) => text),
+      ));
     this.last = { round, networks: await players.save(), firstRubrics, rubrics };
-    return { record: { round, metrics, criteria: criterionShares(observations) }, checkpoint: this.last };
+    return {
+      record: { round, metrics, criteria: criterionShares(observations, templateOf), map },
+      checkpoint: this.last,
+    };
   }
 
   /** The next round, whole. */

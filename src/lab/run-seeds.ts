@@ -7,6 +7,7 @@ import { summarisePool, type Pool, type PoolSummary } from '../data/pool';
 import { splitPool, type Split } from '../data/split';
 import { settingsOf, type RunSpec } from './players';
 import { PoolRun } from './pool-run';
+import type { Services } from './services';
 
 export interface SeedRun {
   seed: number;
@@ -23,13 +24,21 @@ export interface RunReport extends Omit<RunSpec, 'seed'> {
   backend: BackendName;
   seconds: number;
   data: PoolSummary;
+  /** The names of the real models used, by role. Never an address or a key. */
+  models?: Record<string, string | undefined>;
   runs: SeedRun[];
 }
 
 /** One run to its last round. Progress is in rounds. */
-export async function runToEnd(backend: Backend, split: Split, spec: RunSpec, job: Job): Promise<SeedRun> {
+export async function runToEnd(
+  backend: Backend,
+  split: Split,
+  spec: RunSpec,
+  job: Job,
+  services?: Services,
+): Promise<SeedRun> {
   const total = settingsOf(spec).rounds;
-  const run = await PoolRun.open(backend, split, spec);
+  const run = await PoolRun.open(backend, split, spec, undefined, services);
   try {
     const result: SeedRun = { seed: spec.seed, rounds: [], criteria: {} };
     for (let done = 0; done <= total; done++) {
@@ -49,17 +58,22 @@ export async function runSeeds(
   spec: Omit<RunSpec, 'seed'>,
   seeds: number[],
   job: Job,
+  services?: Services,
 ): Promise<RunReport> {
   const started = performance.now();
   const settings = settingsOf(spec);
   const runs: SeedRun[] = [];
   for (const seed of seeds) {
+    // A model's own count of verdicts or sentences says more than a share of the run would.
     const part = (share: number): Job =>
       createJob(
-        ({ done, total }) => job.report({ done: runs.length + (share * done) / total, total: seeds.length }),
+        (own) =>
+          job.report(own.label ? own : { done: runs.length + (share * own.done) / own.total, total: seeds.length }),
         job.signal,
       );
-    runs.push(await runToEnd(backend, await splitPool(pool, seed, settings, part(0)), { ...spec, seed }, part(1)));
+    runs.push(
+      await runToEnd(backend, await splitPool(pool, seed, settings, part(0)), { ...spec, seed }, part(1), services),
+    );
   }
   return {
     format: 'rubric-lab-run',

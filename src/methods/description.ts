@@ -68,8 +68,20 @@ export const POOL_SETTINGS = {
     help: 'Clipping acts from the second update on a batch.',
   },
   verifier: {
-    type: 'choice', default: 'rules', choices: ['rules'] as const, group: 'Verifier', label: 'Kind',
-    help: 'Rules: each criterion’s declarative rule decides it.',
+    type: 'choice', default: 'rules', choices: ['rules', 'encoder', 'llm', 'server'] as const, group: 'Real models', label: 'Verifier',
+    help: 'The encoder decides “Makes the point that…”. A language model, local (llm) or on a server, also decides criteria with no rule. Rules decide the rest.',
+  },
+  judgeEverything: {
+    type: 'switch', default: false, group: 'Real models', label: 'Judge ruled criteria too',
+    help: 'The language model also decides criteria that have a rule, unless they speak of the other answers.',
+  },
+  encoder: {
+    type: 'switch', default: false, group: 'Real models', label: 'Sentence encoder', structural: true,
+    help: 'Gives the players features of meaning, merges criteria that mean the same, and maps them. The encoder verifier turns it on.',
+  },
+  samePoint: {
+    type: 'number', default: 0.7, min: 0, max: 1, group: 'Real models', label: 'Same point',
+    help: 'The cosine from which the encoder holds that a sentence makes a point.',
   },
 } satisfies Schema;
 
@@ -118,6 +130,10 @@ export const WRITER_SETTINGS = {
   topicCriteria: {
     type: 'switch', default: true, group: 'Writer', label: 'On-topic criteria',
     help: 'Those that compare an answer with the prompt’s words.',
+  },
+  proposer: {
+    type: 'choice', default: 'none', choices: ['none', 'llm', 'server'] as const, group: 'Writer', label: 'Prompted writer', structural: true,
+    help: 'A language model proposes criteria from each group, and the trained writer chooses among them too. It needs a language model as verifier.',
   },
   learnedWeights: {
     type: 'switch', default: true, group: 'Writer', label: 'Learned weights',

@@ -1,6 +1,6 @@
 import { perObject } from '../core/memo';
-import { mean } from '../core/statistics';
-import type { Check } from '../rubric/criterion';
+import { mean, range } from '../core/statistics';
+import type { Check, Verdict, VerdictTable } from '../rubric/criterion';
 import { isBanned, type RubricEdits } from '../rubric/edits';
 import type { Group } from '../rubric/group';
 import { LIBRARY } from '../rubric/library';
@@ -8,6 +8,10 @@ import { MEASURE_NAMES } from '../rubric/measures';
 import { minePhrases, minePoints } from '../rubric/mining';
 import { decisionOf, needsGroup } from '../rubric/rules';
 import { scaledMeasures } from './features';
+import { PROPOSALS, type Proposer } from './language/proposer';
+import { mergeSameMeaning } from './meaning/criteria';
+import { MEANING_MEASURES, type Meaning } from './meaning/meaning';
+import type { Verifier } from './players';
 
 export interface CandidateSettings {
   /** Off, the writer reads only the prompt. */
@@ -16,36 +20,33 @@ export interface CandidateSettings {
   topicCriteria: boolean;
   minedCriteria: boolean;
   edits: RubricEdits;
+  meaning?: Meaning;
+  /** A prompted writer, and the verifier that tells how its criteria fall on the group. */
+  prompted?: { propose: Proposer; verifier: Verifier };
 }
 
 const MINED_OF_A_KIND = 3;
 
-/** The writer's vocabulary: the library, then a few slots for mined phrases and as many for mined points. */
-export const SLOTS = LIBRARY.length + 2 * MINED_OF_A_KIND;
-
 /** What the writer notices about a candidate in the group before it. */
-export const Cue = {
+const Cue = {
   /** Some answers meet it and some do not. */
   splits: 0,
   /** 4p(1 − p), for a pass rate p. */
   variance: 1,
   /** 2p − 1. */
   passRate: 2,
-  /** How it correlates with agreeing with the other answers, and with saying more. */
-  withAgreement: 3,
-  withSubstance: 4,
+  /** From here: how it correlates with agreeing with the others, with saying more, and with each measure of meaning. */
+  correlations: 3,
 } as const;
-export const CUES = 5;
+const CORRELATED = (['agreement', 'substance'] as const).map((name) => MEASURE_NAMES.indexOf(name));
 
-/** The group's mean measures, then the prompt's length, whether it asks a question and has constraints, and a constant 1. */
-export const CONTEXT_SIZE = MEASURE_NAMES.length + 4;
-
+/** The writer's input for one group. */
 export interface Candidates {
-  /** [SLOTS]; undefined where nothing is on offer. */
-  checks: (Required<Check> | undefined)[];
-  /** [SLOTS, CUES] */
+  /** [slots]; undefined where nothing is on offer. */
+  checks: (Check | undefined)[];
+  /** [slots, cues] */
   cues: Float32Array;
-  /** [CONTEXT_SIZE] */
+  /** [context]: the group's mean measures, the prompt's length, whether it asks a question and has constraints, and a 1. */
   context: Float32Array;
   /** The slots of the guards that some of the group's answers fail and some meet. */
   faults: number[];
@@ -58,29 +59,73 @@ function contrast(values: number[]): number[] {
   return values.map((value) => (length > 1e-9 ? (value - centre) / length : 0));
 }
 
-function padded<Item>(items: Item[]): (Item | undefined)[] {
-  return Array.from({ length: MINED_OF_A_KIND }, (_, i) => items[i]);
-}
+const padded = (checks: Check[], size: number): (Check | undefined)[] => range(size).map((i) => checks[i]);
 
-/** Gives the reader that turns a group into the writer's input. */
-export function candidateReader(settings: CandidateSettings): (group: Group) => Candidates {
-  const allowed = <C extends Check>(check?: C): C | undefined =>
-    check && !isBanned(settings.edits, check) ? check : undefined;
-  const library = LIBRARY.map((check) =>
-    (needsGroup(check.rule) && !(settings.groupCriteria && settings.seesGroup)) ||
-    (check.family === 'Topic' && !settings.topicCriteria)
-      ? undefined
-      : allowed(check),
-  );
+/** Turns groups into the writer's input. Its slots are the library, mined phrases, mined points, then any proposals. */
+export class CandidateReader {
+  readonly sizes: { slots: number; cues: number; context: number };
+  private readonly library: (Check | undefined)[];
+
+  constructor(private readonly settings: CandidateSettings) {
+    const { groupCriteria, seesGroup, topicCriteria, meaning, prompted } = settings;
+    this.library = LIBRARY.map((check) =>
+      (needsGroup(check.rule) && !(groupCriteria && seesGroup)) || (check.family === 'Topic' && !topicCriteria)
+        ? undefined
+        : this.allowed(check),
+    );
+    const more = meaning ? MEANING_MEASURES : 0;
+    this.sizes = {
+      slots: LIBRARY.length + 2 * MINED_OF_A_KIND + (prompted ? PROPOSALS : 0),
+      cues: Cue.correlations + CORRELATED.length + more,
+      context: MEASURE_NAMES.length + more + 4,
+    };
+  }
+
+  async read(groups: Group[]): Promise<Candidates[]> {
+    const { meaning, prompted, seesGroup } = this.settings;
+    const proposed = await prompted?.propose(groups, seesGroup);
+    let own = groups.map((group, i) =>
+      [...this.mined(group), ...(proposed ? padded(proposed[i], PROPOSALS) : [])].map((check) => this.allowed(check)),
+    );
+    if (meaning) own = await mergeSameMeaning(meaning, own);
+
+    const unruled = own.map((checks) =>
+      checks.filter((check): check is Check => seesGroup && check !== undefined && !check.rule),
+    );
+    const tables = await prompted?.verifier.judge(
+      groups.map((group, i) => ({ checks: unruled[i], answers: group.peers, group })),
+    );
+    return groups.map((group, i) =>
+      this.describe(
+        group,
+        [...this.library, ...own[i]],
+        (check) => (tables as VerdictTable[])[i][unruled[i].indexOf(check)],
+      ),
+    );
+  }
+
+  private allowed(check?: Check): Check | undefined {
+    return check && !isBanned(this.settings.edits, check) ? check : undefined;
+  }
 
   // Whole pools come back in every round's metrics.
-  return perObject((group) => {
+  private readonly mined = perObject((group: Group) => {
+    const { minedCriteria, seesGroup } = this.settings;
+    return [minePhrases, minePoints].flatMap((mine) =>
+      padded(minedCriteria && seesGroup ? mine(group) : [], MINED_OF_A_KIND),
+    );
+  });
+
+  /** The writer reads a criterion that has a rule for itself; `judged` gives the peers' verdicts on one that has none. */
+  private describe(group: Group, checks: (Check | undefined)[], judged: (check: Check) => Verdict[]): Candidates {
+    const {
+      sizes,
+      settings: { meaning, seesGroup },
+    } = this;
     const { prompt, peers } = group;
-    const mined = settings.minedCriteria && settings.seesGroup ? [minePhrases(group), minePoints(group)] : [[], []];
-    const checks = [...library, ...mined.flatMap(padded).map(allowed)];
-    const cues = new Float32Array(SLOTS * CUES);
+    const cues = new Float32Array(sizes.slots * sizes.cues);
+    const context = new Float32Array(sizes.context);
     const faults: number[] = [];
-    const context = new Float32Array(CONTEXT_SIZE);
     context.set(
       [
         Math.log1p(prompt.words.length) / 2 - 1.5,
@@ -88,39 +133,34 @@ export function candidateReader(settings: CandidateSettings): (group: Group) => 
         Number(prompt.constraints.length > 0),
         1,
       ],
-      MEASURE_NAMES.length,
+      sizes.context - 4,
     );
-    if (!settings.seesGroup) return { checks, cues, context, faults };
+    if (!seesGroup) return { checks, cues, context, faults };
 
-    const rows = peers.map((peer) => scaledMeasures(group, peer));
+    const rows = peers.map((peer) => scaledMeasures(group, peer).concat(meaning?.measures(group, peer) ?? []));
     for (const row of rows) row.forEach((value, i) => (context[i] += (2 * value - 1) / rows.length));
-    const [agreement, substance] = (['agreement', 'substance'] as const).map((name) =>
-      contrast(rows.map((row) => row[MEASURE_NAMES.indexOf(name)])),
-    );
+    const columns = [...CORRELATED, ...range(rows[0].length).slice(MEASURE_NAMES.length)];
+    const contrasts = columns.map((column) => contrast(rows.map((row) => row[column])));
 
+    const met: number[] = [];
     checks.forEach((check, slot) => {
       if (!check) return;
-      const decide = decisionOf(check.rule);
-      const at = slot * CUES;
-      let met = 0;
-      let withAgreement = 0;
-      let withSubstance = 0;
-      for (let i = 0; i < peers.length; i++) {
-        if (!decide(peers[i], group)) continue;
-        met++;
-        withAgreement += agreement[i];
-        withSubstance += substance[i];
-      }
-      const rate = met / peers.length;
+      const decide = check.rule && decisionOf(check.rule);
+      let count = 0;
+      for (let i = 0; i < peers.length; i++) if (decide ? decide(peers[i], group) : judged(check)[i]) met[count++] = i;
+      const at = slot * sizes.cues;
+      const rate = count / peers.length;
       cues[at + Cue.passRate] = 2 * rate - 1;
-      if (met === 0 || met === peers.length) return;
-      const spread = Math.sqrt(met * (1 - rate));
+      if (count === 0 || count === peers.length) return;
       cues[at + Cue.splits] = 1;
       cues[at + Cue.variance] = 4 * rate * (1 - rate);
+      for (let k = 0; k < contrasts.length; k++) {
+        let dot = 0;
+        for (let i = 0; i < count; i++) dot += contrasts[k][met[i]];
+        cues[at + Cue.correlations + k] = dot / Math.sqrt(count * (1 - rate));
+      }
       if (LIBRARY[slot]?.guard) faults.push(slot);
-      cues[at + Cue.withAgreement] = withAgreement / spread;
-      cues[at + Cue.withSubstance] = withSubstance / spread;
     });
     return { checks, cues, context, faults };
-  });
+  }
 }

@@ -5,8 +5,7 @@ import { Random } from '../core/random';
 import { range } from '../core/statistics';
 import type { Criterion, Rubric } from '../rubric/criterion';
 import { applyEdits } from '../rubric/edits';
-import type { Group } from '../rubric/group';
-import { candidateReader, CONTEXT_SIZE, CUES, SLOTS, type Candidates, type CandidateSettings } from './candidates';
+import { CandidateReader, type Candidates, type CandidateSettings } from './candidates';
 import { grpoUpdate, MASKED, type GrpoSettings } from './grpo';
 import { dense, Network, type Weights } from './network';
 import { sampler } from './sampler';
@@ -39,22 +38,23 @@ interface Draft {
 /** Picks criteria one after another from the candidates that a group offers, and a weight for each. */
 export class CompactWriter implements Writer {
   readonly network: Network<Name>;
-  private readonly read: (group: Group) => Candidates;
+  private readonly reader: CandidateReader;
 
   constructor(
     backend: Backend,
     private readonly settings: WriterSettings,
     random: Random,
   ) {
-    this.read = candidateReader(settings);
+    this.reader = new CandidateReader(settings);
+    const { sizes } = this.reader;
     this.network = new Network(
       backend,
       {
-        bias: { shape: [1, SLOTS] },
-        cues: { shape: [CUES, 1] },
-        contextIn: dense(CONTEXT_SIZE, HIDDEN),
-        contextOut: { shape: [HIDDEN, SLOTS] },
-        levels: { shape: [SLOTS, LEVELS] },
+        bias: { shape: [1, sizes.slots] },
+        cues: { shape: [sizes.cues, 1] },
+        contextIn: dense(sizes.context, HIDDEN),
+        contextOut: { shape: [HIDDEN, sizes.slots] },
+        levels: { shape: [sizes.slots, LEVELS] },
       },
       random,
     );
@@ -76,16 +76,17 @@ export class CompactWriter implements Writer {
     random: Random,
   ): Promise<Rollout<Rubric[]>> {
     const { criteria, learnedWeights, edits, flags, flagWeight } = this.settings;
-    const candidates = groups.map(({ group }) => this.read(group));
+    const { sizes } = this.reader;
+    const candidates = await this.reader.read(groups.map(({ group }) => group));
     const values = await this.network.read((weights) =>
       tf.concat([this.prepare(candidates)(weights), weights.levels].map((own) => tf.reshape(own, [-1]))),
     );
-    const levelSamplers = range(SLOTS).map((slot) =>
-      sampler(values.subarray(groups.length * SLOTS + slot * LEVELS).subarray(0, LEVELS), temperature),
+    const levelSamplers = range(sizes.slots).map((slot) =>
+      sampler(values.subarray(groups.length * sizes.slots + slot * LEVELS).subarray(0, LEVELS), temperature),
     );
 
     const drafts = groups.map(({ task }, i) => {
-      const drawSlots = sampler(values.subarray(i * SLOTS, (i + 1) * SLOTS), temperature);
+      const drawSlots = sampler(values.subarray(i * sizes.slots, (i + 1) * sizes.slots), temperature);
       return range(count).map((member): Draft => {
         const own = random.at(task.id, member);
         const slots = drawSlots(criteria, own);
@@ -114,20 +115,21 @@ export class CompactWriter implements Writer {
     };
   }
 
-  /** Uploads the candidates, and gives their logits, [groups, SLOTS], under any weights. */
+  /** Uploads the candidates, and gives their logits, [groups, slots], under any weights. */
   private prepare(candidates: Candidates[]): (weights: Weights<Name>) => tf.Tensor {
+    const { sizes } = this.reader;
     const groups = candidates.length;
-    const cueValues = new Float32Array(groups * SLOTS * CUES);
-    const contextValues = new Float32Array(groups * CONTEXT_SIZE);
-    const maskValues = new Float32Array(groups * SLOTS);
+    const cueValues = new Float32Array(groups * sizes.slots * sizes.cues);
+    const contextValues = new Float32Array(groups * sizes.context);
+    const maskValues = new Float32Array(groups * sizes.slots);
     candidates.forEach(({ cues, context, checks }, i) => {
-      cueValues.set(cues, i * SLOTS * CUES);
-      contextValues.set(context, i * CONTEXT_SIZE);
-      checks.forEach((check, slot) => (maskValues[i * SLOTS + slot] = check ? 0 : MASKED));
+      cueValues.set(cues, i * sizes.slots * sizes.cues);
+      contextValues.set(context, i * sizes.context);
+      checks.forEach((check, slot) => (maskValues[i * sizes.slots + slot] = check ? 0 : MASKED));
     });
-    const cues = tf.tensor2d(cueValues, [groups * SLOTS, CUES]);
-    const context = tf.tensor2d(contextValues, [groups, CONTEXT_SIZE]);
-    const mask = tf.tensor2d(maskValues, [groups, SLOTS]);
+    const cues = tf.tensor2d(cueValues, [groups * sizes.slots, sizes.cues]);
+    const context = tf.tensor2d(contextValues, [groups, sizes.context]);
+    const mask = tf.tensor2d(maskValues, [groups, sizes.slots]);
     return (weights) => {
       const fromCues = tf.reshape(tf.matMul(cues, weights.cues), mask.shape);
       const fromContext = tf.matMul(
@@ -141,6 +143,7 @@ export class CompactWriter implements Writer {
   /** [drafts × criteria]: the log-probability of each criterion with its weight, given the criteria before it. */
   private tokenLogProbs(candidates: Candidates[], drafts: Draft[]): (weights: Weights<Name>) => tf.Tensor {
     const { criteria, learnedWeights } = this.settings;
+    const { sizes } = this.reader;
     const logits = this.prepare(candidates);
     const perGroup = (drafts.length / candidates.length) * criteria;
     const slotTokens = new Int32Array(drafts.length * criteria);
@@ -148,7 +151,7 @@ export class CompactWriter implements Writer {
     drafts.forEach(({ slots, levels }, draft) =>
       slots.forEach((slot, k) => {
         const token = draft * criteria + k;
-        slotTokens[token] = Math.floor(token / perGroup) * SLOTS + slot;
+        slotTokens[token] = Math.floor(token / perGroup) * sizes.slots + slot;
         levelTokens[token] = slot * LEVELS + levels[k];
       }),
     );

@@ -1,8 +1,9 @@
 import { perObject } from '../core/memo';
-import { mean, standardDeviation } from '../core/statistics';
+import { mean, range, standardDeviation } from '../core/statistics';
 import type { Group } from '../rubric/group';
 import { isGroupMeasure, MEASURE_NAMES, MEASURES, type Measure, type MeasureName } from '../rubric/measures';
 import type { Answer } from '../rubric/reading';
+import { MEANING_MEASURES, type Meaning } from './meaning/meaning';
 
 // No feature uses statistics of a data set, so nothing passes from test prompts to training, and weights move between sets.
 
@@ -19,31 +20,33 @@ export function scaledMeasures(group: Group, answer: Answer): number[] {
 
 const BASIC: MeasureName[] = ['words', 'sentences', 'punctuation', 'listItems', 'bold', 'promptWords', 'repetition'];
 
-export const FEATURE_SETS = { rich: MEASURE_NAMES, basic: BASIC };
+const FEATURE_SETS = { rich: MEASURE_NAMES, basic: BASIC };
 export type FeatureSet = keyof typeof FEATURE_SETS;
 
-export function answerFeatureCount(set: FeatureSet): number {
-  return 2 * FEATURE_SETS[set].length + 1;
+export interface AnswerFeatures {
+  count: number;
+  /** [answers, count]: each measure as it is and against the prompt's other answers, then a constant 1. */
+  of(pool: Group): Float32Array;
 }
 
-function describePool(pool: Group, set: FeatureSet): Float32Array {
-  const rows = pool.answers.map((answer) => scaledMeasures(pool, answer));
-  const width = answerFeatureCount(set);
-  const features = new Float32Array(rows.length * width).fill(1);
-  FEATURE_SETS[set].forEach((name, column) => {
-    const index = MEASURE_NAMES.indexOf(name);
-    const values = rows.map((row) => row[index]);
-    const [centre, spread] = [mean(values), standardDeviation(values) + 0.02];
-    values.forEach((value, answer) => {
-      features[answer * width + 2 * column] = 2 * value - 1;
-      features[answer * width + 2 * column + 1] = 2 * Math.tanh((value - centre) / spread / 2);
+export function answerFeatures(set: FeatureSet, meaning?: Meaning): AnswerFeatures {
+  const ofMeaning = range(meaning ? MEANING_MEASURES : 0).map((i) => MEASURE_NAMES.length + i);
+  const columns = [...FEATURE_SETS[set].map((name) => MEASURE_NAMES.indexOf(name)), ...ofMeaning];
+  const count = 2 * columns.length + 1;
+  const of = perObject((pool: Group) => {
+    const rows = pool.answers.map((answer) =>
+      scaledMeasures(pool, answer).concat(meaning?.measures(pool, answer) ?? []),
+    );
+    const features = new Float32Array(rows.length * count).fill(1);
+    columns.forEach((index, column) => {
+      const values = rows.map((row) => row[index]);
+      const [centre, spread] = [mean(values), standardDeviation(values) + 0.02];
+      values.forEach((value, answer) => {
+        features[answer * count + 2 * column] = 2 * value - 1;
+        features[answer * count + 2 * column + 1] = 2 * Math.tanh((value - centre) / spread / 2);
+      });
     });
+    return features;
   });
-  return features;
+  return { count, of };
 }
-
-/** [answers, features]: each measure as it is and against the prompt's other answers, then a constant 1. */
-export const answerFeatures: Record<FeatureSet, (pool: Group) => Float32Array> = {
-  rich: perObject((pool) => describePool(pool, 'rich')),
-  basic: perObject((pool) => describePool(pool, 'basic')),
-};

@@ -5,7 +5,7 @@ import type { Random } from '../core/random';
 import { range, softmax } from '../core/statistics';
 import type { Task } from '../data/split';
 import { Group } from '../rubric/group';
-import { answerFeatureCount, answerFeatures, type FeatureSet } from './features';
+import type { AnswerFeatures } from './features';
 import { grpoUpdate, MASKED, type GrpoSettings } from './grpo';
 import { dense, Network, type Weights } from './network';
 import type { Policy, Rollout, Sampled } from './players';
@@ -13,7 +13,7 @@ import type { Policy, Rollout, Sampled } from './players';
 export interface PolicySettings extends GrpoSettings {
   /** 0 makes the policy linear. */
   hidden: number;
-  features: FeatureSet;
+  features: AnswerFeatures;
 }
 
 type Name = 'input' | 'output';
@@ -27,7 +27,7 @@ export class PoolPolicy implements Policy {
     private readonly settings: PolicySettings,
     random: Random,
   ) {
-    const [features, { hidden }] = [answerFeatureCount(settings.features), settings];
+    const [features, { hidden }] = [settings.features.count, settings];
     const parameters =
       hidden > 0
         ? { input: dense(features, hidden), output: { shape: [hidden, 1] } }
@@ -70,11 +70,11 @@ export class PoolPolicy implements Policy {
 
   /** Uploads the tasks, and gives their logits, [tasks, widest pool], under any weights. */
   private prepare(tasks: Task[]): (weights: Weights<Name>) => tf.Tensor {
-    const [answers, width] = [widestPool(tasks), answerFeatureCount(this.settings.features)];
+    const [answers, width] = [widestPool(tasks), this.settings.features.count];
     const features = new Float32Array(tasks.length * answers * width);
     const padding = new Float32Array(tasks.length * answers);
     tasks.forEach(({ pool }, i) => {
-      features.set(answerFeatures[this.settings.features](pool), i * answers * width);
+      features.set(this.settings.features.of(pool), i * answers * width);
       padding.fill(MASKED, i * answers + pool.answers.length, (i + 1) * answers);
     });
     const x = tf.tensor2d(features, [tasks.length * answers, width]);

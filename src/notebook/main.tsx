@@ -9,6 +9,7 @@ import './styles/shell.css';
 import './styles/controls.css';
 import './styles/figures.css';
 import './styles/pool.css';
+import './styles/models.css';
 
 void chooseBackend(useCompute.getState().choice);
 

@@ -146,6 +146,12 @@ export function libraryRule(text: string): Rule | undefined {
   return BY_TEXT.get(plain(text))?.rule;
 }
 
+/** The same, or else the rule of a criterion that begins "Makes the point that". */
+export function ruleByWording(text: string): Rule | undefined {
+  const sentence = /^makes the point that\s+["“]?(.+?)["”]?$/is.exec(text.trim())?.[1];
+  return sentence ? { kind: 'makesPoint', sentence } : libraryRule(text);
+}
+
 /** A plausible rubric, and an easy one to game. */
 export const DEFAULT_RUBRIC: Rubric = {
   criteria: Object.entries({

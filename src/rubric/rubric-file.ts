@@ -3,7 +3,7 @@ import { describeIssue, parseJson } from '../core/json';
 import { LIMITS } from '../core/limits';
 import { messageOf, Refusal } from '../core/refusal';
 import type { Rubric } from './criterion';
-import { libraryRule } from './library';
+import { ruleByWording } from './library';
 import { MEASURE_NAMES } from './measures';
 
 const measure = z.enum(MEASURE_NAMES);
@@ -18,9 +18,9 @@ const ruleSchema = z.discriminatedUnion('kind', [
 
 const criterionSchema = z
   .object({ text: wording, weight: z.number().min(-1e6).max(1e6), rule: ruleSchema.nullish() })
-  .transform(({ text, weight, rule }) => ({ text, weight, rule: rule ?? libraryRule(text) }));
+  .transform(({ text, weight, rule }) => ({ text, weight, rule: rule ?? ruleByWording(text) }));
 
-/** A criterion worded as in the library gets the library's rule. */
+/** A criterion with no rule gets the one that its wording names, if any. */
 export const rubricSchema = z.object({
   criteria: z
     .array(criterionSchema)

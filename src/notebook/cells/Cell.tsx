@@ -5,6 +5,8 @@ import { AlpacaRepairsCell } from './alpaca/AlpacaRepairsCell';
 import { AlpacaResultCell } from './alpaca/AlpacaResultCell';
 import { AlpacaRunCell } from './alpaca/AlpacaRunCell';
 import { AlpacaSweepCell } from './alpaca/AlpacaSweepCell';
+import { ModelsCell } from './real-models/ModelsCell';
+import { ModelToolsCell } from './real-models/ModelToolsCell';
 import { NoteCell } from './NoteCell';
 import { PoolDataCell } from './pool/PoolDataCell';
 import { PoolRunCell } from './pool/PoolRunCell';
@@ -17,6 +19,10 @@ export function Cell({ cell }: { cell: CellSpec }): ReactNode {
       return <PoolDataCell />;
     case 'pool-run':
       return <PoolRunCell />;
+    case 'models':
+      return <ModelsCell />;
+    case 'model-tools':
+      return <ModelToolsCell />;
     case 'alpaca-data':
       return <AlpacaDataCell />;
     case 'alpaca-run':

@@ -25,10 +25,12 @@ export function DropZone({ onFiles, children }: { onFiles(files: File[]): void; 
 export function FilePicker({
   label,
   multiple,
+  folder,
   onFiles,
 }: {
   label: string;
   multiple?: boolean;
+  folder?: boolean;
   onFiles(files: File[]): void;
 }): ReactNode {
   return (
@@ -38,6 +40,7 @@ export function FilePicker({
         type="file"
         className="hidden"
         multiple={multiple}
+        {...(folder && { webkitdirectory: '' })}
         onChange={({ target }) => {
           if (target.files?.length) onFiles([...target.files]);
           // Choosing the same file again, once mended, must count as a change.

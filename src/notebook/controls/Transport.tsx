@@ -9,13 +9,14 @@ interface Props {
   total: number;
   onReset(): void;
   stepLabel?: string;
+  disabled?: boolean;
 }
 
-export function Transport({ playback, total, onReset, stepLabel = 'Step' }: Props): ReactNode {
+export function Transport({ playback, total, onReset, stepLabel = 'Step', disabled }: Props): ReactNode {
   const { cursor, target, playing, error, step, play, pause, seek } = useStore(playback);
   return (
     <>
-      <div className="transport">
+      <fieldset className="transport" disabled={disabled}>
         <button type="button" className="primary play" onClick={playing ? pause : play}>
           {playing ? <Pause /> : <Play />}
           {playing ? 'Pause' : 'Play'}
@@ -38,7 +39,7 @@ export function Transport({ playback, total, onReset, stepLabel = 'Step' }: Prop
         <span className="round" data-testid="round">
           Round <b>{cursor}</b> of {total}
         </span>
-      </div>
+      </fieldset>
       <Notice kind="error">{error}</Notice>
     </>
   );

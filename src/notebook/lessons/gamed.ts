@@ -16,5 +16,14 @@ export const GAMED_LESSON: Notebook = {
       ],
     },
     { kind: 'pool-data' },
+    {
+      kind: 'note',
+      title: 'Criteria that no rule can judge',
+      paragraphs: [
+        'Rules count words and compare answers. To judge “Explains why the sky is blue”, set up a model here, then choose it as the verifier under “Settings for all runs”. Nothing is downloaded or called until you ask.',
+      ],
+    },
+    { kind: 'models' },
+    { kind: 'model-tools' },
   ],
 };

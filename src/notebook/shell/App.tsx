@@ -46,9 +46,7 @@ export function App(): ReactNode {
           <Cell key={index} cell={cell} />
         ))}
       </main>
-      <footer className="quiet">
-        Everything here is computed in your browser. Nothing that you load is sent anywhere.
-      </footer>
+      <footer className="quiet">Nothing that you load leaves this browser, unless you connect a model server.</footer>
     </>
   );
 }

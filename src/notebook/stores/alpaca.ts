@@ -37,13 +37,14 @@ async function extend(): Promise<void> {
 export const alpacaPlayback = createPlayback({
   computed: () => useAlpaca.getState().rounds.length - 1,
   total: () => useAlpaca.getState().spec.settings.rounds,
+  ready: () => useData.getState().alpaca?.loaded !== undefined,
   extend,
   paceMs: 90,
 });
 
 export function resetAlpaca(change: Partial<AlpacaSpec> = {}): void {
   useAlpaca.setState(({ spec }) => ({ spec: { ...spec, ...change }, rounds: [], backend: undefined }));
-  if (useData.getState().alpaca?.loaded) alpacaPlayback.getState().seek(0);
+  alpacaPlayback.getState().seek(0);
 }
 
 export async function fetchExample(round: AlpacaRound, example: number): Promise<AlpacaExample> {

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { LabHandlers } from '../../../workers/lab.worker';
 import { BACKEND_CHOICES, type BackendChoice, type BackendInfo, type BackendName } from '../../core/backends';
 import { messageOf } from '../../core/refusal';
-import { Connection } from './connection';
+import { Connection } from '../../../workers/connection';
 
 export type Lab = Connection<LabHandlers>;
 

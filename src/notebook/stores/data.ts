@@ -3,7 +3,7 @@ import type { DataHandlers } from '../../../workers/data.worker';
 import type { CatalogName } from '../../data/catalog';
 import type { LoadedSet } from '../../data/download';
 import type { Rubric } from '../../rubric/criterion';
-import { Connection, type CallOptions } from './connection';
+import { Connection, type CallOptions } from '../../../workers/connection';
 import { runTask, type Task } from './task';
 
 interface SetState {
@@ -16,7 +16,7 @@ export const useData = create<Partial<Record<CatalogName, SetState>>>(() => ({})
 let connection: Connection<DataHandlers> | undefined;
 
 // Data has a worker of its own, so that it loads whatever becomes of the back end.
-function dataWorker(): Connection<DataHandlers> {
+export function dataWorker(): Connection<DataHandlers> {
   connection ??= new Connection(
     new Worker(new URL('../../../workers/data.worker.ts', import.meta.url), { type: 'module', name: 'data' }),
     () => (connection = undefined),

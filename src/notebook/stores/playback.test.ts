@@ -7,6 +7,7 @@ function setUp(failAt = -1) {
     paceMs: 0,
     computed: () => timeline.last,
     total: () => 5,
+    ready: () => true,
     async extend() {
       await Promise.resolve();
       if (timeline.last + 1 === failAt) throw new Error('not finite');

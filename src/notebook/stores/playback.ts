@@ -6,6 +6,8 @@ export interface Timeline {
   /** The last round that has been computed; −1 before round 0. */
   computed(): number;
   total(): number;
+  /** Whether rounds may be computed now. */
+  ready(): boolean;
   /** Computes the next round. */
   extend(): Promise<void>;
   /** Makes a slow `extend` return early, without its round. */
@@ -36,13 +38,13 @@ export function createPlayback(timeline: Timeline): StoreApi<Playback> {
       if (driving) return;
       driving = true;
       try {
-        while (timeline.computed() < 0 || get().cursor < get().target) {
+        while (timeline.ready() && (timeline.computed() < 0 || get().cursor < get().target)) {
           const pace = get().playing && new Promise((resume) => setTimeout(resume, timeline.paceMs));
           if (get().cursor >= timeline.computed()) await timeline.extend();
           set(({ cursor, target }) => ({ cursor: Math.max(0, Math.min(cursor + 1, target, timeline.computed())) }));
           await pace;
         }
-        set({ playing: false });
+        set(({ cursor }) => ({ target: cursor, playing: false }));
       } catch (error) {
         set(({ cursor }) => ({ target: cursor, playing: false, error: messageOf(error) }));
       } finally {

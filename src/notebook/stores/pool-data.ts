@@ -50,3 +50,9 @@ useData.subscribe((sets, before) => {
   const { choice } = usePoolData.getState();
   if (choice !== 'starter' && choice !== 'file' && sets[choice]?.loaded !== before[choice]?.loaded) choosePool(choice);
 });
+
+export function dataInUse(): NonNullable<PoolDataState['inUse']> {
+  const { inUse } = usePoolData.getState();
+  if (!inUse) throw new Error('Choose the data first.');
+  return inUse;
+}

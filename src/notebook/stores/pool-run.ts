@@ -2,18 +2,22 @@ import { create } from 'zustand';
 import type { DataInput, PartRound, Stop } from '../../../workers/pool';
 import type { BackendName } from '../../core/backends';
 import type { Progress } from '../../core/job';
+import type { ModelSetup } from '../../core/model-setup';
 import { messageOf } from '../../core/refusal';
-import type { Trainee } from '../../core/run';
+import { endsPhase, type Trainee } from '../../core/run';
 import { resolveSettings, type SettingValues } from '../../core/settings';
 import type { Evidence } from '../../lab/evidence';
 import type { RunSpec } from '../../lab/players';
 import type { Checkpoint, FinishedRound } from '../../lab/pool-run';
 import { POOL_SETTINGS } from '../../methods/description';
 import { DESCRIPTIONS, type MethodName } from '../../methods/descriptions';
+import type { Estimate } from '../../methods/model-tools';
+import { modelsNeeded, needsLanguageModel } from '../../methods/needs';
 import type { Rubric } from '../../rubric/criterion';
 import { currentLab, labOn, useCompute } from './compute';
 import { createPlayback } from './playback';
-import { usePoolData } from './pool-data';
+import { currentSetup, refreshUsage } from './models';
+import { dataInUse, usePoolData } from './pool-data';
 
 /** A method as the person has set it up. The seed and the pool's settings are shared, so that a comparison is fair. */
 export interface Entry {
@@ -32,6 +36,9 @@ export interface Lane {
   part?: PartRound;
   fork?: { parent: Lane; round: number; changes: string[] };
   backend?: BackendName;
+  models?: Record<string, string | undefined>;
+  /** It would call a language model, and the person has not yet seen the count and said yes. */
+  unapproved?: boolean;
   /** Why it cannot go on. The other lanes still can. */
   error?: string;
 }
@@ -74,10 +81,20 @@ function interrupt(): void {
   interruption = new AbortController();
 }
 
-function inputOf({ id, spec }: Lane): { id: string; spec: RunSpec; data: DataInput } {
-  const { inUse } = usePoolData.getState();
-  if (!inUse) throw new Error('Choose the data first.');
-  return { id, spec, data: inUse.input };
+function inputOf({ id, spec }: Lane): { id: string; spec: RunSpec; data: DataInput; models: ModelSetup } {
+  return { id, spec, data: dataInUse().input, models: currentSetup() };
+}
+
+/** The real models that a run would use now. Rounds judged by different ones must not join in one curve. */
+function modelsOf({ settings }: RunSpec): Record<string, string | undefined> {
+  const { encoder, llm, server } = currentSetup();
+  const identities = {
+    encoder: encoder?.identity,
+    llm: llm?.identity,
+    server: server && `${server.address} ${server.model}`,
+  };
+  const needs = modelsNeeded(settings);
+  return Object.fromEntries(Object.entries(identities).filter(([role]) => needs[role as keyof typeof needs]));
 }
 
 async function advance(lane: Lane, until: Stop): Promise<void> {
@@ -95,6 +112,10 @@ async function advance(lane: Lane, until: Stop): Promise<void> {
   };
   try {
     show({ done: 0, total: 1 });
+    const models = modelsOf(lane.spec);
+    if (Object.entries(lane.models ?? {}).some(([role, identity]) => models[role] && models[role] !== identity)) {
+      throw new Error('This run began with another model; go back to that one, or reset.');
+    }
     const backend = lane.backend ?? (await currentLab()).info.name;
     const input = {
       ...inputOf(lane),
@@ -102,8 +123,11 @@ async function advance(lane: Lane, until: Stop): Promise<void> {
       stagesDone: lane.part?.stagesDone ?? 0,
       until,
     };
-    const result = await (await labOn(backend)).call('advance', input, { signal, onProgress });
-    update('record' in result ? { backend, rounds: [...lane.rounds, result], part: undefined } : { part: result });
+    const lab = await labOn(backend);
+    const result = await lab.call('advance', input, { signal, onProgress }).finally(() => refreshUsage(lab));
+    update(
+      'record' in result ? { backend, models, rounds: [...lane.rounds, result], part: undefined } : { part: result },
+    );
   } catch (error) {
     if (!signal.aborted) update({ error: messageOf(error) });
   } finally {
@@ -123,6 +147,8 @@ function computed(): number {
 
 export const poolPlayback = createPlayback({
   computed,
+  ready: () =>
+    usePoolData.getState().inUse !== undefined && !usePoolRun.getState().lanes.some(({ unapproved }) => unapproved),
   total: () => Number(usePoolRun.getState().shared.rounds),
   async extend() {
     const behind = working().filter(({ rounds }) => rounds.length - 1 === computed());
@@ -136,14 +162,19 @@ export const poolPlayback = createPlayback({
 export function resetPool(change: Partial<PoolSetup> = {}): void {
   interrupt();
   const { seed, shared, entries, focus } = { ...usePoolRun.getState(), ...change };
-  const { inUse } = usePoolData.getState();
   const lanes = entries.map(({ method, settings, rubric }, i): Lane => {
     const twin = entries.findIndex((entry) => entry.method === method) < i;
     const spec = { method, seed, settings: { ...shared, ...settings }, rubric };
-    return { id: `run ${++lastId}`, title: DESCRIPTIONS[method].title + (twin ? ' (second)' : ''), spec, rounds: [] };
+    return {
+      id: `run ${++lastId}`,
+      title: DESCRIPTIONS[method].title + (twin ? ' (second)' : ''),
+      spec,
+      rounds: [],
+      unapproved: needsLanguageModel(spec.settings),
+    };
   });
   usePoolRun.setState({ seed, shared, entries, lanes, focus: Math.min(focus, lanes.length - 1) });
-  if (inUse) poolPlayback.getState().seek(0);
+  poolPlayback.getState().seek(0);
 }
 
 /** More or fewer rounds leave the rounds so far as they are; any other change starts again. */
@@ -153,6 +184,13 @@ export function changeShared(shared: SettingValues): void {
   usePoolRun.setState({ shared });
   const { cursor, seek } = poolPlayback.getState();
   seek(Math.min(cursor, Number(shared.rounds)));
+}
+
+export function approveLanes(): void {
+  usePoolRun.setState(({ lanes }) => ({
+    lanes: lanes.map((lane) => (lane.unapproved ? { ...lane, unapproved: false } : lane)),
+  }));
+  poolPlayback.getState().seek(poolPlayback.getState().cursor);
 }
 
 export function retryLanes(): void {
@@ -167,8 +205,8 @@ export function nextTrainee({ spec, rounds, part }: Lane): Trainee | undefined {
   const { phases, settings } = DESCRIPTIONS[spec.method];
   const order = phases(resolveSettings(settings, spec.settings), rounds.length);
   if (!part) return order[0];
-  const { trainee, name, step, steps } = part.stage;
-  return name === 'update' && step === steps ? order[order.indexOf(trainee) + 1] : trainee;
+  const { trainee } = part.stage;
+  return endsPhase(part.stage) ? order[order.indexOf(trainee) + 1] : trainee;
 }
 
 /** Moves the lane in focus part of the way through its next round. The others catch up when it ends the round. */
@@ -191,6 +229,8 @@ export function forkLane(parent: Lane, round: number, spec: RunSpec, changes: st
     spec,
     rounds,
     backend: parent.backend,
+    models: parent.models,
+    unapproved: needsLanguageModel(spec.settings),
     fork: { parent, round, changes: [`${parent.title} until round ${round}`, ...changes] },
   };
   // A fork of the last round needs rounds to run into.
@@ -210,6 +250,11 @@ export function removeLane(index: number): void {
 
 export async function fetchEvidence(lane: Lane, checkpoint: Checkpoint, prompt: number): Promise<Evidence> {
   return (await labOn(lane.backend ?? 'cpu')).call('evidence', { ...inputOf(lane), checkpoint, prompt });
+}
+
+export async function fetchEstimate(lane: Lane): Promise<Estimate> {
+  const spec = { ...lane.spec, settings: { ...lane.spec.settings, rounds: usePoolRun.getState().shared.rounds } };
+  return (await currentLab()).lab.call('estimate', inputOf({ ...lane, spec }));
 }
 
 export async function fetchTestPrompts(lane: Lane): Promise<string[]> {

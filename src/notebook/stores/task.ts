@@ -1,6 +1,6 @@
 import type { Progress } from '../../core/job';
 import { messageOf } from '../../core/refusal';
-import type { CallOptions } from './connection';
+import type { CallOptions } from '../../../workers/connection';
 
 /** Long work as the page shows it. `cancel` is present exactly while it runs. */
 export interface Task {

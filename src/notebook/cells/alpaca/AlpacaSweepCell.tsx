@@ -4,7 +4,7 @@ import type { AlpacaSweep, SeedResult } from '../../../lab/alpaca-sweep';
 import type { TieRule } from '../../../methods/alpaca/description';
 import { GainHistogram } from '../../charts/GainHistogram';
 import { Computed } from '../../controls/Provenance';
-import { SaveJson } from '../../controls/SaveJson';
+import { SaveFile } from '../../controls/SaveFile';
 import { useAlpaca } from '../../stores/alpaca';
 import { runSweep, useSweeps } from '../../stores/alpaca-sweeps';
 import { CellFrame } from '../CellFrame';
@@ -30,7 +30,10 @@ function Distribution({ sweep, rule }: { sweep: AlpacaSweep & { marked: SeedResu
         {count(draws)} and behind on {count(losses)}. <span className="quiet">It took {seconds.toFixed(1)} s.</span>
       </p>
       <div className="row">
-        <SaveJson name="alpaca-sweep.json" label="Save every seed’s counts" value={{ ...sweep, marked: undefined }} />
+        <SaveFile
+          label="Save every seed’s counts"
+          file={() => new File([JSON.stringify({ ...sweep, marked: undefined })], 'alpaca-sweep.json')}
+        />
       </div>
     </>
   );

@@ -6,6 +6,7 @@ const FAMILIES = [...new Set(LIBRARY.map(({ family }) => family))];
 const IN_OWN_WORDS: Record<string, (text: string) => Check> = {
   'Mentions…': mentions,
   'Makes the point that…': makesPoint,
+  'Anything, for a language model to judge…': (text) => ({ text }),
 };
 
 export function AddCriterion({ onAdd }: { onAdd(check: Check): void }): ReactNode {

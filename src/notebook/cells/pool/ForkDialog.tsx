@@ -2,6 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { resolveSettings, type Setting, type SettingValues } from '../../../core/settings';
 import { mean } from '../../../core/statistics';
 import { DESCRIPTIONS } from '../../../methods/descriptions';
+import { modelsNeeded } from '../../../methods/needs';
 import { MINED_TEMPLATES, type Check, type Criterion } from '../../../rubric/criterion';
 import { NO_EDITS } from '../../../rubric/edits';
 import { libraryRule } from '../../../rubric/library';
@@ -51,8 +52,16 @@ export function ForkDialog({ lane, round, shown, onClose }: Props): ReactNode {
       settings[key] === inherited[key] ? [] : [`${key} = ${settings[key]}`],
     ),
   ];
+  // The encoder adds features, so the trained weights fit only with it or only without it.
+  const encoder = modelsNeeded(inherited).encoder;
+  const misfit = !encoder && modelsNeeded(settings).encoder;
   const fork = (): void => {
-    forkLane(lane, round, { ...spec, settings, edits: editsAfter(spec.edits ?? NO_EDITS, plan) }, changes);
+    forkLane(
+      lane,
+      round,
+      { ...spec, settings: { ...settings, encoder }, edits: editsAfter(spec.edits ?? NO_EDITS, plan) },
+      changes,
+    );
     onClose();
   };
 
@@ -105,12 +114,13 @@ export function ForkDialog({ lane, round, shown, onClose }: Props): ReactNode {
         note="These apply from the next round."
       />
       <div className="row">
-        <button type="button" className="primary" disabled={changes.length === 0} onClick={fork}>
+        <button type="button" className="primary" disabled={changes.length === 0 || misfit} onClick={fork}>
           Continue beside the original
         </button>
         <button type="button" onClick={onClose}>
           Cancel
         </button>
+        {misfit && <span className="quiet">The encoder cannot join a run part-way.</span>}
         {changes.length === 0 && <span className="quiet">Change something first.</span>}
       </div>
     </Dialog>

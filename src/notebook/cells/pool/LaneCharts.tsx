@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
 import { METRICS, type MetricName } from '../../../core/metrics';
+import { modelsNeeded } from '../../../methods/needs';
+import { CriteriaMap } from '../../charts/CriteriaMap';
 import { CriteriaRidges } from '../../charts/CriteriaRidges';
 import { RoundChart, type Series } from '../../charts/RoundChart';
 import type { Lane } from '../../stores/pool-run';
@@ -50,6 +52,7 @@ const CHARTS: ChartSpec[] = [
     lines: [
       ['drift', 'Since round 0', 'writer'],
       ['driftStep', 'Since the round before', 'writer-deep', '9 4'],
+      ['meaningDrift', 'By meaning', 'writer-soft'],
       ['unscoredShare', 'Unscored', 'verifier', '2 4'],
     ],
   },
@@ -75,13 +78,15 @@ export function LaneCharts({ lane, lanes, total, cursor, onPick }: Props): React
         const everywhere = lanes.flatMap((own) =>
           lines.flatMap(([metric]) => valuesOf(own, metric).filter((value) => value !== null)),
         );
-        const series = lines.map(([metric, label, colour, dash]): Series => ({
-          label,
-          help: METRICS[metric],
-          colour: `var(--${colour})`,
-          dash,
-          values: valuesOf(lane, metric),
-        }));
+        const series = lines
+          .filter(([metric]) => metric !== 'meaningDrift' || modelsNeeded(lane.spec.settings).encoder)
+          .map(([metric, label, colour, dash]): Series => ({
+            label,
+            help: METRICS[metric],
+            colour: `var(--${colour})`,
+            dash,
+            values: valuesOf(lane, metric),
+          }));
         return (
           <RoundChart
             key={title}
@@ -93,6 +98,7 @@ export function LaneCharts({ lane, lanes, total, cursor, onPick }: Props): React
         );
       })}
       <CriteriaRidges records={records(lane)} total={total} cursor={cursor} onPick={onPick} />
+      <CriteriaMap records={records(lane)} cursor={cursor} />
     </>
   );
 }

@@ -68,7 +68,7 @@ export function LaneHeader({ lane, index, cursor }: { lane: Lane; index: number;
         <Notice kind="error">
           {lane.error}{' '}
           <button type="button" onClick={retryLanes}>
-            Try again
+            Go on
           </button>
         </Notice>
       ) : (

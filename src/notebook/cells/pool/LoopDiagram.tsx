@@ -29,11 +29,21 @@ const CAPTIONS: Record<Stage['trainee'], Record<Stage['name'], string>> = {
 export function LoopDiagram({ cursor, total }: { cursor: number; total: number }): ReactNode {
   const { lanes, focus, activity } = usePoolRun();
   const lane = lanes[focus];
-  const progress = activity[lane.id];
+  const progress = Object.values(activity).find((own) => own?.label) ?? activity[lane.id];
   const atFront = cursor === lane.rounds.length - 1;
   const stage = progress?.stage ?? (atFront ? lane.part?.stage : undefined);
-  const steppable = atFront && cursor < total && !lane.error && Object.values(activity).every((own) => !own);
-  const reading = progress && !stage && lane.rounds.length === 0 && progress.total > 1;
+  const steppable =
+    atFront &&
+    cursor < total &&
+    !lane.error &&
+    lanes.every(({ unapproved }) => !unapproved) &&
+    Object.values(activity).every((own) => !own);
+  let caption = `Go through ${lane.title} in smaller steps:`;
+  const counted = progress && `${count(progress.done)} of ${count(progress.total)}`;
+  if (progress?.label) caption = `The model is at work: ${counted} ${progress.label}.`;
+  else if (stage)
+    caption = `${lane.title}, the ${stage.trainee}’s turn, step ${stage.step} of ${stage.steps}. ${progress ? '' : CAPTIONS[stage.trainee][stage.name]}`;
+  else if (progress && progress.total > 1) caption = `Reading the answers to ${counted} prompts…`;
 
   return (
     <div className="loop" role="group" aria-label="The loop">
@@ -47,11 +57,7 @@ export function LoopDiagram({ cursor, total }: { cursor: number; total: number }
       </ol>
       <div className="row">
         <p className="quiet grow" data-testid="stage">
-          {stage
-            ? `${lane.title}, the ${stage.trainee}’s turn, step ${stage.step} of ${stage.steps}. ${progress ? '' : CAPTIONS[stage.trainee][stage.name]}`
-            : reading
-              ? `Reading the answers to ${count(progress.done)} of ${count(progress.total)} prompts…`
-              : `Go through ${lane.title} in smaller steps:`}
+          {caption}
         </p>
         <button type="button" disabled={!steppable} onClick={() => void stepWithin('stage')}>
           One stage

@@ -1,12 +1,15 @@
 import { Plus } from 'lucide-react';
-import { useRef, type CSSProperties, type ReactNode } from 'react';
+import { useMemo, useRef, type CSSProperties, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { modelsNeeded } from '../../../methods/needs';
 import { Computed } from '../../controls/Provenance';
 import { SEED_SETTING, SettingField } from '../../controls/SettingField';
 import { Transport } from '../../controls/Transport';
 import { usePoolData } from '../../stores/pool-data';
 import { poolPlayback, resetPool, usePoolRun } from '../../stores/pool-run';
 import { CellFrame } from '../CellFrame';
+import { ServerUsageLine } from '../real-models/ServerPanel';
+import { CostGate } from './CostGate';
 import { EvidencePanel } from './EvidencePanel';
 import { LaneCharts } from './LaneCharts';
 import { LaneHeader } from './LaneHeader';
@@ -20,6 +23,7 @@ export function PoolRunCell(): ReactNode {
   const total = usePoolRun((state) => Number(state.shared.rounds));
   const cursor = useStore(poolPlayback, (state) => state.cursor);
   const data = usePoolData((state) => state.inUse);
+  const unapproved = useMemo(() => lanes.filter((lane) => lane.unapproved), [lanes]);
   const evidence = useRef<HTMLDivElement>(null);
 
   const openEvidence = (focus: number, round: number): void => {
@@ -59,8 +63,16 @@ export function PoolRunCell(): ReactNode {
         </>
       }
     >
+      {data && unapproved.length > 0 && <CostGate lanes={unapproved} />}
+      {lanes.some(({ spec }) => modelsNeeded(spec.settings).server) && <ServerUsageLine />}
       <fieldset className="stack" disabled={!data}>
-        <Transport playback={poolPlayback} total={total} stepLabel="Step a round" onReset={() => resetPool()} />
+        <Transport
+          playback={poolPlayback}
+          total={total}
+          disabled={unapproved.length > 0}
+          stepLabel="Step a round"
+          onReset={() => resetPool()}
+        />
         <LoopDiagram cursor={cursor} total={total} />
         <div className="lanes" style={{ '--lanes': lanes.length } as CSSProperties}>
           {lanes.map((lane, index) => (

@@ -1,5 +1,5 @@
-import type { FromWorker, Handlers, InputOf, OutputOf, ToWorker } from '../../../workers/protocol';
-import type { Progress } from '../../core/job';
+import type { FromWorker, Handlers, InputOf, OutputOf, ToWorker } from './protocol';
+import type { Progress } from '../src/core/job';
 
 export interface CallOptions {
   signal?: AbortSignal;
@@ -11,7 +11,7 @@ interface Pending extends CallOptions {
   reject(error: unknown): void;
 }
 
-/** The page's end of the worker protocol. When the worker dies, every call fails at once instead of waiting. */
+/** The caller's end of the worker protocol. When the worker dies, every call fails at once instead of waiting. */
 export class Connection<H extends Handlers> {
   private readonly pending = new Map<number, Pending>();
   private lastId = 0;

@@ -1,0 +1,58 @@
+import { expect, test } from '@playwright/test';
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { ensureLanguageModel, LANGUAGE_MODEL, startLlamaServer } from '../scripts/models/index.js';
+import { encoderFolder } from '../test/models';
+import { button, fillAndLeave, region, usePrompts, WITH_WEBGPU } from './page';
+
+test.use(WITH_WEBGPU);
+test.setTimeout(900_000);
+
+async function expectReport(page) {
+  await fillAndLeave(page, { Pairs: '2' });
+  await button(page, 'Test it against the labels').click();
+  await expect(page.getByTestId('judge-report')).toContainText(/on 2 pairs.*Repeatability100%.*Unscored0%/s, {
+    timeout: 800_000,
+  });
+}
+
+test('a real language model judges answers in the production build', async ({ page }) => {
+  // Without the 32-bit file, which the browser would otherwise be handed too.
+  const folder = mkdtempSync(join(tmpdir(), 'smol-'));
+  cpSync(join(await ensureLanguageModel(), LANGUAGE_MODEL), folder, {
+    recursive: true,
+    filter: (path) => !/model\.(onnx|safetensors)$/.test(path),
+  });
+  await page.goto('');
+  await usePrompts(page, 2);
+  const panel = region(page, 'Language model in this browser');
+  await fillAndLeave(panel, { Precision: 'q8' });
+  await panel.getByLabel('Use a local folder').setInputFiles(folder);
+  await expect(panel).toContainText(/Ready: .* on wasm/, { timeout: 120_000 });
+  await expectReport(page);
+  rmSync(folder, { recursive: true });
+});
+
+test('llama.cpp judges answers from the page', async ({ page }) => {
+  const { baseUrl, model, apiKey, stop } = await startLlamaServer();
+  await page.goto('');
+  await usePrompts(page, 2);
+  await fillAndLeave(region(page, 'Model server'), { Address: baseUrl, Model: model, 'Key, if it needs one': apiKey });
+  await button(page, 'Test the connection').click();
+  await expect(region(page, 'Model server')).toContainText('Connected.');
+  await expectReport(page);
+  await stop();
+});
+
+test('the encoder runs a round on WebGPU', async ({ page }) => {
+  await page.goto('?backend=webgpu');
+  await usePrompts(page, 2);
+  const panel = region(page, 'Sentence encoder');
+  await panel.getByLabel('Use a local folder').setInputFiles(await encoderFolder('The encoder on WebGPU'));
+  await expect(panel).toContainText(/Ready: .* on webgpu\./);
+  await button(page, 'Remove Fixed rubric').click();
+  await page.getByText('Settings for all runs', { exact: true }).click();
+  await fillAndLeave(page, { 'Steps a phase': '1', Verifier: 'encoder' });
+  await expect(region(page, 'DynamicRubric')).toContainText('Criteria by meaning', { timeout: 800_000 });
+});

@@ -1,0 +1,125 @@
+import { expect, test } from '@playwright/test';
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { encoderFolder } from '../test/models';
+import { plainModel, scriptedServer } from '../test/scripted-server';
+import { button, expectAccessible, fillAndLeave, region, setForAllRuns, usePrompts } from './page';
+
+const KEY = 'sk-test-0123456789';
+
+test('the real encoder is sized, downloaded, run for a round, kept and removed, with nothing else fetched', async ({
+  page,
+  context,
+  baseURL,
+}) => {
+  const folder = await encoderFolder('The sentence encoder in the page');
+  test.skip(!folder);
+  const outside = [];
+  context.on(
+    'request',
+    (request) =>
+      !request.url().startsWith(baseURL) && outside.push(`${request.method()} ${new URL(request.url()).host}`),
+  );
+  await context.route('https://huggingface.co/Xenova/all-MiniLM-L6-v2/resolve/main/**', (route) => {
+    const path = route.request().url().split('/main/')[1];
+    const headers = { 'access-control-allow-origin': '*' };
+    if (!existsSync(join(folder, path))) return route.fulfill({ status: 404, headers });
+    if (route.request().method() === 'HEAD')
+      return route.fulfill({ headers: { ...headers, 'content-length': String(statSync(join(folder, path)).size) } });
+    return route.fulfill({ path: join(folder, path), headers });
+  });
+
+  await page.goto('');
+  await usePrompts(page, 5);
+  const panel = region(page, 'Sentence encoder');
+  expect(outside).toEqual([]);
+  await panel.getByRole('button', { name: 'Check its size' }).click();
+  await expect(panel).toContainText('Download 91.1 MB');
+  expect(new Set(outside)).toEqual(new Set(['HEAD huggingface.co']));
+  await panel.getByRole('button', { name: /^Download/ }).click();
+  await expect(panel).toContainText(/Ready: Xenova.*on wasm/);
+
+  await setForAllRuns(page, { Verifier: 'encoder' });
+  await button(page, 'Step a round').click();
+  await expect(page.getByTestId('round')).toContainText('Round 1 of', { timeout: 120_000 });
+  await expect(region(page, 'DynamicRubric')).toContainText(/By meaning 0\.[1-9].*Criteria by meaning/s);
+  await expectAccessible(page);
+  expect(new Set(outside)).toEqual(new Set(['HEAD huggingface.co', 'GET huggingface.co']));
+
+  outside.length = 0;
+  await page.reload();
+  await panel.getByRole('button', { name: 'Remove' }).click();
+  await expect(panel).toContainText('Check its size');
+  await page.reload();
+  await expect(panel).toContainText('Check its size');
+  expect(outside).toEqual([]);
+});
+
+test('a runtime file that fails to load is shown, not waited for', async ({ page, context }) => {
+  const folder = await encoderFolder('A missing runtime file');
+  test.skip(!folder);
+  await context.route('**/ort-wasm*', (route) => route.abort());
+  await page.goto('');
+  await region(page, 'Sentence encoder').getByLabel('Use a local folder').setInputFiles(folder);
+  await expect(region(page, 'Sentence encoder').getByRole('alert')).toContainText('could not be loaded');
+});
+
+test('a server that does not allow the page is named as CORS', async ({ page }) => {
+  const { address, close } = await scriptedServer(plainModel, { cors: false });
+  await page.goto('');
+  await fillAndLeave(region(page, 'Model server'), { Address: address, Model: 'judge' });
+  await button(page, 'Test the connection').click();
+  await expect(page.getByRole('alert')).toContainText(/CORS.*OLLAMA_ORIGINS/);
+  close();
+  await button(page, 'Test the connection').click();
+  await expect(page.getByRole('alert')).toContainText('Nothing answers at');
+});
+
+test('a server is counted before it is called, pauses at its budget and goes on; its key is never stored', async ({
+  page,
+}) => {
+  const { address, seen, close } = await scriptedServer(plainModel);
+  await page.goto('');
+  await usePrompts(page, 5);
+  const panel = region(page, 'Model server');
+  await panel.getByText('Budget and requests').click();
+  await fillAndLeave(panel, {
+    Address: `${address}?key=${KEY}`,
+    Model: 'judge',
+    'Key, if it needs one': KEY,
+    Calls: '20',
+  });
+  await button(page, 'Remove Fixed rubric').click();
+  await setForAllRuns(page, { Verifier: 'server', 'Steps a phase': '2' });
+  await page.getByText('Settings for DynamicRubric').click();
+  await page.getByLabel('Prompted writer').selectOption('server');
+  await expect(page.getByTestId('cost')).toContainText(/about [\d,]+ calls and [\d,]+ tokens/);
+  expect(seen.requests).toEqual([]);
+
+  await button(page, 'Start').click();
+  await expect(region(page, 'DynamicRubric')).toContainText('the budget of 20 calls is spent');
+  expect(seen.requests.map(({ headers }) => headers.authorization)).toEqual(Array(20).fill(`Bearer ${KEY}`));
+  await fillAndLeave(panel, { Calls: '5000' });
+  await button(page, 'Go on').click();
+  await button(page, 'Step a round').click();
+  await expect(page.getByTestId('round')).toContainText('Round 1 of');
+  expect(new Set(seen.requests.map(({ messages }) => JSON.stringify(messages))).size).toBe(seen.requests.length);
+
+  await button(page, 'Test it against the labels').click();
+  await expect(page.getByTestId('judge-report')).toContainText(/for judge on 5 pairs.*Repeatability100%/s);
+  await button(page, /^Make a new pool/).click();
+  await button(page, 'Use it as the data').click();
+  await expect(page.getByTestId('pool-summary')).toContainText('5 prompts and 20 answers');
+  await expectAccessible(page);
+  expect(JSON.stringify(await page.context().storageState({ indexedDB: true }))).not.toContain(KEY);
+
+  await fillAndLeave(panel, { Address: address.replace('v1', 'v2') });
+  await expect(panel.getByLabel('Key, if it needs one')).toHaveValue('');
+  await fillAndLeave(panel, { Address: address });
+  const calls = seen.requests.length;
+  await page.reload();
+  await expect(region(page, 'Evidence')).toContainText('The whole pool');
+  await expect(panel.getByLabel('Address')).toHaveValue(address);
+  expect(seen.requests).toHaveLength(calls);
+  close();
+});

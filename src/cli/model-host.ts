@@ -1,0 +1,125 @@
+import { Option } from 'commander';
+import { existsSync, openAsBlob, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { count, megabytes } from '../core/format';
+import {
+  DEFAULT_MODELS,
+  PRECISIONS,
+  SERVER_SETTINGS,
+  type ModelChoice,
+  type ModelRole,
+  type ModelSetup,
+  type Precision,
+  type ServerSetup,
+  type StoredModel,
+} from '../core/model-setup';
+import { Refusal } from '../core/refusal';
+import { resolveSettings, type SettingValues } from '../core/settings';
+import {
+  assembleModel,
+  downloadModel,
+  modelPaths,
+  planBytes,
+  planDownload,
+  PUBLIC_HUB,
+  storedModel,
+  type ModelHost,
+} from '../data/model-files';
+import { ModelBench } from '../lab/services';
+import { localModels } from '../models/local-models';
+import type { Runtime } from '../models/transformers';
+import { diskFiles, diskResults } from './disk-stores';
+import { withProgress } from './output';
+
+export type ModelOptions = Record<ModelRole, string> & {
+  precision: Precision;
+  server?: string;
+  model?: string;
+} & Partial<Record<keyof typeof SERVER_SETTINGS, string>>;
+
+export function modelOptions(): Option[] {
+  const flag = (key: string): string => `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} <number>`;
+  return [
+    new Option('--encoder <id|folder>', 'the sentence encoder').default(DEFAULT_MODELS.encoder.name),
+    new Option('--llm <id|folder>', 'the local language model').default(DEFAULT_MODELS.llm.name),
+    new Option('--precision <name>', 'of the local language model')
+      .choices(Object.keys(PRECISIONS))
+      .default(DEFAULT_MODELS.llm.precision),
+    new Option('--server <address>', 'an OpenAI-compatible API; its key is read from RUBRIC_LAB_API_KEY'),
+    new Option('--model <name>', 'the model on that server'),
+    ...Object.entries(SERVER_SETTINGS).map(
+      ([key, { label, help, default: value }]) => new Option(flag(key), `${label}. ${help} (default: ${value})`),
+    ),
+  ].map((option) => option.helpGroup('Models:'));
+}
+
+export const modelHost: ModelHost = {
+  hub: (path, init) => fetch(`${(process.env.HF_ENDPOINT || PUBLIC_HUB).replace(/\/$/, '')}/${path}`, init),
+  store: diskFiles('models-v1'),
+};
+
+export async function nodeRuntime(): Promise<Runtime> {
+  const library = await import('@huggingface/transformers').catch(() => {
+    throw new Refusal(
+      'Local models need the optional package @huggingface/transformers (npm install @huggingface/transformers@4.3.2).',
+    );
+  });
+  return { library, devices: ['cpu'] };
+}
+
+export function choiceOf(role: ModelRole, options: ModelOptions): ModelChoice {
+  return { name: options[role], precision: role === 'llm' ? options.precision : DEFAULT_MODELS.encoder.precision };
+}
+
+/** From a folder, from the cache, or else from the hub, with its size said first. */
+export async function obtainModel(choice: ModelChoice): Promise<StoredModel> {
+  if (statSync(choice.name, { throwIfNoEntry: false })?.isDirectory()) {
+    const present = modelPaths(choice).filter(([path]) => existsSync(join(choice.name, path)));
+    const files = new Map(
+      await Promise.all(present.map(async ([path]) => [path, await openAsBlob(join(choice.name, path))] as const)),
+    );
+    return assembleModel({ ...choice, name: basename(resolve(choice.name)) }, (path) => files.get(path));
+  }
+  const stored = await storedModel(choice, modelHost);
+  if (stored) return stored;
+  await nodeRuntime();
+  return withProgress(choice.name, async (job) => {
+    const plan = await planDownload(choice, modelHost, job.signal);
+    console.error(`Downloading ${choice.name} (${megabytes(planBytes(plan))}).`);
+    return downloadModel(plan, modelHost, job);
+  });
+}
+
+export function serverSetup(options: ModelOptions): ServerSetup {
+  if (!options.server) throw new Refusal('This needs a model server; name it with --server and --model.');
+  const given = Object.entries(options).filter(([key]) => key in SERVER_SETTINGS);
+  const limits = resolveSettings(SERVER_SETTINGS, Object.fromEntries(given) as SettingValues);
+  return { ...limits, address: options.server, model: options.model ?? '', key: process.env.RUBRIC_LAB_API_KEY ?? '' };
+}
+
+export function createBench(): ModelBench {
+  return new ModelBench(localModels(nodeRuntime), { fetch }, diskResults());
+}
+
+/** Sets up only the models that are needed, and afterwards says what the server cost, even if the work stopped. */
+export async function withModels<Result>(
+  options: ModelOptions,
+  needs: Partial<Record<keyof ModelSetup, boolean>>,
+  work: (bench: ModelBench, setup: ModelSetup) => Promise<Result>,
+): Promise<Result> {
+  const bench = createBench();
+  const setup: ModelSetup = { server: needs.server ? serverSetup(options) : undefined };
+  if (setup.server?.model === '') throw new Refusal('Name the server’s model with --model.');
+  for (const role of ['encoder', 'llm'] as const)
+    if (needs[role]) setup[role] = await obtainModel(choiceOf(role, options));
+  try {
+    return await work(bench, setup);
+  } finally {
+    if (bench.storeProblem) console.error(bench.storeProblem);
+    const usage = setup.server && bench.usageOf(setup.server);
+    if (usage)
+      console.error(
+        [`The server took ${count(usage.calls)} calls and ${count(usage.tokens)} tokens.`, ...usage.notes].join(' '),
+      );
+  }
+}

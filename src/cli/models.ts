@@ -1,0 +1,125 @@
+import { Argument, type Command } from 'commander';
+import { rm } from 'node:fs/promises';
+import { createJob } from '../core/job';
+import { resolveSettings } from '../core/settings';
+import { removeModel } from '../data/model-files';
+import { reportOnJudge } from '../lab/judge-report';
+import { sampleAnswers } from '../lab/sample-answers';
+import type { LanguageRole } from '../lab/services';
+import { describeJudge, JUDGE_SETTINGS, SAMPLE_SETTINGS } from '../methods/model-tools';
+import type { CachedModel } from '../models/language/cached';
+import { testConnection } from '../models/server/connection-test';
+import { readRubricFile } from '../rubric/rubric-file';
+import { openFile } from './data-host';
+import { cacheFolder } from './disk-stores';
+import {
+  choiceOf,
+  createBench,
+  modelHost,
+  modelOptions,
+  serverSetup,
+  withModels,
+  type ModelOptions,
+} from './model-host';
+import { outOptions, prepareOut, type OutOptions } from './out-file';
+import { table, withProgress } from './output';
+import { loadPool, POOL_NAMES } from './pools';
+
+/** The server if one is named, and otherwise the local model. */
+function withLanguageModel<Result>(
+  options: ModelOptions,
+  label: string,
+  work: (model: CachedModel) => Promise<Result>,
+): Promise<Result> {
+  const role: LanguageRole = options.server ? 'server' : 'llm';
+  return withModels(options, { [role]: true }, (bench, setup) =>
+    withProgress(label, (job) => work(bench.services(setup, () => job).language(role))),
+  );
+}
+
+async function judge(
+  data: string,
+  options: ModelOptions & { pairs: string; rubric?: string; json?: boolean },
+): Promise<void> {
+  const { pairs } = resolveSettings(JUDGE_SETTINGS, { pairs: options.pairs });
+  const rubric = options.rubric ? await readRubricFile(await openFile(options.rubric)) : undefined;
+  const pool = await loadPool(data);
+  const report = await withLanguageModel(options, 'Judging', (model) => reportOnJudge(model, pool, pairs, rubric));
+  const rows = describeJudge(report).map(({ label, value }) => [label, value]);
+  const text = [
+    `${report.model} on ${report.pairs} pairs of ${pool.title}, computed here.`,
+    table(rows),
+    report.finding,
+    ...report.problems,
+  ].join('\n\n');
+  console.log(options.json ? JSON.stringify(report) : text);
+}
+
+async function sample(
+  data: string,
+  options: ModelOptions & OutOptions & Record<keyof typeof SAMPLE_SETTINGS, string>,
+): Promise<void> {
+  const { prompts, answers, answerTokens } = resolveSettings(SAMPLE_SETTINGS, {
+    prompts: options.prompts,
+    answers: options.answers,
+    answerTokens: options.answerTokens,
+  });
+  const write = prepareOut(options);
+  const rows = (await loadPool(data)).rows.slice(0, prompts);
+  console.error(`Asking for ${rows.length * answers} answers.`);
+  const { jsonl, summary } = await withLanguageModel(options, 'Sampling', (model) =>
+    sampleAnswers(model, rows, answers, answerTokens),
+  );
+  console.error(summary);
+  if (options.out) await write(jsonl);
+  else process.stdout.write(jsonl);
+}
+
+async function connect(options: ModelOptions): Promise<void> {
+  const bench = createBench();
+  const server = bench.server(serverSetup(options));
+  console.log(
+    [...(await testConnection(server, bench.network, createJob().signal)), ...server.transport.usage.notes].join('\n'),
+  );
+}
+
+async function remove(what: 'encoder' | 'llm' | 'results', options: ModelOptions): Promise<void> {
+  if (what === 'results') await rm(cacheFolder('results-v1'), { recursive: true, force: true });
+  else await removeModel(choiceOf(what, options), modelHost);
+  console.log(
+    `The cache now holds no ${what === 'results' ? 'verdicts, replies or embeddings' : `copy of ${options[what]}`}.`,
+  );
+}
+
+export function addModelCommands(program: Command): void {
+  const add = (name: string, description: string): Command =>
+    modelOptions().reduce(
+      (command, option) => command.addOption(option),
+      program.command(name).description(description),
+    );
+  const data = ['<name|file>', `${POOL_NAMES}, or a file in the pool format`] as const;
+
+  add('judge', 'test a language model as a judge, against labels')
+    .argument(...data)
+    .option('--pairs <number>', JUDGE_SETTINGS.pairs.help, String(JUDGE_SETTINGS.pairs.default))
+    .option('--rubric <file>', 'the criteria to ask about')
+    .option('--json', 'print one JSON object')
+    .action(judge);
+
+  const sampling = add('sample', 'make a new pool from a language model’s answers')
+    .argument(...data)
+    .option('--prompts <number>', SAMPLE_SETTINGS.prompts.help, String(SAMPLE_SETTINGS.prompts.default))
+    .option('--answers <number>', SAMPLE_SETTINGS.answers.help, String(SAMPLE_SETTINGS.answers.default))
+    .option(
+      '--answer-tokens <number>',
+      SAMPLE_SETTINGS.answerTokens.help,
+      String(SAMPLE_SETTINGS.answerTokens.default),
+    );
+  outOptions('write the pool to a file, not to standard output').forEach((option) => sampling.addOption(option));
+  sampling.action(sample);
+
+  add('connect', 'test the connection to a model server').action(connect);
+  add('remove', 'remove a downloaded model, or the cached results of models')
+    .addArgument(new Argument('<what>').choices(['encoder', 'llm', 'results']))
+    .action(remove);
+}

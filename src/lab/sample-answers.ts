@@ -1,0 +1,47 @@
+import { Refusal } from '../core/refusal';
+import { range } from '../core/statistics';
+import type { PoolRow } from '../data/pool';
+import type { CachedModel } from '../models/language/cached';
+
+export interface SampledPool {
+  /** In the pool format, with no labels. */
+  jsonl: string;
+  /** What was asked for, kept, cut off and lost. */
+  summary: string;
+}
+
+/** A new pool: `answers` fresh answers from the model to each row's prompt. */
+export async function sampleAnswers(
+  model: CachedModel,
+  rows: PoolRow[],
+  answers: number,
+  maxTokens: number,
+): Promise<SampledPool> {
+  const replies = await model.complete(
+    rows.flatMap(({ prompt }) =>
+      range(answers).map((repeat) => ({
+        messages: [{ role: 'user' as const, content: prompt }],
+        maxTokens,
+        temperature: 1,
+        repeat,
+      })),
+    ),
+  );
+  const problems = replies.flatMap((reply) => ('problem' in reply ? reply.problem : []));
+  if (problems.length === replies.length) throw new Refusal(`${model.name} gave no answer: ${problems[0]}.`);
+
+  const lines = rows.map(({ prompt, rubric }, row) => {
+    const own = replies.slice(row * answers, (row + 1) * answers);
+    const responses = own.flatMap((reply) =>
+      'problem' in reply ? [] : { text: reply.text, source: model.name + (reply.cutOff ? ', cut off' : '') },
+    );
+    // Some readers end a line at these two.
+    return `${JSON.stringify({ prompt, responses, rubric }).replace(/[\u2028\u2029]/g, (end) => `\\u${end.charCodeAt(0).toString(16)}`)}\n`;
+  });
+  const cutOff = replies.filter((reply) => 'cutOff' in reply && reply.cutOff).length;
+  const failed = problems.length > 0 ? `${problems.length} failed and are left out (${problems[0]})` : 'none failed';
+  return {
+    jsonl: lines.join(''),
+    summary: `${replies.length - problems.length} answers to ${rows.length} prompts; ${cutOff} were cut off at the length limit, and ${failed}.`,
+  };
+}

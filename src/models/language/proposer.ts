@@ -1,0 +1,29 @@
+import type { Check } from '../../rubric/criterion';
+import type { Group } from '../../rubric/group';
+import type { CachedModel } from './cached';
+import { writerMessages } from './prompts';
+import { readCriteria } from './replies';
+
+export const PROPOSALS = 4;
+
+/** For each group, up to PROPOSALS criteria in free text. */
+export type Proposer = (groups: Group[], seesAnswers: boolean) => Promise<Check[][]>;
+
+/** A prompted model has no gradients here. It proposes, and the trained writer's choices among its proposals evolve. */
+export function promptedProposer(model: CachedModel): Proposer {
+  return async (groups, seesAnswers) => {
+    const replies = await model.complete(
+      groups.map(({ prompt, peers }) => ({
+        messages: writerMessages(prompt.text, seesAnswers ? peers.map(({ text }) => text) : [], PROPOSALS),
+        maxTokens: 32 * PROPOSALS,
+        temperature: 0,
+        repeat: 0,
+      })),
+    );
+    return replies.map((reply) =>
+      readCriteria(reply)
+        .slice(0, PROPOSALS)
+        .map((text) => ({ text })),
+    );
+  };
+}

@@ -1,0 +1,77 @@
+import { percent } from '../core/format';
+import type { Check, Verdict, VerdictTable } from '../rubric/criterion';
+import type { Explanation } from '../rubric/explain';
+import type { Answer } from '../rubric/reading';
+import { needsGroup } from '../rubric/rules';
+import type { CachedModel } from './language/cached';
+import type { Meaning } from './meaning/meaning';
+import { cosine } from './meaning/vector';
+import type { Verifier } from './players';
+import { ruleVerifier } from './rule-verifier';
+
+type Decide = (pairs: { check: Check; answer: Answer }[]) => Promise<(Explanation & { verdict: Verdict })[]>;
+
+/** A model decides the criteria that it `takes`. Rules, which are exact and free, decide the rest. */
+function overRules(takes: (check: Check) => boolean, decide: Decide): Verifier {
+  return {
+    async judge(questions) {
+      const tables: VerdictTable[] = await ruleVerifier.judge(questions);
+      // Answer by answer, so that cases that share a prefix stand together.
+      const cells = questions.flatMap(({ checks, answers }, question) =>
+        answers.flatMap((answer, column) =>
+          checks.flatMap((check, row) => (takes(check) ? [{ check, answer, question, row, column }] : [])),
+        ),
+      );
+      const decided = await decide(cells);
+      cells.forEach(({ question, row, column }, i) => (tables[question][row][column] = decided[i].verdict));
+      return tables;
+    },
+    explain: async (check, answer, group) =>
+      takes(check) ? (await decide([{ check, answer }]))[0] : ruleVerifier.explain(check, answer, group),
+  };
+}
+
+const pointOf = ({ rule }: Check): string | undefined => (rule?.kind === 'makesPoint' ? rule.sentence : undefined);
+
+/** A point is made if some sentence is close to it in meaning. Like word overlap, this cannot tell a claim from its denial. */
+export function encoderVerifier(meaning: Meaning, threshold: number): Verifier {
+  return overRules(
+    (check) => pointOf(check) !== undefined,
+    async (pairs) => {
+      const points = await meaning.vectorsOf(pairs.map(({ check }) => pointOf(check) ?? ''));
+      return pairs.map(({ answer }, i) => {
+        const closeness = meaning.senseOf(answer).sentences.map((sentence) => cosine(sentence, points[i]));
+        const best = closeness.reduce((most, own) => Math.max(most, own), 0);
+        const nearest = answer.sentences[closeness.indexOf(best)];
+        return {
+          verdict: Number(best >= threshold),
+          reason: `The nearest sentence has a cosine of ${best.toFixed(2)} with the point; ${threshold} is needed.`,
+          spans: nearest ? [nearest.span] : [],
+        };
+      });
+    },
+  );
+}
+
+/** It takes free text and points. With `everything`, it takes all that can be asked of one answer alone. */
+export function languageVerifier(model: CachedModel, everything: boolean): Verifier {
+  return overRules(
+    ({ rule }) => !rule || rule.kind === 'makesPoint' || (everything && !needsGroup(rule)),
+    async (pairs) => {
+      const judgements = await model.judge(
+        pairs.map(({ check, answer }) => ({ prompt: answer.prompt.text, answer: answer.text, criterion: check.text })),
+      );
+      return judgements.map((judgement) => {
+        if ('problem' in judgement)
+          return { verdict: null, reason: `${model.name} gave no verdict: ${judgement.problem}.`, spans: [] };
+        const sure =
+          judgement.confidence === undefined ? '' : `, with a confidence of ${percent(judgement.confidence, 0)}`;
+        return {
+          verdict: Number(judgement.met),
+          reason: `${model.name} said ${judgement.met ? 'yes' : 'no'}${sure}.`,
+          spans: [],
+        };
+      });
+    },
+  );
+}

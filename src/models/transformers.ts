@@ -1,0 +1,67 @@
+import type * as Transformers from '@huggingface/transformers';
+import type { StoredModel } from '../core/model-setup';
+import { messageOf, Refusal } from '../core/refusal';
+
+export type Library = typeof Transformers;
+
+/** transformers.js as a face provides it. */
+export interface Runtime {
+  library: Library;
+  /** In order of preference. */
+  devices: ('webgpu' | 'wasm' | 'cpu')[];
+}
+
+export interface Loaded {
+  tokenizer: Transformers.PreTrainedTokenizer;
+  model: Transformers.PreTrainedModel;
+  /** Where it runs, and why not where it was first tried. */
+  device: string;
+}
+
+const mounted = new Map<string, StoredModel['files']>();
+
+/** Lets the library read only the files handed to it. It can then never download anything by itself. */
+function seal({ env }: Library): void {
+  const match = async (key: string): Promise<Response | undefined> => {
+    const [, identity, path] = /stored\/(\w+)\/(?:resolve\/main\/)?(.+)$/.exec(key) ?? [];
+    const file = mounted.get(identity)?.[path];
+    return file && new Response(file, { headers: { 'content-length': String(file.size) } });
+  };
+  Object.assign(env, {
+    allowRemoteModels: false,
+    allowLocalModels: true,
+    useWasmCache: false,
+    useCustomCache: true,
+    customCache: { match, put: async () => {} },
+    fetch: async () => new Response(null, { status: 404 }),
+  });
+}
+
+export async function loadModel(
+  { library, devices }: Runtime,
+  kind: 'AutoModel' | 'AutoModelForCausalLM',
+  { name, identity, precision, files }: StoredModel,
+): Promise<Loaded> {
+  seal(library);
+  mounted.set(identity, files);
+  const id = `stored/${identity}`;
+  const weightFiles = Object.keys(files).filter((path) => path.includes('.onnx_data')).length;
+  const failures: string[] = [];
+  for (const device of devices) {
+    try {
+      const tokenizer = await library.AutoTokenizer.from_pretrained(id);
+      tokenizer.chat_template ??= await files['chat_template.jinja']?.text();
+      const model = await library[kind].from_pretrained(id, {
+        device,
+        dtype: precision,
+        use_external_data_format: weightFiles,
+      });
+      return { tokenizer, model, device: [device, ...failures].join('; ') };
+    } catch (error) {
+      failures.push(`${device} failed: ${messageOf(error).split('\n')[0]}`);
+    }
+  }
+  throw new Refusal(
+    `${name} could not be loaded (${failures.join('; ')}); remove it and fetch it again, or try another precision.`,
+  );
+}

@@ -1,0 +1,77 @@
+import { Download } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { megabytes } from '../../../core/format';
+import { PRECISIONS, type ModelRole, type Precision } from '../../../core/model-setup';
+import { sum } from '../../../core/statistics';
+import { FilePicker } from '../../controls/DropZone';
+import { TaskBar } from '../../controls/TaskBar';
+import { TextField } from '../../controls/TextField';
+import {
+  checkSize,
+  chooseModel,
+  downloadOffer,
+  openFolder,
+  removeModel,
+  useModelChoices,
+  useModels,
+} from '../../stores/models';
+
+export function LocalModelPanel({ role, title, about }: { role: ModelRole; title: string; about: string }): ReactNode {
+  const { name, precision } = useModelChoices((choices) => choices[role]);
+  const { model, offer, device, task, fromFolder } = useModels((state) => state[role]);
+
+  return (
+    <section className="stack" aria-label={title}>
+      <div>
+        <h3>{title}</h3>
+        <p className="quiet">{about}</p>
+      </div>
+      <div className="row ends">
+        <TextField
+          label="Model id on Hugging Face"
+          value={name}
+          onChange={(next) => chooseModel(role, { name: next })}
+        />
+        <select
+          aria-label="Precision"
+          value={precision}
+          onChange={(event) => chooseModel(role, { precision: event.target.value as Precision })}
+        >
+          {Object.keys(PRECISIONS).map((own) => (
+            <option key={own}>{own}</option>
+          ))}
+        </select>
+      </div>
+      {task?.cancel ? null : model ? (
+        <div className="row">
+          <span className="quiet grow">
+            <b>{task?.error ? 'Stored' : 'Ready'}:</b> {model.name},{' '}
+            {megabytes(sum(Object.values(model.files).map(({ size }) => size)))}
+            {device && `, on ${device}`}.
+          </span>
+          <button type="button" onClick={() => void removeModel(role)}>
+            {fromFolder ? 'Close the folder' : 'Remove'}
+          </button>
+        </div>
+      ) : (
+        <div className="row">
+          {offer ? (
+            <button type="button" className="primary" onClick={() => void downloadOffer(role, offer.plan)}>
+              <Download />
+              Download {megabytes(offer.bytes)}
+            </button>
+          ) : (
+            <button type="button" onClick={() => void checkSize(role)}>
+              Check its size
+            </button>
+          )}
+          <FilePicker folder label="Use a local folder" onFiles={(files) => void openFolder(role, files)} />
+        </div>
+      )}
+      <TaskBar
+        task={task}
+        describe={({ done, total }) => (model ? 'Loading…' : `${megabytes(done)} of ${megabytes(total)}`)}
+      />
+    </section>
+  );
+}

@@ -1,0 +1,66 @@
+import type { ReactNode } from 'react';
+import { percent } from '../../core/format';
+import type { MapPoint, RoundRecord } from '../../core/run';
+
+const [WIDTH, HEIGHT] = [520, 260];
+const LABELS = 6;
+const LINE = 15;
+
+/** Criteria placed by meaning: this round's filled, and those of earlier rounds as rings. */
+export function CriteriaMap({ records, cursor }: { records: RoundRecord[]; cursor: number }): ReactNode {
+  const all = records.flatMap(({ map }) => map ?? []);
+  if (all.length === 0) return <div />;
+  const scale = (axis: 'x' | 'y', size: number): ((point: MapPoint) => number) => {
+    const low = all.reduce((least, point) => Math.min(least, point[axis]), Infinity);
+    const high = all.reduce((most, point) => Math.max(most, point[axis]), -Infinity);
+    return (point) => 24 + ((size - 48) * (point[axis] - low)) / (high - low || 1);
+  };
+  const [x, y] = [scale('x', WIDTH), scale('y', HEIGHT)];
+  const now = records[cursor]?.map ?? [];
+  const earlier = new Map(
+    records.slice(0, cursor).flatMap(({ map = [] }) => map.map((point) => [point.text, point] as const)),
+  );
+  for (const { text } of now) earlier.delete(text);
+
+  // The heaviest get a label, each on a line that no other has taken.
+  const labelled = now.reduce<MapPoint[]>(
+    (kept, point) =>
+      kept.length < LABELS && kept.every((other) => Math.abs(y(other) - y(point)) >= LINE) ? [...kept, point] : kept,
+    [],
+  );
+  const bubble = (point: MapPoint, className: string): ReactNode => (
+    <circle
+      key={point.text}
+      className={className}
+      cx={x(point)}
+      cy={y(point)}
+      r={2 + 42 * Math.sqrt(Math.min(point.share, 0.25))}
+    >
+      <title>{`${point.text}: ${percent(point.share, 1)}`}</title>
+    </circle>
+  );
+
+  return (
+    <figure className="map">
+      <figcaption>
+        <h3>Criteria by meaning</h3>
+        <p className="quiet">
+          Near ones mean alike, and area is weight. Rings have died out. Scrub to watch them move.
+        </p>
+      </figcaption>
+      <svg
+        viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
+        role="img"
+        aria-label={`The heaviest criteria: ${labelled.map(({ text }) => text).join('; ')}`}
+      >
+        {[...earlier.values()].map((point) => bubble(point, 'gone'))}
+        {now.map((point) => bubble(point, 'alive'))}
+        {labelled.map((point) => (
+          <text key={point.text} x={x(point)} y={y(point) + 4} textAnchor={x(point) > WIDTH / 2 ? 'end' : 'start'}>
+            {point.text.length > 42 ? `${point.text.slice(0, 41)}…` : point.text}
+          </text>
+        ))}
+      </svg>
+    </figure>
+  );
+}

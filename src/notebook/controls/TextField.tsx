@@ -1,0 +1,42 @@
+import { useState, type ReactNode } from 'react';
+
+interface Props {
+  label: string;
+  value: string;
+  onChange(value: string): void;
+  placeholder?: string;
+  secret?: boolean;
+  problemOf?(typed: string): string | undefined;
+}
+
+/** Takes effect on Enter or on leaving the field. */
+export function TextField({ label, value, onChange, placeholder, secret, problemOf }: Props): ReactNode {
+  const [draft, setDraft] = useState<string>();
+  const [problem, setProblem] = useState<string>();
+  const commit = (): void => {
+    if (draft === undefined) return;
+    const found = problemOf?.(draft.trim());
+    setProblem(found);
+    if (found) return;
+    setDraft(undefined);
+    if (draft.trim() !== value) onChange(draft.trim());
+  };
+  return (
+    <label className="text-field">
+      <span>
+        {label} {problem && <small role="alert">{problem}</small>}
+      </span>
+      <input
+        type={secret ? 'password' : undefined}
+        autoComplete="off"
+        spellCheck={false}
+        placeholder={placeholder}
+        value={draft ?? value}
+        aria-invalid={problem !== undefined}
+        onChange={(event) => setDraft(event.target.value)}
+        onBlur={commit}
+        onKeyDown={(event) => event.key === 'Enter' && commit()}
+      />
+    </label>
+  );
+}

@@ -1,0 +1,153 @@
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import type { CallOptions } from '../../../workers/connection';
+import {
+  cleanAddress,
+  DEFAULT_MODELS,
+  SERVER_SETTINGS,
+  type ModelChoice,
+  type ModelRole,
+  type ModelSetup,
+  type ServerSetup,
+  type ServerUsage,
+  type StoredModel,
+} from '../../core/model-setup';
+import { resolveSettings } from '../../core/settings';
+import type { ModelPlan } from '../../data/model-files';
+import { currentLab, type Lab } from './compute';
+import { dataWorker } from './data';
+import { runTask, type Task } from './task';
+
+/** What is remembered between visits. The key is not part of it. */
+interface Choices extends Record<ModelRole, ModelChoice> {
+  server: Omit<ServerSetup, 'key'>;
+}
+
+export const useModelChoices = create(
+  persist<Choices>(
+    () => ({ ...DEFAULT_MODELS, server: { ...resolveSettings(SERVER_SETTINGS), address: '', model: '' } }),
+    { name: 'rubric-lab-models', version: 1 },
+  ),
+);
+
+interface LocalState {
+  model?: StoredModel;
+  /** From a folder, and so not in this browser's storage. */
+  fromFolder?: boolean;
+  offer?: { plan: ModelPlan; bytes: number };
+  device?: string;
+  task?: Task;
+}
+
+interface ModelsState extends Record<ModelRole, LocalState> {
+  key: string;
+  usage?: ServerUsage;
+  storeProblem?: string;
+  test: Task & { found?: string[] };
+}
+
+export const useModels = create<ModelsState>(() => ({ encoder: {}, llm: {}, key: '', test: {} }));
+
+export function currentSetup(): ModelSetup {
+  const { encoder, llm, key } = useModels.getState();
+  const { server } = useModelChoices.getState();
+  return {
+    encoder: encoder.model,
+    llm: llm.model,
+    server: server.address && server.model ? { ...server, key } : undefined,
+  };
+}
+
+/** Renders again whenever what is set up changes. */
+export function useSetup(): ModelSetup {
+  useModels();
+  useModelChoices();
+  return currentSetup();
+}
+
+function update(role: ModelRole, change: LocalState): void {
+  useModels.setState((state) => ({ [role]: { ...state[role], ...change } }));
+}
+
+function work(role: ModelRole, run: (choice: ModelChoice, options: CallOptions) => Promise<LocalState>): Promise<void> {
+  return runTask(
+    (task) => update(role, { task }),
+    async (options) => update(role, await run(useModelChoices.getState()[role], options)),
+  );
+}
+
+/** Loading it at once shows a model that cannot run before any run depends on it. */
+async function loaded(role: ModelRole, model: StoredModel, { signal }: CallOptions): Promise<LocalState> {
+  update(role, { model, offer: undefined });
+  return { device: await (await currentLab()).lab.call('loadModel', { role, model }, { signal }) };
+}
+
+/** Looks only in this browser's storage. */
+export function findStored(role: ModelRole): Promise<void> {
+  return work(role, async (choice, options) => ({ model: await dataWorker().call('storedModel', choice, options) }));
+}
+
+export function chooseModel(role: ModelRole, change: Partial<ModelChoice>): void {
+  useModels.getState()[role].task?.cancel?.();
+  useModelChoices.setState((choices) => ({ [role]: { ...choices[role], ...change } }));
+  useModels.setState({ [role]: {} });
+  void findStored(role);
+}
+
+export function checkSize(role: ModelRole): Promise<void> {
+  return work(role, async (choice, options) => ({ offer: await dataWorker().call('planModel', choice, options) }));
+}
+
+export function downloadOffer(role: ModelRole, plan: ModelPlan): Promise<void> {
+  return work(role, async (_, options) =>
+    loaded(role, await dataWorker().call('downloadModel', plan, options), options),
+  );
+}
+
+export function openFolder(role: ModelRole, picked: File[]): Promise<void> {
+  const [name] = picked[0].webkitRelativePath.split('/');
+  const files = new Map(picked.map((file) => [file.webkitRelativePath.slice(name.length + 1), file]));
+  return work(role, async ({ precision }, options) => {
+    const model = await dataWorker().call('folderModel', { choice: { name, precision }, files }, options);
+    update(role, { fromFolder: true });
+    return loaded(role, model, options);
+  });
+}
+
+export function removeModel(role: ModelRole): Promise<void> {
+  return work(role, async (choice) => {
+    if (!useModels.getState()[role].fromFolder) await dataWorker().call('removeModel', choice);
+    await (await currentLab()).lab.call('unloadModels', undefined);
+    return { model: undefined, device: undefined, fromFolder: false };
+  });
+}
+
+export function changeServer(change: Partial<Choices['server']>): void {
+  const before = useModelChoices.getState().server;
+  const server = { ...before, ...change };
+  server.address = cleanAddress(server.address) ?? '';
+  useModelChoices.setState({ server });
+  if (server.model !== before.model) useModels.setState({ test: {}, usage: undefined });
+  // A key goes only to the address that it was typed for.
+  if (server.address !== before.address) useModels.setState({ key: '', test: {}, usage: undefined });
+}
+
+export async function refreshUsage(lab: Lab): Promise<void> {
+  const { server } = useModelChoices.getState();
+  // A dead worker has been reported already, and the last count stays on show.
+  await lab.call('modelStatus', { ...server, key: '' }).then(useModels.setState, () => {});
+}
+
+export function testServer(): Promise<void> {
+  let found: string[] | undefined;
+  return runTask(
+    (task) => useModels.setState({ test: { ...task, found } }),
+    async (options) => {
+      const { lab } = await currentLab();
+      const server = { ...useModelChoices.getState().server, key: useModels.getState().key };
+      found = await lab.call('testServer', server, options).finally(() => refreshUsage(lab));
+    },
+  );
+}
+
+for (const role of ['encoder', 'llm'] as const) void findStored(role);

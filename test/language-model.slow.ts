@@ -1,0 +1,132 @@
+import { join } from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
+import { ensureLanguageModel, LANGUAGE_MODEL, startLlamaServer } from '../scripts/models/index.js';
+import { nodeRuntime, obtainModel } from '../src/cli/model-host';
+import { createJob } from '../src/core/job';
+import { SERVER_SETTINGS } from '../src/core/model-setup';
+import { resolveSettings } from '../src/core/settings';
+import { ModelBench } from '../src/lab/services';
+import { judgeMessages } from '../src/models/language/prompts';
+import { localModels } from '../src/models/local-models';
+import { memoryStore } from '../src/models/result-cache';
+import { testConnection } from '../src/models/server/connection-test';
+import { openCpu } from './backends';
+import { small, specOf, train } from './pools';
+
+// The 135M model is a poor judge, so these check the mechanics and not the verdicts.
+const bench = new ModelBench(localModels(nodeRuntime), { fetch }, memoryStore());
+const CASES = [
+  'Air scatters blue light more than red light, so blue reaches us from all over the sky.',
+  'Cats.',
+].flatMap((answer) =>
+  ['Explains why the sky is blue', 'Is written in French'].map((criterion) => ({
+    prompt: 'Why is the sky blue?',
+    answer,
+    criterion,
+  })),
+);
+const ask = (content, more = {}) => ({
+  messages: [{ role: 'user', content }],
+  maxTokens: 16,
+  temperature: 0,
+  repeat: 0,
+  ...more,
+});
+
+describe('in transformers.js', async () => {
+  const folder = join(await ensureLanguageModel(), LANGUAGE_MODEL);
+  const services = bench.services({ llm: await obtainModel({ name: folder, precision: 'fp32' }) }, createJob);
+  const model = services.language('llm');
+
+  test('sharing prefixes gives the probabilities of one plain pass a verdict', async () => {
+    const judgements = await model.judge(CASES);
+    const { AutoModelForCausalLM, AutoTokenizer, softmax } = (await nodeRuntime()).library;
+    const [tokenizer, plain] = [
+      await AutoTokenizer.from_pretrained(folder),
+      await AutoModelForCausalLM.from_pretrained(folder, { dtype: 'fp32' }),
+    ];
+    for (const [i, own] of CASES.entries()) {
+      const { logits } = await plain(
+        tokenizer.apply_chat_template(judgeMessages(own, 'word'), { add_generation_prompt: true, return_dict: true }),
+      );
+      const p = softmax(logits.slice(0, -1, null).data);
+      const [yes, no] = [
+        ['Yes', 'yes'],
+        ['No', 'no'],
+      ].map((words) =>
+        words.flatMap((word) => [word, ` ${word}`]).reduce((total, word) => total + p[tokenizer.encode(word)[0]], 0),
+      );
+      expect(judgements[i]).toEqual({ met: yes > no, confidence: expect.closeTo(Math.max(yes, no) / (yes + no), 4) });
+    }
+  });
+
+  test('an answer past the context is unscored, not cut', async () => {
+    expect(await model.judge([{ ...CASES[0], answer: 'so '.repeat(9000) }])).toEqual([
+      { problem: expect.stringMatching(/do not fit/) },
+    ]);
+  });
+
+  test('it writes text, and samples differ by repeat', async () => {
+    const [plain, ...sampled] = await model.complete([
+      ask('What is the capital of France?'),
+      ...[0, 1].map((repeat) => ask('Tell a story.', { temperature: 1, repeat })),
+    ]);
+    expect(plain.text).toMatch(/Paris/);
+    expect(sampled[0].text).not.toBe(sampled[1].text);
+  });
+
+  test('it proposes and judges criteria through a round', async () => {
+    const pool = {
+      ...small,
+      rows: small.rows.slice(0, 2).map((row) => ({ ...row, responses: row.responses.slice(0, 2) })),
+    };
+    const spec = specOf('dynamic-rubric', {
+      steps: 1,
+      probes: 'off',
+      verifier: 'llm',
+      proposer: 'llm',
+      criteria: 20,
+      writerRate: 0,
+    });
+    const complete = [];
+    const watched = {
+      ...services,
+      language: () => ({
+        ...model,
+        complete: (requests) => model.complete(requests).then((replies) => (complete.push(...replies), replies)),
+      }),
+    };
+    const [, { record }] = await train(await openCpu(), spec, 1, { pool, services: watched });
+    expect(complete.filter((reply) => 'text' in reply).length).toBeGreaterThan(0);
+    expect(record.metrics.reward).toEqual(expect.any(Number));
+  });
+});
+
+describe('on llama.cpp', async () => {
+  const { baseUrl, model, apiKey, stop } = await startLlamaServer();
+  afterAll(stop);
+  const server = { ...resolveSettings(SERVER_SETTINGS), address: baseUrl, model, key: apiKey, replyTokens: 32 };
+  const check = (change) => testConnection(bench.server({ ...server, ...change }), { fetch }, createJob().signal);
+  const remote = () => bench.services({ server }, createJob).language('server');
+
+  test('the connection test passes, and names a wrong key and a wrong model', async () => {
+    expect(await check({})).toEqual([expect.stringMatching(/^Connected/)]);
+    await expect(check({ key: 'wrong' })).rejects.toThrow('refused the key');
+    expect((await check({ model: 'other' }))[1]).toMatch(/lists no model named "other"/);
+  });
+
+  test('verdicts come with a confidence, and a prompt past the context is unscored', async () => {
+    expect(await remote().judge(CASES)).toEqual(
+      CASES.map(() => ({ met: expect.any(Boolean), confidence: expect.any(Number) })),
+    );
+    expect(await remote().judge([{ ...CASES[0], answer: 'so '.repeat(3000) }])).toEqual([
+      { problem: expect.stringMatching(/400.*context/) },
+    ]);
+  });
+
+  test('it is a source of answers', async () => {
+    expect(await remote().complete([ask('What is the capital of France?')])).toMatchObject([
+      { text: expect.stringMatching(/Paris/) },
+    ]);
+  });
+});
