@@ -1,6 +1,7 @@
 import { expect, test } from '@playwright/test';
-import { existsSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import sirv from 'sirv';
 import { encoderFolder } from '../test/models';
 import { plainModel, scriptedServer } from '../test/scripted-server';
 import { button, expectAccessible, fillAndLeave, region, setForAllRuns, usePrompts } from './page';
@@ -10,7 +11,6 @@ const KEY = 'sk-test-0123456789';
 test('the real encoder is sized, downloaded, run for a round, kept and removed, with nothing else fetched', async ({
   page,
   context,
-  baseURL,
 }) => {
   const folder = await encoderFolder('The sentence encoder in the page');
   test.skip(!folder);
@@ -18,15 +18,18 @@ test('the real encoder is sized, downloaded, run for a round, kept and removed, 
   context.on(
     'request',
     (request) =>
-      !request.url().startsWith(baseURL) && outside.push(`${request.method()} ${new URL(request.url()).host}`),
+      !request.url().startsWith('http://127.0.0.1') &&
+      outside.push(`${request.method()} ${new URL(request.url()).host}`),
   );
+  // The hub redirects to its file servers, and so does this stand-in: a route cannot carry 90 MB itself.
+  const files = sirv(folder, { dev: true });
+  const hub = createServer((request, response) =>
+    files(request, response.setHeader('access-control-allow-origin', '*')),
+  );
+  await once(hub.listen(0, '127.0.0.1').unref(), 'listening');
   await context.route('https://huggingface.co/Xenova/all-MiniLM-L6-v2/resolve/main/**', (route) => {
-    const path = route.request().url().split('/main/')[1];
-    const headers = { 'access-control-allow-origin': '*' };
-    if (!existsSync(join(folder, path))) return route.fulfill({ status: 404, headers });
-    if (route.request().method() === 'HEAD')
-      return route.fulfill({ headers: { ...headers, 'content-length': String(statSync(join(folder, path)).size) } });
-    return route.fulfill({ path: join(folder, path), headers });
+    const location = `http://127.0.0.1:${hub.address().port}/${route.request().url().split('/main/')[1]}`;
+    return route.fulfill({ status: 307, headers: { location, 'access-control-allow-origin': '*' } });
   });
 
   await page.goto('');
@@ -87,7 +90,7 @@ test('a server is counted before it is called, pauses at its budget and goes on;
     Address: `${address}?key=${KEY}`,
     Model: 'judge',
     'Key, if it needs one': KEY,
-    Calls: '20',
+    Calls: '3',
   });
   await button(page, 'Remove Fixed rubric').click();
   await setForAllRuns(page, { Verifier: 'server', 'Steps a phase': '2' });
@@ -97,8 +100,8 @@ test('a server is counted before it is called, pauses at its budget and goes on;
   expect(seen.requests).toEqual([]);
 
   await button(page, 'Start').click();
-  await expect(region(page, 'DynamicRubric')).toContainText('the budget of 20 calls is spent');
-  expect(seen.requests.map(({ headers }) => headers.authorization)).toEqual(Array(20).fill(`Bearer ${KEY}`));
+  await expect(region(page, 'DynamicRubric')).toContainText('the budget of 3 calls is spent');
+  expect(seen.requests.map(({ headers }) => headers.authorization)).toEqual(Array(3).fill(`Bearer ${KEY}`));
   await fillAndLeave(panel, { Calls: '5000' });
   await button(page, 'Go on').click();
   await button(page, 'Step a round').click();

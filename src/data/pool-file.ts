@@ -36,9 +36,9 @@ const rowSchema = z.object({
 
 /** Each record with its row number, parsed when asked for. A file is one object a line, or a single list or object. */
 function records(content: string): [row: number, parse: () => unknown][] {
-  // Only a line feed ends a line: U+2028 may stand inside a string.
+  // U+2028 does not end a line: it may stand inside a string.
   const lines = content
-    .split('\n')
+    .split(/\r\n?|\n/)
     .flatMap((line, i): [number, () => unknown][] => (line.trim() ? [[i + 1, () => parseJson(line)]] : []));
   if (!/^\s*(\[|\{\s*\n)/.test(content)) return lines;
   return [parseJson(content)].flat().map((value, i) => [i + 1, () => value]);

@@ -7,7 +7,12 @@ import { ruleByWording } from './library';
 import { MEASURE_NAMES } from './measures';
 
 const measure = z.enum(MEASURE_NAMES);
-const wording = z.string().trim().min(1).max(2000);
+const wording = z
+  .string()
+  .overwrite((text) => text.replace(/\s+/g, ' '))
+  .trim()
+  .min(1)
+  .max(2000);
 
 const ruleSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['atLeast', 'below']), measure, value: z.number() }),
