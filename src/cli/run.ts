@@ -29,20 +29,23 @@ const COLUMNS = [
   'lengthAccuracy',
   'zeroVarianceShare',
   'drift',
+  'meaningDrift',
   'unscoredShare',
+  'noProposalShare',
 ];
 
 function report({ method, runs, seconds }: RunReport): string {
   const across = (round: number, name: string): (number | null)[] => runs.map((run) => run.rounds[round][name]);
+  const columns = COLUMNS.filter((name) => name in runs[0].rounds[0]);
   const last = runs[0].rounds.length - 1;
   const rows = runs[0].rounds.map((_, round) => [
     String(round),
-    ...COLUMNS.map((name) => meanOfPresent(across(round, name))?.toFixed(3) ?? '–'),
+    ...columns.map((name) => meanOfPresent(across(round, name))?.toFixed(3) ?? '–'),
   ]);
   if (runs.length > 1) {
     const margin = (name: string): number | null =>
       meanInterval(across(last, name).filter((value) => value !== null)).margin;
-    rows.push(['± 95%', ...COLUMNS.map((name) => margin(name)?.toFixed(3) ?? '–')]);
+    rows.push(['± 95%', ...columns.map((name) => margin(name)?.toFixed(3) ?? '–')]);
   }
   const criteria = Object.entries(runs[0].criteria)
     .sort(([, a], [, b]) => b - a)
@@ -50,7 +53,7 @@ function report({ method, runs, seconds }: RunReport): string {
   return [
     `${DESCRIPTIONS[method].title}, computed here on test prompts: ${runs.length > 1 ? `the mean of ${runs.length} seeds` : `seed ${runs[0].seed}`}, in ${seconds.toFixed(1)} s.`,
     '',
-    table([['round', ...COLUMNS], ...rows]),
+    table([['round', ...columns], ...rows]),
     ...(criteria.length > 0
       ? [
           '',

@@ -18,6 +18,7 @@ export const METRICS = {
   driftStep: 'The same, since the round before.',
   meaningDrift: 'With the sentence encoder: how far the weight has moved since round 0, by meaning and not by wording.',
   unscoredShare: 'The share of verdicts that failed. An answer with one leaves its group.',
+  noProposalShare: 'With a prompted writer: the share of groups for which no criterion could be read from its reply.',
   length: 'The expected number of words in an answer.',
   kl: 'The policy’s divergence from its uniform start, in nats.',
   entropy: 'The policy’s entropy, in nats.',

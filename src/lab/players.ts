@@ -44,6 +44,8 @@ export interface Players extends Training {
   policy: Policy;
   verifier: Verifier;
   meaning?: Meaning;
+  /** For each reply of a prompted writer, whether it held a criterion. Whoever measures empties it first. */
+  proposals: boolean[];
   save(): Promise<NetworkState[]>;
   load(states: NetworkState[]): void;
   dispose(): void;
@@ -100,6 +102,7 @@ export async function createPlayers(
   const networks: Pick<Network<string>, 'save' | 'load' | 'dispose'>[] = [policy.network];
   const dispose = (): void => networks.forEach((network) => network.dispose());
 
+  const proposals: boolean[] = [];
   const context: Context = {
     settings,
     tasks: split.train,
@@ -110,7 +113,12 @@ export async function createPlayers(
     edits,
     createWriter({ writerRate: rate, writerKl: kl, writerTemperature: temperature, proposer, ...own }) {
       const prompted =
-        proposer === 'none' ? undefined : { propose: promptedProposer(services.language(proposer)), verifier };
+        proposer === 'none'
+          ? undefined
+          : {
+              propose: promptedProposer(services.language(proposer), (readable) => proposals.push(readable)),
+              verifier,
+            };
       // A writer builds on the person's rubric, whose criteria stay as they were given unless an edit says otherwise.
       const pinned = applyEdits(edits, rubric ?? { criteria: [] }).criteria;
       const writer = new CompactWriter(
@@ -130,6 +138,7 @@ export async function createPlayers(
       policy,
       verifier,
       meaning,
+      proposals,
       save: () => Promise.all(networks.map((network) => network.save())),
       load: (states) => networks.forEach((network, i) => network.load(states[i])),
       dispose,

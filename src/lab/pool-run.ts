@@ -1,5 +1,6 @@
 import type { Backend } from '../compute/backend';
 import type { RoundRecord, Stage } from '../core/run';
+import { mean } from '../core/statistics';
 import type { Split } from '../data/split';
 import { criteriaMap, meaningDrift } from '../models/meaning/criteria';
 import type { NetworkState } from '../models/network';
@@ -47,10 +48,11 @@ export class PoolRun {
   /** The next round, a stage at a time. Round 0 has no stages: it only measures. */
   async *round(): AsyncGenerator<Stage, FinishedRound> {
     const { players, last, split } = this;
-    const { meaning } = players;
+    const { meaning, proposals } = players;
     const round = last ? last.round + 1 : 0;
     if (last) yield* players.round(round, players.random.at('round', round));
 
+    proposals.length = 0;
     const observations = await observe(players, split.test);
     const rubrics = weightingsOf(observations);
     const firstRubrics = last?.firstRubrics ?? rubrics;
@@ -60,6 +62,7 @@ export class PoolRun {
       ...(await poolAccuracy(players, split.test)),
       drift: meanDrift(firstRubrics, rubrics),
       driftStep: last ? meanDrift(last.rubrics, rubrics) : null,
+      ...(proposals.length > 0 && { noProposalShare: mean(proposals.map((readable) => Number(!readable))) }),
       ...(meaning && { meaningDrift: await meaningDrift(meaning, firstRubrics, rubrics) }),
     };
     const map =

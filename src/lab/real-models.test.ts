@@ -77,6 +77,14 @@ test('a prompted writer’s criteria reach the rubrics, at about the estimated c
   expect(seen.requests.length).toBe(whole.seen.requests.length);
 });
 
+test('a prompted writer that gives no list is counted', async () => {
+  const { services } = await onServer((request) =>
+    request.messages[0].content.startsWith('You write') ? says('They all look fine.') : plainModel(request),
+  );
+  const [{ record }] = await train(cpu, tiny('dynamic-rubric', { proposer: 'server' }), 0, { services });
+  expect(record.metrics.noProposalShare).toBe(1);
+});
+
 test('a store that cannot be written is reported, and still nothing is asked twice', async () => {
   const broken = { get: () => Promise.reject(new Error('full')), put: () => Promise.reject(new Error('full')) };
   const { services, bench, seen } = await onServer(plainModel, {}, broken);

@@ -1,5 +1,6 @@
 import type { Check } from '../../rubric/criterion';
 import type { Group } from '../../rubric/group';
+import { libraryRule } from '../../rubric/library';
 import type { CachedModel } from './cached';
 import { writerMessages } from './prompts';
 import { readCriteria } from './replies';
@@ -10,7 +11,7 @@ export const PROPOSALS = 4;
 export type Proposer = (groups: Group[], seesAnswers: boolean) => Promise<Check[][]>;
 
 /** A prompted model has no gradients here. It proposes, and the trained writer's choices among its proposals evolve. */
-export function promptedProposer(model: CachedModel): Proposer {
+export function promptedProposer(model: CachedModel, onReply: (readable: boolean) => void): Proposer {
   return async (groups, seesAnswers) => {
     const replies = await model.complete(
       groups.map(({ prompt, peers }) => ({
@@ -20,10 +21,13 @@ export function promptedProposer(model: CachedModel): Proposer {
         repeat: 0,
       })),
     );
-    return replies.map((reply) =>
-      readCriteria(reply)
+    return replies.map(readCriteria).map((texts) => {
+      onReply(texts.length > 0);
+      // The library is on offer already.
+      return texts
+        .filter((text) => !libraryRule(text))
         .slice(0, PROPOSALS)
-        .map((text) => ({ text })),
-    );
+        .map((text) => ({ text }));
+    });
   };
 }

@@ -6,10 +6,16 @@ const [WIDTH, HEIGHT] = [520, 260];
 const LABELS = 6;
 const LINE = 15;
 
+interface Props {
+  records: RoundRecord[];
+  cursor: number;
+  /** The points of every map on show, so that a criterion is in the same place on each. */
+  all: MapPoint[];
+}
+
 /** Criteria placed by meaning: this round's filled, and those of earlier rounds as rings. */
-export function CriteriaMap({ records, cursor }: { records: RoundRecord[]; cursor: number }): ReactNode {
-  const all = records.flatMap(({ map }) => map ?? []);
-  if (all.length === 0) return <div />;
+export function CriteriaMap({ records, cursor, all }: Props): ReactNode {
+  if (!records.some(({ map }) => map?.length)) return <div />;
   const scale = (axis: 'x' | 'y', size: number): ((point: MapPoint) => number) => {
     const low = all.reduce((least, point) => Math.min(least, point[axis]), Infinity);
     const high = all.reduce((most, point) => Math.max(most, point[axis]), -Infinity);
@@ -44,9 +50,7 @@ export function CriteriaMap({ records, cursor }: { records: RoundRecord[]; curso
     <figure className="map">
       <figcaption>
         <h3>Criteria by meaning</h3>
-        <p className="quiet">
-          Near ones mean alike, and area is weight. Rings have died out. Scrub to watch them move.
-        </p>
+        <p className="quiet">Near ones mean alike, and area is weight. Rings have died out.</p>
       </figcaption>
       <svg
         viewBox={`0 0 ${WIDTH} ${HEIGHT}`}

@@ -193,11 +193,12 @@ export function approveLanes(): void {
   poolPlayback.getState().seek(poolPlayback.getState().cursor);
 }
 
+/** Takes up the round that each stopped lane was in. */
 export function retryLanes(): void {
-  usePoolRun.setState(({ lanes }) => ({
-    lanes: lanes.map((lane) => (lane.error ? { ...lane, error: undefined } : lane)),
-  }));
-  poolPlayback.getState().seek(poolPlayback.getState().cursor);
+  const { lanes } = usePoolRun.getState();
+  usePoolRun.setState({ lanes: lanes.map((lane) => (lane.error ? { ...lane, error: undefined } : lane)) });
+  const stoppedIn = lanes.flatMap(({ error, rounds }) => (error ? rounds.length : []));
+  poolPlayback.getState().seek(Math.max(poolPlayback.getState().cursor, ...stoppedIn));
 }
 
 /** The player that a lane trains next; undefined when only the round's measuring is left. */

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { METRICS, type MetricName } from '../../../core/metrics';
-import { modelsNeeded } from '../../../methods/needs';
 import { CriteriaMap } from '../../charts/CriteriaMap';
 import { CriteriaRidges } from '../../charts/CriteriaRidges';
 import { RoundChart, type Series } from '../../charts/RoundChart';
@@ -53,10 +52,13 @@ const CHARTS: ChartSpec[] = [
       ['drift', 'Since round 0', 'writer'],
       ['driftStep', 'Since the round before', 'writer-deep', '9 4'],
       ['meaningDrift', 'By meaning', 'writer-soft'],
+      ['noProposalShare', 'No proposal', 'baseline', '2 4'],
       ['unscoredShare', 'Unscored', 'verifier', '2 4'],
     ],
   },
 ];
+
+const WITH_MODELS_ONLY: MetricName[] = ['meaningDrift', 'noProposalShare'];
 
 interface Props {
   lane: Lane;
@@ -79,7 +81,7 @@ export function LaneCharts({ lane, lanes, total, cursor, onPick }: Props): React
           lines.flatMap(([metric]) => valuesOf(own, metric).filter((value) => value !== null)),
         );
         const series = lines
-          .filter(([metric]) => metric !== 'meaningDrift' || modelsNeeded(lane.spec.settings).encoder)
+          .filter(([metric]) => !WITH_MODELS_ONLY.includes(metric) || metric in (lane.rounds[0]?.record.metrics ?? {}))
           .map(([metric, label, colour, dash]): Series => ({
             label,
             help: METRICS[metric],
@@ -98,7 +100,11 @@ export function LaneCharts({ lane, lanes, total, cursor, onPick }: Props): React
         );
       })}
       <CriteriaRidges records={records(lane)} total={total} cursor={cursor} onPick={onPick} />
-      <CriteriaMap records={records(lane)} cursor={cursor} />
+      <CriteriaMap
+        records={records(lane)}
+        cursor={cursor}
+        all={lanes.flatMap(records).flatMap(({ map }) => map ?? [])}
+      />
     </>
   );
 }
