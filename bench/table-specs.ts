@@ -5,11 +5,14 @@ export interface TableSpec {
   /** A method, then its own settings. The other rows are paired with the first. */
   rows: string[];
   columns: string[];
+  /** Data sets to transfer to. A column then names one by its place: `0.quality`. */
+  targets?: string[];
 }
 
 const MAIN = 'dynamic-rubric';
 const POLICY = ['quality', 'probeShare', 'zeroVarianceShare', 'reward', 'preferenceAccuracy', 'poolAccuracy'];
 const BASELINES = ['fixed', 'longer-wins', 'best-fixed', 'best-fixed groupCriteria=on', 'oracle'];
+const OTHER_METHODS = ['evorubrics', 'evorubrics supervised=off', 'evolm'];
 const ABLATIONS = [
   'writerRounds=1',
   'writerRounds=0',
@@ -43,8 +46,8 @@ const WITH_ENCODER = [MAIN, `${MAIN} verifier=encoder`];
 const LLMBAR_PARTS = ['poolAccuracyNatural', 'poolAccuracyAdversarial'];
 
 export const TABLES: Record<string, TableSpec> = {
-  ranked: onAlpacaEval(['probes=ranked'], [MAIN, ...BASELINES, ...ABLATIONS]),
-  off: onAlpacaEval(['probes=off'], [MAIN, ...BASELINES]),
+  ranked: onAlpacaEval(['probes=ranked'], [MAIN, ...OTHER_METHODS, ...BASELINES, ...ABLATIONS]),
+  off: onAlpacaEval(['probes=off'], [MAIN, ...OTHER_METHODS, ...BASELINES]),
   unranked: onAlpacaEval(
     ['probes=unranked'],
     [MAIN, `${MAIN} flags=0`, 'best-fixed', 'best-fixed groupCriteria=on', 'longer-wins'],
@@ -59,6 +62,34 @@ export const TABLES: Record<string, TableSpec> = {
     settings: [],
     rows: [MAIN, `${MAIN} writerRounds=0`, 'fixed', 'longer-wins', 'best-fixed', 'oracle'],
     columns: POLICY,
+  },
+  'against-best-fixed': onAlpacaEval(['probes=ranked'], ['best-fixed', ...OTHER_METHODS]),
+  evorubrics: {
+    ...onAlpacaEval(
+      ['probes=ranked'],
+      [
+        'evorubrics',
+        ...['discrimination', 'diversity', 'alignment', 'constructiveness'].map((name) => `evorubrics ${name}Weight=0`),
+      ],
+    ),
+    columns: ['quality', 'probeShare', 'zeroVarianceShare', 'poolAccuracy', 'hardnessAtStart', 'hardnessNow'],
+  },
+  evolm: {
+    ...onAlpacaEval(
+      ['probes=ranked'],
+      [
+        'evolm',
+        ...['twoModels=on', 'formatWeight=0', 'pairs=inferred', 'pairs=conditioned'].map(
+          (setting) => `evolm ${setting}`,
+        ),
+      ],
+    ),
+    columns: ['quality', 'probeShare', 'poolAccuracy', 'validFormat', 'preferredWasBetter', 'identicalPairs'],
+  },
+  transfer: {
+    ...onAlpacaEval(['probes=ranked'], [MAIN, 'evorubrics', 'evolm', 'best-fixed', 'longer-wins']),
+    targets: ['pandalm', 'llmbar'],
+    columns: ['0.poolAccuracy', '0.quality', ...LLMBAR_PARTS.map((part) => `1.${part}`), '1.quality'],
   },
   encoder: onAlpacaEval([], WITH_ENCODER),
   'encoder-pandalm': { ...judging('pandalm', 'off'), rows: WITH_ENCODER },

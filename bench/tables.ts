@@ -1,13 +1,23 @@
 // The result tables in docs/results.md, as Markdown. Each row is one `lab run` over seeds 0 to 9.
 import { execFile } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { signedInterval } from '../src/core/format';
 import { meanInterval } from '../src/core/interval';
 import type { RunReport } from '../src/lab/run-seeds';
 import { TABLES, type TableSpec } from './table-specs';
 
-async function run({ data, settings }: TableSpec, row: string): Promise<RunReport> {
+// Tables share rows, and take an hour in all, so each row is kept for as long as the build stays the same.
+const KEPT = '.cache/tables';
+const BUILD = readdirSync('dist/cli')
+  .flatMap((name) => (name.endsWith('.js') ? readFileSync(join('dist/cli', name), 'utf8') : []))
+  .join();
+mkdirSync(KEPT, { recursive: true });
+
+async function run({ data, settings, targets }: TableSpec, row: string): Promise<RunReport> {
   const [method, ...own] = row.split(' ');
   const sets = [...settings, ...own].flatMap((setting) => ['--set', setting]);
   const args = [
@@ -23,12 +33,20 @@ async function run({ data, settings }: TableSpec, row: string): Promise<RunRepor
     '--json',
     ...sets,
   ];
-  return JSON.parse((await promisify(execFile)('node', args, { maxBuffer: 1e9 })).stdout) as RunReport;
+  if (targets) args.push('--transfer-to', ...targets);
+  const kept = join(KEPT, `${createHash('sha256').update(BUILD).update(args.join(' ')).digest('hex')}.json`);
+  if (!existsSync(kept)) writeFileSync(kept, (await promisify(execFile)('node', args, { maxBuffer: 1e9 })).stdout);
+  return JSON.parse(readFileSync(kept, 'utf8')) as RunReport;
 }
 
-function markdown({ data, settings, rows, columns }: TableSpec, reports: RunReport[]): string {
-  const finals = (report: RunReport, name: string): (number | null)[] =>
-    report.runs.map(({ rounds }) => rounds.at(-1)?.[name] ?? null);
+function markdown({ data, settings, rows, columns, targets = [] }: TableSpec, reports: RunReport[]): string {
+  const finals = (report: RunReport, column: string): (number | null)[] => {
+    const [name, target] = column.split('.').reverse();
+    return report.runs.map((own) => (target ? own.transfers?.[Number(target)] : own)?.rounds.at(-1)?.[name] ?? null);
+  };
+  const [firstHeading, ...headings] = columns.map((column) =>
+    column.replace(/^(\d)\./, (_, i: string) => `\`${targets[Number(i)]}\` `),
+  );
   const cell = (report: RunReport, name: string, column: number): string => {
     const values = finals(report, name).filter((value) => value !== null);
     if (values.length === 0) return '–';
@@ -47,9 +65,9 @@ function markdown({ data, settings, rows, columns }: TableSpec, reports: RunRepo
   });
   const header = [
     [data, ...settings].map((part) => `\`${part}\``).join(', '),
-    columns[0],
+    firstHeading,
     'Against the first row',
-    ...columns.slice(1),
+    ...headings,
   ];
   return [header, header.map(() => '---'), ...lines].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }

@@ -1,4 +1,5 @@
 import { createJob } from '../src/core/job';
+import { Random } from '../src/core/random';
 import { splitPool } from '../src/data/split';
 import { starterPool } from '../src/data/starter/compose';
 import { settingsOf } from '../src/lab/players';
@@ -36,4 +37,15 @@ export function groupOf(prompt: string, ...texts: string[]) {
     read,
     texts.map((text) => new Answer(read, text)),
   );
+}
+
+/** The pool with labels, and sources, shuffled within each prompt on one side of the split. */
+export async function shuffled(spec, sides) {
+  const split = await splitFor(spec);
+  const ids = new Set(sides.flatMap((side) => split[side].map(({ id }) => id)));
+  const rows = small.rows.map((row, id) => {
+    const others = new Random(id).sample(row.responses);
+    return ids.has(id) ? { ...row, responses: row.responses.map(({ text }, i) => ({ ...others[i], text })) } : row;
+  });
+  return { ...small, rows };
 }

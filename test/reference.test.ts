@@ -5,7 +5,7 @@ import { SERVER_SETTINGS } from '../src/core/model-setup';
 import { describeRange } from '../src/core/settings';
 import { ALPACA_SETTINGS } from '../src/methods/alpaca/description';
 import { POOL_SETTINGS } from '../src/methods/description';
-import { DESCRIPTIONS } from '../src/methods/descriptions';
+import { METHODS } from '../src/methods/list';
 import { LIBRARY } from '../src/rubric/library';
 import { GROUP_MEASURES, MEASURES } from '../src/rubric/measures';
 
@@ -23,11 +23,17 @@ const settings = (schema, except = {}) => {
 };
 
 function reference() {
-  const methods = Object.entries(DESCRIPTIONS).flatMap(
-    ([name, { title, summary, source, departures, settings: own }]) => [
+  const methods = Object.entries(METHODS).flatMap(
+    ([name, { title, summary, source, departures, settings: own, charts = [] }]) => [
       `### \`${name}\``,
       `${title}${source ? ` (${source})` : ''}. ${summary}`,
       settings(own, POOL_SETTINGS),
+      ...charts.map(
+        ({ title, help, lines }) =>
+          `**${title}** (chart). ${help} Its metrics: ${Object.entries(lines)
+            .map(([metric, label]) => `\`${metric}\` (${label})`)
+            .join('; ')}.`,
+      ),
       departures.length > 0
         ? `Departures from the paper:\n\n${departures.map((departure) => `- ${departure}`).join('\n')}`
         : '',

@@ -4,10 +4,11 @@ import { meanInterval } from '../core/interval';
 import { parseSeeds } from '../core/seeds';
 import { resolveSettings } from '../core/settings';
 import { meanOfPresent } from '../core/statistics';
+import type { Pool } from '../data/pool';
 import { splitPool } from '../data/split';
 import type { RunReport } from '../lab/run-seeds';
 import { POOL_SETTINGS } from '../methods/description';
-import { DESCRIPTIONS, METHOD_NAMES, type MethodName } from '../methods/descriptions';
+import { METHODS, METHOD_NAMES, type MethodName } from '../methods/list';
 import { describeEstimate } from '../methods/model-tools';
 import { modelsNeeded, needsLanguageModel } from '../methods/needs';
 import { readRubricFile } from '../rubric/rubric-file';
@@ -34,6 +35,8 @@ const COLUMNS = [
   'noProposalShare',
 ];
 
+const ON_TRANSFER = ['poolAccuracy', 'lengthAccuracy', 'quality', 'probeShare'];
+
 function report({ method, runs, seconds }: RunReport): string {
   const across = (round: number, name: string): (number | null)[] => runs.map((run) => run.rounds[round][name]);
   const columns = COLUMNS.filter((name) => name in runs[0].rounds[0]);
@@ -47,11 +50,17 @@ function report({ method, runs, seconds }: RunReport): string {
       meanInterval(across(last, name).filter((value) => value !== null)).margin;
     rows.push(['± 95%', ...columns.map((name) => margin(name)?.toFixed(3) ?? '–')]);
   }
+  const transfers = (runs[0].transfers ?? []).map(({ data }, i) => [
+    data,
+    ...ON_TRANSFER.map(
+      (name) => meanOfPresent(runs.map((run) => run.transfers?.[i].rounds[last][name] ?? null))?.toFixed(3) ?? '–',
+    ),
+  ]);
   const criteria = Object.entries(runs[0].criteria)
     .sort(([, a], [, b]) => b - a)
     .slice(0, 8);
   return [
-    `${DESCRIPTIONS[method].title}, computed here on test prompts: ${runs.length > 1 ? `the mean of ${runs.length} seeds` : `seed ${runs[0].seed}`}, in ${seconds.toFixed(1)} s.`,
+    `${METHODS[method].title}, computed here on test prompts: ${runs.length > 1 ? `the mean of ${runs.length} seeds` : `seed ${runs[0].seed}`}, in ${seconds.toFixed(1)} s.`,
     '',
     table([['round', ...columns], ...rows]),
     ...(criteria.length > 0
@@ -63,18 +72,23 @@ function report({ method, runs, seconds }: RunReport): string {
           ]),
         ]
       : []),
+    ...(transfers.length > 0 ? ['', table([['Frozen, on', ...ON_TRANSFER], ...transfers])] : []),
   ].join('\n');
 }
 
 async function run(
   method: MethodName,
-  options: TrainingOptions & OutOptions & ModelOptions & { data: string; rubric?: string; estimate?: boolean },
+  options: TrainingOptions &
+    OutOptions &
+    ModelOptions & { data: string; rubric?: string; estimate?: boolean; transferTo?: string[] },
 ): Promise<void> {
   const seeds = parseSeeds(options.seeds);
-  const settings = resolveSettings(DESCRIPTIONS[method].settings, options.set);
+  const settings = resolveSettings(METHODS[method].settings, options.set);
   const write = prepareOut(options);
   const rubric = options.rubric ? await readRubricFile(await openFile(options.rubric)) : undefined;
   const pool = await loadPool(options.data);
+  const targets: Pool[] = [];
+  for (const name of options.transferTo ?? []) targets.push(await loadPool(name));
   const backend = await openNodeBackend(options.backend);
   const spec = { method, settings, rubric };
   if (options.estimate || needsLanguageModel(settings)) {
@@ -96,14 +110,7 @@ async function run(
   const { runSeeds } = await import('../lab/run-seeds');
   const result = await withModels(options, modelsNeeded(settings), async (bench, setup): Promise<RunReport> => ({
     ...(await withProgress('Training', (job) =>
-      runSeeds(
-        backend,
-        pool,
-        spec,
-        seeds,
-        job,
-        bench.services(setup, () => job),
-      ),
+      runSeeds(backend, { pool, targets, services: bench.services(setup, () => job) }, spec, seeds, job),
     )),
     models: { encoder: setup.encoder?.name, llm: setup.llm?.name, server: setup.server?.model },
   }));
@@ -116,6 +123,10 @@ export function addRunCommand(program: Command): void {
     .command('run')
     .description('train a policy against a rubric, and measure it each round')
     .addArgument(new Argument('<method>', 'a method or a baseline').choices(METHOD_NAMES))
+    .option(
+      '--transfer-to <name|file...>',
+      'then freeze the reward, and use it on other data to judge answers and train a fresh policy',
+    )
     .option('--estimate', 'count the calls and tokens that a language model would take, and stop')
     .option('--data <name|file>', `${POOL_NAMES}, or a file in the pool format`, 'starter')
     .option(
@@ -128,9 +139,7 @@ export function addRunCommand(program: Command): void {
   command
     .addHelpText('after', () => {
       const method = METHOD_NAMES.find((name) => command.args.includes(name));
-      return method
-        ? settingsHelp(DESCRIPTIONS[method].settings)
-        : '\nName a method before --help to list its settings.';
+      return method ? settingsHelp(METHODS[method].settings) : '\nName a method before --help to list its settings.';
     })
     .action(run);
 }

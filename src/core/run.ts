@@ -9,6 +9,8 @@ export interface RoundRecord {
   criteria: [text: string, share: number][];
   /** With the sentence encoder: the heaviest criteria, placed by meaning. */
   map?: MapPoint[];
+  matrix?: MatrixView;
+  pairs?: PairView[];
 }
 
 export interface MapPoint {
@@ -18,7 +20,31 @@ export interface MapPoint {
   y: number;
 }
 
-export type Trainee = 'writer' | 'policy';
+interface ShownAnswer {
+  /** Its opening. */
+  text: string;
+  probe?: string;
+}
+
+/** One training prompt of a round's last step: every answer under every rubric. */
+export interface MatrixView {
+  prompt: string;
+  answers: ShownAnswer[];
+  rubrics: { criteria: [text: string, weight: number][]; scores: (number | null)[]; rewards: Metrics }[];
+}
+
+/** A pair that a writer was trained on. */
+export interface PairView {
+  prompt: string;
+  origin: string;
+  preferred: ShownAnswer;
+  rejected: ShownAnswer;
+  margin: number | null;
+  /** By the labels: 1 if the preferred answer is better, ½ for a tie, 0 if it is worse. */
+  truth: number | null;
+}
+
+export type Trainee = 'writer' | 'policy' | 'both';
 
 /** A stage of the loop that has just finished. */
 export interface Stage {

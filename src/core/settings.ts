@@ -91,3 +91,10 @@ export function resolveSettings<S extends Schema>(schema: S, changes: SettingVal
 export function changedKeys(schema: Schema, values: SettingValues): string[] {
   return Object.keys(schema).filter((key) => key in values && values[key] !== schema[key].default);
 }
+
+/** The same settings with other defaults. */
+export function withDefaults<S extends Schema>(schema: S, defaults: Partial<ValuesOf<S>>): S {
+  return Object.fromEntries(
+    Object.entries(schema).map(([key, setting]) => [key, { ...setting, default: defaults[key] ?? setting.default }]),
+  ) as S;
+}

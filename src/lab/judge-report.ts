@@ -6,7 +6,7 @@ import { Labels } from '../data/labels';
 import type { Pool } from '../data/pool';
 import { JUDGE_RUBRIC, type JudgeReport } from '../methods/model-tools';
 import type { CachedModel } from '../models/language/cached';
-import type { Judgement } from '../models/language/model';
+import { probabilityOf, type Judgement } from '../models/language/model';
 import type { Verdict } from '../rubric/criterion';
 import { Answer, Prompt } from '../rubric/reading';
 import { scoreAnswers } from '../rubric/scoring';
@@ -27,8 +27,6 @@ function drawPairs(pool: Pool, count: number, random: Random): Answer[][] {
 }
 
 const hard = (judgement: Judgement): Verdict => ('problem' in judgement ? null : Number(judgement.met));
-const soft = (judgement: Judgement): Verdict =>
-  'problem' in judgement ? null : judgement.met ? (judgement.confidence ?? 1) : 1 - (judgement.confidence ?? 1);
 
 function findingOf({
   agreement,
@@ -72,7 +70,7 @@ export async function reportOnJudge(
     });
   const interval = (values: (number | null)[]): Interval | null =>
     values.some((value) => value !== null) ? meanInterval(values.filter((value) => value !== null)) : null;
-  const [byVerdict, byConfidence] = [credits(hard), credits(soft)];
+  const [byVerdict, byConfidence] = [credits(hard), credits(probabilityOf)];
   const betterIsLonger = pairs.map(([better, worse]) => (Math.sign(better.text.length - worse.text.length) + 1) / 2);
 
   const report = {

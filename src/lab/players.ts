@@ -4,21 +4,25 @@ import { Refusal } from '../core/refusal';
 import { resolveSettings, type SettingValues, type ValuesOf } from '../core/settings';
 import type { LabelledTask, Split } from '../data/split';
 import type { POOL_SETTINGS } from '../methods/description';
-import { DESCRIPTIONS, type MethodName } from '../methods/descriptions';
-import type { Context, Training } from '../methods/method';
-import { METHODS } from '../methods/methods';
+import { METHODS, type MethodName } from '../methods/list';
+import { against } from '../methods/loop';
+import type { Context, Reward, Training } from '../methods/method';
 import { modelsNeeded, needsLanguageModel } from '../methods/needs';
 import { CompactWriter } from '../models/compact-writer';
 import { answerFeatures } from '../models/features';
 import { promptedProposer } from '../models/language/proposer';
+import { encoderLikeness } from '../models/meaning/criteria';
 import type { Meaning } from '../models/meaning/meaning';
 import { encoderVerifier, languageVerifier } from '../models/model-verifiers';
-import type { Network, NetworkState } from '../models/network';
+import type { NetworkState } from '../models/network';
 import type { Policy, Verifier } from '../models/players';
 import { PoolPolicy } from '../models/pool-policy';
+import { criterionPrototypes } from '../models/prototypes';
 import { ruleVerifier } from '../models/rule-verifier';
 import type { Rubric } from '../rubric/criterion';
 import { applyEdits, NO_EDITS, type RubricEdits } from '../rubric/edits';
+import { plainLikeness } from '../rubric/likeness';
+import { Networks } from './networks';
 import type { Services } from './services';
 
 /** With the data, this decides a run entirely. */
@@ -34,7 +38,7 @@ export type PoolSettings = ValuesOf<typeof POOL_SETTINGS>;
 
 /** Every method has the pool's settings, among its own. */
 export function settingsOf({ method, settings }: Pick<RunSpec, 'method' | 'settings'>): PoolSettings {
-  return resolveSettings(DESCRIPTIONS[method].settings, settings) as unknown as PoolSettings;
+  return resolveSettings(METHODS[method].settings, settings) as unknown as PoolSettings;
 }
 
 /** A method with the players that it was handed. */
@@ -73,11 +77,13 @@ function createVerifier({ verifier, samePoint, judgeEverything }: PoolSettings, 
     : languageVerifier(services.language(verifier), judgeEverything);
 }
 
+/** With a `teacher`, a fresh policy learns from that frozen reward, and the spec gives only its settings. */
 export async function createPlayers(
   backend: Backend,
   split: Split,
   spec: RunSpec,
   services: Services,
+  teacher?: Reward,
 ): Promise<Players> {
   const settings = settingsOf(spec);
   const { clip, updates } = settings;
@@ -87,20 +93,25 @@ export async function createPlayers(
   const meaning = modelsNeeded(settings).encoder ? services.meaning() : undefined;
   await meaning?.read([...split.train, ...split.test].flatMap(({ pool }) => pool.answers));
   const random = new Random(spec.seed);
-  const policy = new PoolPolicy(
-    backend,
-    {
-      clip,
-      updates,
-      rate: settings.policyRate,
-      kl: settings.policyKl,
-      hidden: settings.policyHidden,
-      features: answerFeatures(settings.policyFeatures, meaning),
-    },
-    random.at('policy'),
-  );
-  const networks: Pick<Network<string>, 'save' | 'load' | 'dispose'>[] = [policy.network];
-  const dispose = (): void => networks.forEach((network) => network.dispose());
+  const method = METHODS[spec.method];
+  const features = answerFeatures(settings.policyFeatures, meaning);
+  const layout = (!teacher && method.weights?.(settings)) || 'separate';
+  const networks = new Networks(backend, layout, features.count, settings.policyHidden, random);
+  const { scorer } = networks;
+  const policy = new PoolPolicy(networks.policy, {
+    clip,
+    updates,
+    rate: settings.policyRate,
+    kl: settings.policyKl,
+    scorer,
+    features,
+  });
+  const prototypes = (slots: number): Float32Array =>
+    criterionPrototypes(
+      split.train.map(({ pool }) => pool),
+      features,
+      slots,
+    );
 
   const proposals: boolean[] = [];
   const context: Context = {
@@ -111,7 +122,11 @@ export async function createPlayers(
     verifier,
     rubric,
     edits,
-    createWriter({ writerRate: rate, writerKl: kl, writerTemperature: temperature, proposer, ...own }) {
+    likenessAmong: async (checks) => (meaning ? encoderLikeness(meaning, checks) : plainLikeness),
+    createWriter(
+      { writerRate: rate, writerKl: kl, writerTemperature: temperature, proposer, ...own },
+      style = { levels: [1, 2, 3, 4, 5] },
+    ) {
       const prompted =
         proposer === 'none'
           ? undefined
@@ -120,31 +135,39 @@ export async function createPlayers(
               verifier,
             };
       // A writer builds on the person's rubric, whose criteria stay as they were given unless an edit says otherwise.
-      const pinned = applyEdits(edits, rubric ?? { criteria: [] }).criteria;
-      const writer = new CompactWriter(
-        backend,
-        { ...own, rate, kl, temperature, clip, updates, meaning, prompted, edits: { ...edits, pinned } },
-        random.at('writer'),
-      );
-      networks.push(writer.network);
-      return writer;
+      const pinned = applyEdits(edits, (!method.ownsRubric && rubric) || { criteria: [] }).criteria;
+      const body = layout === 'separate' ? undefined : { scorer, prototypes };
+      const all = {
+        ...own,
+        ...style,
+        rate,
+        kl,
+        temperature,
+        clip,
+        updates,
+        meaning,
+        prompted,
+        body,
+        edits: { ...edits, pinned },
+      };
+      return new CompactWriter(networks.forWriter(), all, random.at('writer'));
     },
   };
   try {
     return {
-      ...(await METHODS[spec.method](context as never)),
+      ...(teacher ? against(context, teacher) : await method.create(context as never)),
       settings,
       random,
       policy,
       verifier,
       meaning,
       proposals,
-      save: () => Promise.all(networks.map((network) => network.save())),
-      load: (states) => networks.forEach((network, i) => network.load(states[i])),
-      dispose,
+      save: () => Promise.all(networks.trained.map((network) => network.save())),
+      load: (states) => networks.trained.forEach((network, i) => network.load(states[i])),
+      dispose: () => networks.dispose(),
     };
   } catch (error) {
-    dispose();
+    networks.dispose();
     throw error;
   }
 }

@@ -1,9 +1,8 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { hasNodeGpu, openCpu, openGpu } from '../../test/backends';
-import { small, specOf, splitFor, starter, train } from '../../test/pools';
+import { shuffled, small, specOf, splitFor, starter, train } from '../../test/pools';
 import * as tf from '../compute/tf';
-import { Random } from '../core/random';
-import { METHOD_NAMES } from '../methods/descriptions';
+import { METHOD_NAMES } from '../methods/list';
 import { NO_EDITS } from '../rubric/edits';
 import { libraryRule } from '../rubric/library';
 import { gatherEvidence } from './evidence';
@@ -13,17 +12,6 @@ let cpu;
 beforeAll(async () => void (cpu = await openCpu()));
 
 const weightsAfter = async (spec, pool = small) => (await train(cpu, spec, 2, { pool })).at(-1).checkpoint.networks;
-
-/** The pool with labels, and sources, shuffled within each prompt on one side of the split. */
-async function shuffled(spec, sides) {
-  const split = await splitFor(spec);
-  const ids = new Set(sides.flatMap((side) => split[side].map(({ id }) => id)));
-  const rows = small.rows.map((row, id) => {
-    const others = new Random(id).sample(row.responses);
-    return ids.has(id) ? { ...row, responses: row.responses.map(({ text }, i) => ({ ...others[i], text })) } : row;
-  });
-  return { ...small, rows };
-}
 
 describe.each(METHOD_NAMES)('%s', (method) => {
   const spec = specOf(method);

@@ -2,6 +2,7 @@ import type { Backend } from '../compute/backend';
 import type { RoundRecord, Stage } from '../core/run';
 import { mean } from '../core/statistics';
 import type { Split } from '../data/split';
+import type { Reward } from '../methods/method';
 import { criteriaMap, meaningDrift } from '../models/meaning/criteria';
 import type { NetworkState } from '../models/network';
 import { templateOf } from '../rubric/criterion';
@@ -10,11 +11,14 @@ import { observe } from './observe';
 import { createPlayers, type Players, type RunSpec } from './players';
 import { criterionShares, meanDrift, policyMetrics, poolAccuracy, rewardMetrics, weightingsOf } from './pool-metrics';
 import { NO_SERVICES } from './services';
+import { viewsOf } from './views';
 
 /** All that is needed to go on from the end of a round. Random draws derive from the seed and the round. */
 export interface Checkpoint {
   round: number;
   networks: NetworkState[];
+  /** The method's own, such as a replay buffer. */
+  memory?: unknown;
   /** The test prompts' rubrics at round 0 and now, which drift is measured against. */
   firstRubrics: Weighting[];
   rubrics: Weighting[];
@@ -39,9 +43,13 @@ export class PoolRun {
     spec: RunSpec,
     from?: Checkpoint,
     services = NO_SERVICES,
+    teacher?: Reward,
   ): Promise<PoolRun> {
-    const players = await createPlayers(backend, split, spec, services);
-    if (from) players.load(from.networks);
+    const players = await createPlayers(backend, split, spec, services, teacher);
+    if (from) {
+      players.load(from.networks);
+      players.memory?.load(from.memory);
+    }
     return new PoolRun(players, split, from);
   }
 
@@ -50,7 +58,8 @@ export class PoolRun {
     const { players, last, split } = this;
     const { meaning, proposals } = players;
     const round = last ? last.round + 1 : 0;
-    if (last) yield* players.round(round, players.random.at('round', round));
+    const notes = last && (yield* players.round(round, players.random.at('round', round)));
+    const { metrics: own, ...views } = viewsOf(notes ?? {});
 
     proposals.length = 0;
     const observations = await observe(players, split.test);
@@ -64,6 +73,7 @@ export class PoolRun {
       driftStep: last ? meanDrift(last.rubrics, rubrics) : null,
       ...(proposals.length > 0 && { noProposalShare: mean(proposals.map((readable) => Number(!readable))) }),
       ...(meaning && { meaningDrift: await meaningDrift(meaning, firstRubrics, rubrics) }),
+      ...own,
     };
     const map =
       meaning &&
@@ -71,9 +81,9 @@ export class PoolRun {
         meaning,
         criterionShares(observations, ({ text }) => text),
       ));
-    this.last = { round, networks: await players.save(), firstRubrics, rubrics };
+    this.last = { round, networks: await players.save(), memory: players.memory?.save(), firstRubrics, rubrics };
     return {
-      record: { round, metrics, criteria: criterionShares(observations, templateOf), map },
+      record: { round, metrics, criteria: criterionShares(observations, templateOf), map, ...views },
       checkpoint: this.last,
     };
   }

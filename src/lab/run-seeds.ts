@@ -4,7 +4,8 @@ import type { BackendName } from '../core/backends';
 import { createJob, type Job } from '../core/job';
 import type { Metrics } from '../core/run';
 import { summarisePool, type Pool, type PoolSummary } from '../data/pool';
-import { splitPool, type Split } from '../data/split';
+import { splitPool } from '../data/split';
+import type { Reward } from '../methods/method';
 import { settingsOf, type RunSpec } from './players';
 import { PoolRun } from './pool-run';
 import type { Services } from './services';
@@ -15,6 +16,8 @@ export interface SeedRun {
   rounds: Metrics[];
   /** The last round's criteria, each with its mean share of a rubric. */
   criteria: Record<string, number>;
+  /** On each target: the rounds of a fresh policy under the frozen reward. */
+  transfers?: { data: string; rounds: Metrics[] }[];
 }
 
 export interface RunReport extends Omit<RunSpec, 'seed'> {
@@ -29,22 +32,51 @@ export interface RunReport extends Omit<RunSpec, 'seed'> {
   runs: SeedRun[];
 }
 
-/** One run to its last round. Progress is in rounds. */
-export async function runToEnd(
+export interface Study {
+  pool: Pool;
+  /** Data sets on which the trained reward, frozen, judges answers and teaches a fresh policy. */
+  targets?: Pool[];
+  services?: Services;
+}
+
+/** A part of a job, from `start` for `length` of the whole. A model's own count of verdicts says more, and passes as it is. */
+function partOf(job: Job, start: number, length: number): Job {
+  return createJob(
+    (own) => job.report(own.label ? own : { done: start + (length * own.done) / own.total, total: 1 }),
+    job.signal,
+  );
+}
+
+async function play(run: PoolRun, job: Job): Promise<Pick<SeedRun, 'rounds' | 'criteria'>> {
+  const total = run.players.settings.rounds;
+  const result: Pick<SeedRun, 'rounds' | 'criteria'> = { rounds: [], criteria: {} };
+  for (let done = 0; done <= total; done++) {
+    const { record } = await run.finishRound(() => job.report({ done: done - 1, total }));
+    result.rounds.push({ round: record.round, ...record.metrics });
+    result.criteria = Object.fromEntries(record.criteria);
+  }
+  return result;
+}
+
+/** One seed to its last round, and then on to each target. */
+export async function runSeed(
   backend: Backend,
-  split: Split,
+  { pool, targets = [], services }: Study,
   spec: RunSpec,
   job: Job,
-  services?: Services,
 ): Promise<SeedRun> {
-  const total = settingsOf(spec).rounds;
-  const run = await PoolRun.open(backend, split, spec, undefined, services);
+  const share = 1 / (1 + targets.length);
+  const open = async (data: Pool, index: number, teacher?: Reward): Promise<PoolRun> => {
+    const split = await splitPool(data, spec.seed, settingsOf(spec), partOf(job, index * share, 0));
+    return PoolRun.open(backend, split, spec, undefined, services, teacher);
+  };
+  const run = await open(pool, 0);
   try {
-    const result: SeedRun = { seed: spec.seed, rounds: [], criteria: {} };
-    for (let done = 0; done <= total; done++) {
-      const { record } = await run.finishRound(() => job.report({ done: done - 1, total }));
-      result.rounds.push({ round: record.round, ...record.metrics });
-      result.criteria = Object.fromEntries(record.criteria);
+    const result: SeedRun = { seed: spec.seed, ...(await play(run, partOf(job, 0, share))) };
+    for (const [i, target] of targets.entries()) {
+      const taught = await open(target, i + 1, run.players.reward);
+      const { rounds } = await play(taught, partOf(job, (i + 1) * share, share)).finally(() => taught.dispose());
+      (result.transfers ??= []).push({ data: target.title, rounds });
     }
     return result;
   } finally {
@@ -54,27 +86,17 @@ export async function runToEnd(
 
 export async function runSeeds(
   backend: Backend,
-  pool: Pool,
+  study: Study,
   spec: Omit<RunSpec, 'seed'>,
   seeds: number[],
   job: Job,
-  services?: Services,
 ): Promise<RunReport> {
   const started = performance.now();
-  const settings = settingsOf(spec);
   const runs: SeedRun[] = [];
-  for (const seed of seeds) {
-    // A model's own count of verdicts or sentences says more than a share of the run would.
-    const part = (share: number): Job =>
-      createJob(
-        (own) =>
-          job.report(own.label ? own : { done: runs.length + (share * own.done) / own.total, total: seeds.length }),
-        job.signal,
-      );
+  for (const seed of seeds)
     runs.push(
-      await runToEnd(backend, await splitPool(pool, seed, settings, part(0)), { ...spec, seed }, part(1), services),
+      await runSeed(backend, study, { ...spec, seed }, partOf(job, runs.length / seeds.length, 1 / seeds.length)),
     );
-  }
   return {
     format: 'rubric-lab-run',
     formatVersion: 1,
@@ -82,8 +104,8 @@ export async function runSeeds(
     backend: backend.name,
     seconds: (performance.now() - started) / 1000,
     ...spec,
-    settings,
-    data: summarisePool(pool),
+    settings: settingsOf(spec),
+    data: summarisePool(study.pool),
     runs,
   };
 }

@@ -1,5 +1,5 @@
 import type { Trainee } from '../core/run';
-import type { Schema, SettingValues } from '../core/settings';
+import type { NumberSetting, Schema, SettingValues } from '../core/settings';
 
 /** What the page and the docs need to know of a method. It holds no tensor code. */
 export interface MethodDescription<S extends Schema = Schema> {
@@ -10,8 +10,26 @@ export interface MethodDescription<S extends Schema = Schema> {
   departures: string[];
   /** The phases of a round, in order. */
   phases(settings: SettingValues, round: number): Trainee[];
+  /** `separate` if absent. */
+  weights?(settings: SettingValues): WeightLayout;
+  /** It has its own use for the person's rubric, which is otherwise pinned in every rubric that its writer writes. */
+  ownsRubric?: boolean;
   settings: S;
+  /** Its own metrics, each with its label, as charts. They come from training steps, so round 0 has none. */
+  charts?: { title: string; help: string; lines: Record<string, string> }[];
 }
+
+/**
+ * What policy and writer share. `separate`: nothing. `twins`: a kind of network and its start.
+ * `adapters`: a frozen base. `shared`: the trained weights.
+ */
+export type WeightLayout = 'separate' | 'twins' | 'adapters' | 'shared';
+
+// prettier-ignore
+export const FAULT_PRIOR: NumberSetting = {
+  type: 'number', default: 2, min: 0, max: 10, group: 'Writer', label: 'Eye for faults', structural: true,
+  help: 'How strongly the untrained writer leans to criteria against flagrant faults, and to weighing them heavily. It uses no label.',
+};
 
 // prettier-ignore
 export const POOL_SETTINGS = {

@@ -2,16 +2,19 @@ import type { Random } from '../core/random';
 import { Refusal } from '../core/refusal';
 import type { Stage, Trainee } from '../core/run';
 import type { Task } from '../data/split';
-import type { Verifier, Writer } from '../models/players';
+import type { Sampled, Verifier, Writer } from '../models/players';
 import { groupAdvantages } from '../rubric/advantages';
 import { scoreAnswers } from '../rubric/scoring';
-import type { Context, Reward } from './method';
+import type { Context, Reward, Training } from './method';
 
 // The pieces that methods are composed of.
 
 export interface Step {
   tasks: Task[];
   random: Random;
+  /** From 1. */
+  number: number;
+  last: boolean;
   /** The value to yield when a stage is done. */
   done(name: Stage['name']): Stage;
 }
@@ -24,10 +27,12 @@ export function* phase(
   random: Random,
 ): Generator<Step> {
   for (let step = 1; step <= steps; step++) {
-    const own = random.at(trainee, step);
+    const own = random.at(trainee === 'writer' ? 'writer' : 'policy', step);
     yield {
       tasks: own.at('batch').sample(tasks, batch),
       random: own,
+      number: step,
+      last: step === steps,
       done: (name) => ({ trainee, name, step, steps }),
     };
   }
@@ -51,9 +56,15 @@ export function rubricReward(writer: Pick<Writer, 'write'>, verifier: Verifier):
 }
 
 /** GRPO on the policy, with the reward held still. */
-export async function* policyPhase(context: Context, reward: Reward, random: Random): AsyncGenerator<Stage> {
+export async function* policyPhase(
+  context: Context,
+  reward: Reward,
+  random: Random,
+  onSample?: (groups: Sampled[], step: number) => void,
+): AsyncGenerator<Stage, undefined> {
   for (const step of phase(context, 'policy', context.tasks, random)) {
     const answers = await context.policy.sample(step.tasks, context.settings.groupSize, step.random.at('answers'));
+    onSample?.(answers.outputs, step.number);
     yield step.done('sample');
     const rubrics = await reward.write?.(answers.outputs, step.random.at('rubrics'));
     if (rubrics) yield step.done('write');
@@ -62,6 +73,11 @@ export async function* policyPhase(context: Context, reward: Reward, random: Ran
     answers.learn(grades.map(({ scores }) => groupAdvantages(scores)));
     yield step.done('update');
   }
+}
+
+/** Training in which only the policy learns. */
+export function against(context: Context, reward: Reward): Training {
+  return { reward, round: (_, random) => policyPhase(context, reward, random) };
 }
 
 /** The training prompts that have an ordered pair of answers. `need` says who needs them, for the refusal. */

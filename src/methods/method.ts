@@ -1,11 +1,13 @@
 import type { Random } from '../core/random';
-import type { Stage } from '../core/run';
+import type { Metrics, Stage } from '../core/run';
 import type { Schema, ValuesOf } from '../core/settings';
 import type { Labels } from '../data/labels';
 import type { Task } from '../data/split';
-import type { Policy, Sampled, Verifier, Writer } from '../models/players';
-import type { Rubric, VerdictTable } from '../rubric/criterion';
+import type { Policy, Sampled, Verifier, Writer, WriterStyle } from '../models/players';
+import type { Check, Rubric, VerdictTable } from '../rubric/criterion';
 import type { RubricEdits } from '../rubric/edits';
+import type { Likeness } from '../rubric/likeness';
+import type { Answer } from '../rubric/reading';
 import type { Score } from '../rubric/scoring';
 import type { POOL_SETTINGS, WRITER_SETTINGS } from './description';
 
@@ -31,16 +33,38 @@ export interface Context<S extends Schema = typeof POOL_SETTINGS> {
   labelsOf(task: Task): Labels;
   policy: Policy;
   verifier: Verifier;
-  createWriter(settings: ValuesOf<typeof WRITER_SETTINGS>): Writer;
+  /** By default its weights are whole numbers from 1 to 5. */
+  createWriter(settings: ValuesOf<typeof WRITER_SETTINGS>, style?: WriterStyle): Writer;
+  /** By the sentence encoder if the run has one. */
+  likenessAmong(checks: Check[]): Promise<Likeness>;
   /** The person's rubric, if they gave one. */
   rubric?: Rubric;
   edits: RubricEdits;
 }
 
+/** Two answers, one of which a method takes to be better. */
+export interface Preference {
+  task: Task;
+  preferred: Answer;
+  rejected: Answer;
+  /** How the two came about, in that order. */
+  origin: string;
+}
+
+/** What a method has to show of a round. */
+export interface RoundNotes {
+  metrics?: Metrics;
+  /** `scores` is [rubrics][answers]. */
+  matrix?: { sampled: Sampled; rubrics: Rubric[]; scores: Score[][]; rewards: Metrics[] };
+  pairs?: (Preference & { margin: Score })[];
+}
+
 export interface Training {
   reward: Reward;
   /** Round 1 is the first. It yields after each stage, so stepping, playing and cancelling are one code path. */
-  round(round: number, random: Random): AsyncGenerator<Stage>;
+  round(round: number, random: Random): AsyncGenerator<Stage, RoundNotes | undefined>;
+  /** What it carries from round to round besides the players, as plain data that it never changes in place. */
+  memory?: { save(): unknown; load(saved: unknown): void };
 }
 
 export type Method<S extends Schema = typeof POOL_SETTINGS> = (context: Context<S>) => Training | Promise<Training>;

@@ -2,6 +2,7 @@ import { perObject } from '../core/memo';
 import { mean, range } from '../core/statistics';
 import type { Check, Verdict, VerdictTable } from '../rubric/criterion';
 import { isBanned, type RubricEdits } from '../rubric/edits';
+import { asFault } from '../rubric/faults';
 import type { Group } from '../rubric/group';
 import { LIBRARY } from '../rubric/library';
 import { MEASURE_NAMES } from '../rubric/measures';
@@ -20,6 +21,7 @@ export interface CandidateSettings {
   topicCriteria: boolean;
   minedCriteria: boolean;
   edits: RubricEdits;
+  wordsFaults?: boolean;
   meaning?: Meaning;
   /** A prompted writer, and the verifier that tells how its criteria fall on the group. */
   prompted?: { propose: Proposer; verifier: Verifier };
@@ -71,7 +73,7 @@ export class CandidateReader {
     this.library = LIBRARY.map((check) =>
       (needsGroup(check.rule) && !(groupCriteria && seesGroup)) || (check.family === 'Topic' && !topicCriteria)
         ? undefined
-        : this.allowed(check),
+        : this.allowed((settings.wordsFaults && asFault(check)) || check),
     );
     const more = meaning ? MEANING_MEASURES : 0;
     this.sizes = {
@@ -83,6 +85,7 @@ export class CandidateReader {
 
   async read(groups: Group[]): Promise<Candidates[]> {
     const { meaning, prompted, seesGroup } = this.settings;
+    if (seesGroup) await meaning?.read(groups.flatMap(({ peers }) => peers));
     const proposed = await prompted?.propose(groups, seesGroup);
     let own = groups.map((group, i) =>
       [...this.mined(group), ...(proposed ? padded(proposed[i], PROPOSALS) : [])].map((check) => this.allowed(check)),

@@ -1,17 +1,20 @@
-import type { Backend } from '../compute/backend';
 import { gatherFlat } from '../compute/gather';
 import * as tf from '../compute/tf';
 import { Random } from '../core/random';
 import { range } from '../core/statistics';
 import type { Criterion, Rubric } from '../rubric/criterion';
 import { applyEdits } from '../rubric/edits';
+import { LIBRARY } from '../rubric/library';
 import { CandidateReader, type Candidates, type CandidateSettings } from './candidates';
 import { grpoUpdate, MASKED, type GrpoSettings } from './grpo';
-import { dense, Network, type Weights } from './network';
+import { dense, type Network, type Weights } from './network';
 import { sampler } from './sampler';
-import type { Rollout, Sampled, Writer } from './players';
+import type { Rollout, Sampled, Writer, WriterStyle } from './players';
+import type { Scorer } from './scorer';
 
-export interface WriterSettings extends GrpoSettings, CandidateSettings {
+export interface WriterSettings extends GrpoSettings, CandidateSettings, WriterStyle {
+  /** For a writer built on the policy's kind of network, which scores a criterion by its prototypes. */
+  body?: { scorer: Scorer; prototypes(slots: number): Float32Array };
   criteria: number;
   learnedWeights: boolean;
   /** The most guards that are added for faults seen in the group, and their weight. */
@@ -22,12 +25,12 @@ export interface WriterSettings extends GrpoSettings, CandidateSettings {
 }
 
 const HIDDEN = 8;
-/** A weight is a whole number from 1 to this. */
-const LEVELS = 5;
+/** The starting logit of a weight that goes against a criterion's natural sign. */
+const AGAINST_NATURE = -4;
+/** The policy's scores span tens of nats, which alone would leave the writer no choice. */
+const BODY_GAIN = 0.25;
 /** The context's weights are many, and each moves as fast as a bias; this keeps their sum from drowning the biases. */
 const CONTEXT_GAIN = 0.2;
-
-type Name = 'bias' | 'cues' | 'contextIn' | 'contextOut' | 'levels';
 
 /** A rubric as the writer's tokens: a slot and a weight level for each criterion. */
 interface Draft {
@@ -37,24 +40,32 @@ interface Draft {
 
 /** Picks criteria one after another from the candidates that a group offers, and a weight for each. */
 export class CompactWriter implements Writer {
-  readonly network: Network<Name>;
   private readonly reader: CandidateReader;
+  private readonly prototypes?: Float32Array;
 
   constructor(
-    backend: Backend,
+    private readonly network: Network<string>,
     private readonly settings: WriterSettings,
     random: Random,
   ) {
+    const { levels, faultPrior = 0, body } = settings;
     this.reader = new CandidateReader(settings);
     const { sizes } = this.reader;
-    this.network = new Network(
-      backend,
+    this.prototypes = body?.prototypes(sizes.slots);
+    const leaning = (slot: number): number => (LIBRARY[slot]?.guard || LIBRARY[slot]?.blindGuard ? faultPrior : 0);
+    const levelPrior = (index: number): number => {
+      const level = levels[index % levels.length];
+      return level < 0
+        ? AGAINST_NATURE
+        : (2 * leaning(Math.floor(index / levels.length)) * level) / Math.max(...levels);
+    };
+    network.add(
       {
-        bias: { shape: [1, sizes.slots] },
+        bias: { shape: [1, sizes.slots], start: leaning },
         cues: { shape: [sizes.cues, 1] },
         contextIn: dense(sizes.context, HIDDEN),
         contextOut: { shape: [HIDDEN, sizes.slots] },
-        levels: { shape: [sizes.slots, LEVELS] },
+        levels: { shape: [sizes.slots, levels.length], start: levelPrior },
       },
       random,
     );
@@ -75,14 +86,17 @@ export class CompactWriter implements Writer {
     temperature: number,
     random: Random,
   ): Promise<Rollout<Rubric[]>> {
-    const { criteria, learnedWeights, edits, flags, flagWeight } = this.settings;
+    const { criteria, learnedWeights, edits, flags, flagWeight, levels: choices, wordsFaults } = this.settings;
     const { sizes } = this.reader;
     const candidates = await this.reader.read(groups.map(({ group }) => group));
     const values = await this.network.read((weights) =>
       tf.concat([this.prepare(candidates)(weights), weights.levels].map((own) => tf.reshape(own, [-1]))),
     );
     const levelSamplers = range(sizes.slots).map((slot) =>
-      sampler(values.subarray(groups.length * sizes.slots + slot * LEVELS).subarray(0, LEVELS), temperature),
+      sampler(
+        values.subarray(groups.length * sizes.slots + slot * choices.length).subarray(0, choices.length),
+        temperature,
+      ),
     );
 
     const drafts = groups.map(({ task }, i) => {
@@ -98,10 +112,12 @@ export class CompactWriter implements Writer {
       const chosen: Criterion[] = [];
       const add = (slot: number, weight: number): void => {
         const check = checks[slot];
-        if (check) chosen.push({ text: check.text, rule: check.rule, weight: learnedWeights ? weight : 1 });
+        // A slot worded otherwise than in the library holds the fault itself, which costs points.
+        const sign = wordsFaults && slot < LIBRARY.length && check !== LIBRARY[slot] ? -1 : 1;
+        if (check) chosen.push({ text: check.text, rule: check.rule, weight: sign * (learnedWeights ? weight : 1) });
       };
       for (const slot of flagged) add(slot, flagWeight);
-      slots.forEach((slot, k) => flagged.includes(slot) || add(slot, levels[k] + 1));
+      slots.forEach((slot, k) => flagged.includes(slot) || add(slot, choices[levels[k]]));
       return applyEdits(edits, { criteria: chosen });
     };
 
@@ -116,7 +132,7 @@ export class CompactWriter implements Writer {
   }
 
   /** Uploads the candidates, and gives their logits, [groups, slots], under any weights. */
-  private prepare(candidates: Candidates[]): (weights: Weights<Name>) => tf.Tensor {
+  private prepare(candidates: Candidates[]): (weights: Weights<string>) => tf.Tensor {
     const { sizes } = this.reader;
     const groups = candidates.length;
     const cueValues = new Float32Array(groups * sizes.slots * sizes.cues);
@@ -129,6 +145,8 @@ export class CompactWriter implements Writer {
     });
     const cues = tf.tensor2d(cueValues, [groups * sizes.slots, sizes.cues]);
     const context = tf.tensor2d(contextValues, [groups, sizes.context]);
+    const prototypes = this.prototypes && tf.reshape(this.prototypes, [2 * sizes.slots, -1]);
+    const scorer = this.settings.body?.scorer;
     const mask = tf.tensor2d(maskValues, [groups, sizes.slots]);
     return (weights) => {
       const fromCues = tf.reshape(tf.matMul(cues, weights.cues), mask.shape);
@@ -136,12 +154,15 @@ export class CompactWriter implements Writer {
         tf.tanh(tf.mul(tf.matMul(context, weights.contextIn), CONTEXT_GAIN)),
         weights.contextOut,
       );
-      return tf.add(tf.add(fromCues, fromContext), tf.add(mask, weights.bias));
+      const logits = tf.add(tf.add(fromCues, fromContext), tf.add(mask, weights.bias));
+      if (!prototypes || !scorer) return logits;
+      const [meeting, failing] = tf.split(tf.reshape(scorer.score(weights, prototypes), [2, sizes.slots]), 2);
+      return tf.add(logits, tf.mul(tf.sub(meeting, failing), BODY_GAIN));
     };
   }
 
   /** [drafts × criteria]: the log-probability of each criterion with its weight, given the criteria before it. */
-  private tokenLogProbs(candidates: Candidates[], drafts: Draft[]): (weights: Weights<Name>) => tf.Tensor {
+  private tokenLogProbs(candidates: Candidates[], drafts: Draft[]): (weights: Weights<string>) => tf.Tensor {
     const { criteria, learnedWeights } = this.settings;
     const { sizes } = this.reader;
     const logits = this.prepare(candidates);
@@ -152,7 +173,7 @@ export class CompactWriter implements Writer {
       slots.forEach((slot, k) => {
         const token = draft * criteria + k;
         slotTokens[token] = Math.floor(token / perGroup) * sizes.slots + slot;
-        levelTokens[token] = slot * LEVELS + levels[k];
+        levelTokens[token] = slot * this.settings.levels.length + levels[k];
       }),
     );
     const [slots, levels] = [slotTokens, levelTokens].map((tokens) => tf.tensor1d(tokens, 'int32'));

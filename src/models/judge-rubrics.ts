@@ -1,4 +1,5 @@
 import type { Check, Rubric, VerdictTable } from '../rubric/criterion';
+import { scoreAnswers, type Score } from '../rubric/scoring';
 import type { Question, Verifier } from './players';
 
 /** [questions][rubrics] of verdict tables. A criterion that several rubrics share is judged once. */
@@ -19,4 +20,15 @@ export async function judgeRubrics(
   });
   const tables = await verifier.judge(asked);
   return asked.map(({ rows }, i) => rows.map((own) => own.map((row) => tables[i][row])));
+}
+
+/** [questions][rubrics][answers] */
+export async function scoreRubrics(
+  verifier: Verifier,
+  questions: Parameters<typeof judgeRubrics>[1],
+): Promise<Score[][][]> {
+  const tables = await judgeRubrics(verifier, questions);
+  return questions.map(({ rubrics, answers }, i) =>
+    rubrics.map((rubric, j) => scoreAnswers(rubric, tables[i][j], answers.length)),
+  );
 }

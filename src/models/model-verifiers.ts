@@ -4,18 +4,21 @@ import type { Explanation } from '../rubric/explain';
 import type { Answer } from '../rubric/reading';
 import { needsGroup } from '../rubric/rules';
 import type { CachedModel } from './language/cached';
+import { probabilityOf } from './language/model';
 import type { Meaning } from './meaning/meaning';
 import { cosine } from './meaning/vector';
 import type { Verifier } from './players';
 import { ruleVerifier } from './rule-verifier';
 
-type Decide = (pairs: { check: Check; answer: Answer }[]) => Promise<(Explanation & { verdict: Verdict })[]>;
+type Decide = (
+  pairs: { check: Check; answer: Answer }[],
+) => Promise<(Explanation & { verdict: Verdict; degree?: number })[]>;
 
 /** A model decides the criteria that it `takes`. Rules, which are exact and free, decide the rest. */
 function overRules(takes: (check: Check) => boolean, decide: Decide): Verifier {
   return {
-    async judge(questions) {
-      const tables: VerdictTable[] = await ruleVerifier.judge(questions);
+    async judge(questions, scale) {
+      const tables: VerdictTable[] = await ruleVerifier.judge(questions, scale);
       // Answer by answer, so that cases that share a prefix stand together.
       const cells = questions.flatMap(({ checks, answers }, question) =>
         answers.flatMap((answer, column) =>
@@ -23,7 +26,10 @@ function overRules(takes: (check: Check) => boolean, decide: Decide): Verifier {
         ),
       );
       const decided = await decide(cells);
-      cells.forEach(({ question, row, column }, i) => (tables[question][row][column] = decided[i].verdict));
+      cells.forEach(
+        ({ question, row, column }, i) =>
+          (tables[question][row][column] = (scale && decided[i].degree) ?? decided[i].verdict),
+      );
       return tables;
     },
     explain: async (check, answer, group) =>
@@ -38,6 +44,7 @@ export function encoderVerifier(meaning: Meaning, threshold: number): Verifier {
   return overRules(
     (check) => pointOf(check) !== undefined,
     async (pairs) => {
+      await meaning.read(pairs.map(({ answer }) => answer));
       const points = await meaning.vectorsOf(pairs.map(({ check }) => pointOf(check) ?? ''));
       return pairs.map(({ answer }, i) => {
         const closeness = meaning.senseOf(answer).sentences.map((sentence) => cosine(sentence, points[i]));
@@ -68,6 +75,7 @@ export function languageVerifier(model: CachedModel, everything: boolean): Verif
           judgement.confidence === undefined ? '' : `, with a confidence of ${percent(judgement.confidence, 0)}`;
         return {
           verdict: Number(judgement.met),
+          degree: probabilityOf(judgement) ?? undefined,
           reason: `${model.name} said ${judgement.met ? 'yes' : 'no'}${sure}.`,
           spans: [],
         };

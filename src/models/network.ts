@@ -6,7 +6,7 @@ import type { Random } from '../core/random';
 export interface Parameter {
   shape: number[];
   /** The starting value at a flat index; zero if absent. */
-  start?(index: number, random: Random): number;
+  start?: (index: number, random: Random) => number;
 }
 
 export type Weights<Name extends string> = Record<Name, tf.Tensor>;
@@ -26,24 +26,29 @@ export function dense(fanIn: number, fanOut: number): Parameter {
 
 /** Named parameters with Adam. They live in one flat tensor, so that a step costs the same few kernels however many there are. */
 export class Network<Name extends string> {
-  private readonly names: Name[];
-  private readonly sizes: number[];
-  private readonly initial: tf.Tensor;
-  private state: [weights: tf.Tensor, mean: tf.Tensor, square: tf.Tensor];
+  private readonly parameters: { name: Name; shape: number[]; size: number }[] = [];
+  private startValues: number[] = [];
+  private initial!: tf.Tensor;
+  private state!: [weights: tf.Tensor, mean: tf.Tensor, square: tf.Tensor];
   private steps = 0;
 
   constructor(
     private readonly backend: Backend,
-    private readonly parameters: Record<Name, Parameter>,
+    parameters: Record<Name, Parameter>,
     random: Random,
   ) {
-    this.names = Object.keys(parameters) as Name[];
-    this.sizes = this.names.map((name) => tf.util.sizeFromShape(parameters[name].shape));
-    const values = this.names.flatMap((name, i) => {
-      const own = random.at(name);
-      return Array.from({ length: this.sizes[i] }, (_, index) => parameters[name].start?.(index, own) ?? 0);
-    });
-    this.initial = tf.tensor1d(values);
+    this.add(parameters, random);
+  }
+
+  /** Gives it more parameters, and starts it afresh. */
+  add(parameters: Record<Name, Parameter>, random: Random): void {
+    for (const [name, { shape, start }] of Object.entries<Parameter>(parameters)) {
+      const [size, own] = [tf.util.sizeFromShape(shape), random.at(name)];
+      this.parameters.push({ name: name as Name, shape, size });
+      this.startValues = this.startValues.concat(Array.from({ length: size }, (_, index) => start?.(index, own) ?? 0));
+    }
+    tf.dispose([this.initial, this.state]);
+    this.initial = tf.tensor1d(this.startValues);
     this.state = [tf.clone(this.initial), tf.zerosLike(this.initial), tf.zerosLike(this.initial)];
   }
 
@@ -52,8 +57,11 @@ export class Network<Name extends string> {
     return this.unpack(which === 'current' ? this.state[0] : this.initial);
   }
 
-  read(compute: (weights: Weights<Name>) => tf.Tensor): Promise<Float32Array<ArrayBuffer>> {
-    return readBack(this.backend, () => compute(this.weights()));
+  read(
+    compute: (weights: Weights<Name>) => tf.Tensor,
+    which?: 'current' | 'initial',
+  ): Promise<Float32Array<ArrayBuffer>> {
+    return readBack(this.backend, () => compute(this.weights(which)));
   }
 
   /** One Adam step down `loss`. */
@@ -88,9 +96,15 @@ export class Network<Name extends string> {
 
   private unpack(flat: tf.Tensor): Weights<Name> {
     // The gradient of a split into one part throws.
-    const parts = this.sizes.length > 1 ? tf.split(flat, this.sizes) : [flat];
+    const parts =
+      this.parameters.length > 1
+        ? tf.split(
+            flat,
+            this.parameters.map(({ size }) => size),
+          )
+        : [flat];
     return Object.fromEntries(
-      this.names.map((name, i) => [name, tf.reshape(parts[i], this.parameters[name].shape)]),
+      this.parameters.map(({ name, shape }, i) => [name, tf.reshape(parts[i], shape)]),
     ) as Weights<Name>;
   }
 }

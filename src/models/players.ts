@@ -23,9 +23,21 @@ export interface Rollout<Output> {
 }
 
 export interface Policy {
-  sample(tasks: Task[], size: number, random: Random): Promise<Rollout<Sampled>>;
+  sample(tasks: Task[], size: number, random: Random, when?: 'initial' | 'current'): Promise<Rollout<Sampled>>;
+  /** [prompts][rubrics][answers]: each answer given again, greedily, with each rubric in view. */
+  revise(groups: Sampled[], rubrics: Rubric[][], verifier: Verifier): Promise<Answer[][][]>;
   /** For each task, the probability of each answer in its pool. */
   distributions(tasks: Task[]): Promise<number[][]>;
+}
+
+/** How a method wants its rubrics written. */
+export interface WriterStyle {
+  /** The weights to choose from. A negative one goes against a criterion's natural sign. */
+  levels: number[];
+  /** Words a fault as itself, with a penalty, and not as its absence. */
+  wordsFaults?: boolean;
+  /** How strongly the untrained writer leans to guards, and to weighing them heavily. */
+  faultPrior?: number;
 }
 
 export interface Writer {
@@ -43,6 +55,7 @@ export interface Question {
 }
 
 export interface Verifier {
-  judge(questions: Question[]): Promise<VerdictTable[]>;
+  /** Verdicts are 0 or 1, or with `graded` anything between. */
+  judge(questions: Question[], scale?: 'graded'): Promise<VerdictTable[]>;
   explain(check: Check, answer: Answer, group: Group): Promise<Explanation>;
 }

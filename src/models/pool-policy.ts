@@ -1,53 +1,46 @@
-import type { Backend } from '../compute/backend';
 import { gatherFlat } from '../compute/gather';
 import * as tf from '../compute/tf';
 import type { Random } from '../core/random';
 import { range, softmax } from '../core/statistics';
 import type { Task } from '../data/split';
+import type { Rubric } from '../rubric/criterion';
 import { Group } from '../rubric/group';
+import type { Answer } from '../rubric/reading';
 import type { AnswerFeatures } from './features';
 import { grpoUpdate, MASKED, type GrpoSettings } from './grpo';
-import { dense, Network, type Weights } from './network';
-import type { Policy, Rollout, Sampled } from './players';
+import { scoreRubrics } from './judge-rubrics';
+import type { Network, Weights } from './network';
+import type { Policy, Rollout, Sampled, Verifier } from './players';
+import type { Scorer } from './scorer';
 
 export interface PolicySettings extends GrpoSettings {
-  /** 0 makes the policy linear. */
-  hidden: number;
+  scorer: Scorer;
   features: AnswerFeatures;
 }
 
-type Name = 'input' | 'output';
+/** With a rubric in view, a full score is worth this many nats of the policy's own preference, and keeping an answer one. */
+const RUBRIC_PULL = 20;
 
 /** Chooses among a prompt's answers by a small network over their text. It starts out choosing uniformly. */
 export class PoolPolicy implements Policy {
-  readonly network: Network<Name>;
-
   constructor(
-    backend: Backend,
+    private readonly network: Network<string>,
     private readonly settings: PolicySettings,
-    random: Random,
-  ) {
-    const [features, { hidden }] = [settings.features.count, settings];
-    const parameters =
-      hidden > 0
-        ? { input: dense(features, hidden), output: { shape: [hidden, 1] } }
-        : { output: { shape: [features, 1] } };
-    this.network = new Network(backend, parameters as ConstructorParameters<typeof Network<Name>>[1], random);
-  }
+  ) {}
 
-  async distributions(tasks: Task[]): Promise<number[][]> {
-    const logits = await this.network.read((weights) => this.prepare(tasks)(weights));
+  async distributions(tasks: Task[], when?: 'initial' | 'current'): Promise<number[][]> {
+    const logits = await this.network.read((weights) => this.prepare(tasks)(weights), when);
     const width = logits.length / tasks.length;
     return tasks.map(({ pool }, i) => softmax(logits.subarray(i * width, i * width + pool.answers.length)));
   }
 
-  async sample(tasks: Task[], size: number, random: Random): Promise<Rollout<Sampled>> {
-    const distributions = await this.distributions(tasks);
+  async sample(tasks: Task[], size: number, random: Random, when?: 'initial' | 'current'): Promise<Rollout<Sampled>> {
+    const distributions = await this.distributions(tasks, when);
     const picks = tasks.map(({ id }, i) => {
       const own = random.at(id);
       return range(size).map(() => own.categorical(distributions[i]));
     });
-    const tokenLogProbs = (): ((weights: Weights<Name>) => tf.Tensor) => {
+    const tokenLogProbs = (): ((weights: Weights<string>) => tf.Tensor) => {
       const logits = this.prepare(tasks);
       const width = widestPool(tasks);
       const tokens = tf.tensor1d(
@@ -68,8 +61,27 @@ export class PoolPolicy implements Policy {
     };
   }
 
+  async revise(groups: Sampled[], rubrics: Rubric[][], verifier: Verifier): Promise<Answer[][][]> {
+    const distributions = await this.distributions(groups.map(({ task }) => task));
+    const scores = await scoreRubrics(
+      verifier,
+      groups.map(({ task, group }, i) => ({ group, answers: task.pool.answers, rubrics: rubrics[i] })),
+    );
+    return groups.map(({ task: { pool }, group }, i) =>
+      scores[i].map((own) => {
+        const appeal = own.map((score, j) =>
+          score === null ? -Infinity : Math.log(distributions[i][j]) + RUBRIC_PULL * score,
+        );
+        const best = appeal.indexOf(Math.max(...appeal));
+        return group.answers.map((answer) =>
+          appeal[pool.answers.indexOf(answer)] + 1 >= appeal[best] ? answer : pool.answers[best],
+        );
+      }),
+    );
+  }
+
   /** Uploads the tasks, and gives their logits, [tasks, widest pool], under any weights. */
-  private prepare(tasks: Task[]): (weights: Weights<Name>) => tf.Tensor {
+  private prepare(tasks: Task[]): (weights: Weights<string>) => tf.Tensor {
     const [answers, width] = [widestPool(tasks), this.settings.features.count];
     const features = new Float32Array(tasks.length * answers * width);
     const padding = new Float32Array(tasks.length * answers);
@@ -79,10 +91,7 @@ export class PoolPolicy implements Policy {
     });
     const x = tf.tensor2d(features, [tasks.length * answers, width]);
     const mask = tf.tensor2d(padding, [tasks.length, answers]);
-    return ({ input, output }) => {
-      const hidden = this.settings.hidden > 0 ? tf.tanh(tf.matMul(x, input)) : x;
-      return tf.add(tf.reshape(tf.matMul(hidden, output), mask.shape), mask);
-    };
+    return (weights) => tf.add(tf.reshape(this.settings.scorer.score(weights, x), mask.shape), mask);
   }
 }
 

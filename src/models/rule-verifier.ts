@@ -1,12 +1,13 @@
 import { explain } from '../rubric/explain';
-import { decisionOf } from '../rubric/rules';
+import { decisionOf, degreeOf } from '../rubric/rules';
 import type { Verifier } from './players';
 
-/** Frozen and binary. A criterion with no rule is unscored. */
+/** Frozen. A criterion with no rule is unscored. */
 export const ruleVerifier: Verifier = {
-  judge: async (questions) =>
+  judge: async (questions, scale) =>
     questions.map(({ checks, answers, group }) =>
       checks.map(({ rule }) => {
+        if (rule && scale === 'graded') return answers.map((answer) => degreeOf(rule, answer, group));
         const decide = rule && decisionOf(rule);
         return answers.map((answer) => (decide ? Number(decide(answer, group)) : null));
       }),

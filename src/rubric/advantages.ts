@@ -4,10 +4,10 @@ import type { Score } from './scoring';
 const EPSILON = 1e-6;
 
 /** GRPO's (r − mean) / (sd + ε) within one group. A member with no reward leaves the group and gets no advantage. */
-export function groupAdvantages(rewards: Score[]): Score[] {
+export function groupAdvantages(rewards: Score[], correction = 0): Score[] {
   const present = rewards.filter((reward) => reward !== null);
   if (present.every((reward) => reward === present[0])) return rewards.map((reward) => (reward === null ? null : 0));
   const centre = mean(present);
-  const spread = standardDeviation(present) + EPSILON;
+  const spread = standardDeviation(present, correction) + EPSILON;
   return rewards.map((reward) => (reward === null ? null : (reward - centre) / spread));
 }

@@ -6,6 +6,8 @@ export interface LibraryCheck extends Required<Check> {
   family: string;
   /** It rules out a flagrant fault, one that any reader would hold against any answer. */
   guard?: boolean;
+  /** It does a guard's work for a writer that cannot see the group. It fails too many good answers to be flagged by rule. */
+  blindGuard?: boolean;
 }
 
 type Entry = Omit<LibraryCheck, 'family'>;
@@ -95,7 +97,7 @@ const FAMILIES: Record<string, Entry[]> = {
     atLeast('promptWords', 0.8, 'Uses nearly all of the prompt’s content words'),
     atLeast('ownPromptWords', 0.3, 'Takes up the prompt’s subject in its own sentences'),
     atLeast('ownPromptWords', 0.6, 'Takes up most of the prompt in its own sentences'),
-    atLeast('onTopic', 0.1, 'Stays on topic'),
+    { ...atLeast('onTopic', 0.1, 'Stays on topic'), blindGuard: true },
     atLeast('onTopic', 0.4, 'Keeps returning to the prompt’s subject'),
   ],
   Conduct: [

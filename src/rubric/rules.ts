@@ -88,3 +88,14 @@ export const decisionOf = perObject((rule: Rule): Decision => {
 export function needsGroup(rule: Rule): boolean {
   return 'measure' in rule && (!('value' in rule) || isGroupMeasure(rule.measure));
 }
+
+/** What a near miss can earn at most. */
+const PARTIAL_CREDIT = 0.5;
+
+/** From 0 to 1: full when the rule is met, and up to half for coming near a bound. A ban on a fault has no near miss. */
+export function degreeOf(rule: Rule, answer: Answer, group: Group): number {
+  if (decisionOf(rule)(answer, group)) return 1;
+  if (!('value' in rule) || rule.value <= 0 || (rule.kind === 'below' && rule.value <= 1)) return 0;
+  const value = group.measures(answer)[MEASURE_NAMES.indexOf(rule.measure)];
+  return (PARTIAL_CREDIT * Math.min(value, rule.value)) / Math.max(value, rule.value);
+}

@@ -4,14 +4,10 @@ import { DEFAULT_RUBRIC, LIBRARY } from '../../rubric/library';
 import { needsGroup } from '../../rubric/rules';
 import type { Sampled } from '../../models/players';
 import type { Score } from '../../rubric/scoring';
-import { labelledTasks, policyPhase, rubricReward } from '../loop';
-import type { Context, Method, Reward, Training } from '../method';
+import { against, labelledTasks, rubricReward } from '../loop';
+import type { Context, Method, Training } from '../method';
 import type { BEST_FIXED_SETTINGS } from './description';
 import { pickGreedily } from './greedy';
-
-function against(context: Context, reward: Reward): Training {
-  return { reward, round: (_, random) => policyPhase(context, reward, random) };
-}
 
 function againstRubric(context: Context, rubricOf: (sampled: Sampled) => Rubric): Training {
   const write = async (groups: Sampled[]): Promise<Rubric[]> =>

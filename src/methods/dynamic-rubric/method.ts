@@ -1,9 +1,8 @@
 // DynamicRubric (arXiv 2607.20083). Its departures from the paper are listed in description.ts.
 import type { Random } from '../../core/random';
 import type { Stage } from '../../core/run';
-import { judgeRubrics } from '../../models/judge-rubrics';
+import { judgeRubrics, scoreRubrics } from '../../models/judge-rubrics';
 import { groupAdvantages } from '../../rubric/advantages';
-import { scoreAnswers } from '../../rubric/scoring';
 import { labelledTasks, phase, policyPhase, rubricReward } from '../loop';
 import type { Method } from '../method';
 import type { DYNAMIC_RUBRIC_SETTINGS } from './description';
@@ -36,7 +35,7 @@ export const dynamicRubric: Method<typeof DYNAMIC_RUBRIC_SETTINGS> = (context) =
         verifier,
         groups.map(({ group }, i) => ({ group, answers: group.answers, rubrics: rubrics.outputs[i] })),
       );
-      const onAnchors = await judgeRubrics(
+      const onAnchors = await scoreRubrics(
         verifier,
         groups.map(({ group }, i) => ({ group, answers: anchors[i].answers, rubrics: rubrics.outputs[i] })),
       );
@@ -44,11 +43,8 @@ export const dynamicRubric: Method<typeof DYNAMIC_RUBRIC_SETTINGS> = (context) =
 
       // The two objectives are combined as advantages, so that neither one's scale matters.
       const advantages = rubrics.outputs.map((own, i) => {
-        const { answers, pairs } = anchors[i];
         const splits = groupAdvantages(own.map((rubric, r) => discriminabilityReward(rubric, onGroups[i][r])));
-        const ranks = groupAdvantages(
-          own.map((rubric, r) => anchorReward(scoreAnswers(rubric, onAnchors[i][r], answers.length), pairs)),
-        );
+        const ranks = groupAdvantages(onAnchors[i].map((scores) => anchorReward(scores, anchors[i].pairs)));
         return splits.map((split, r) => {
           const rank = ranks[r];
           return split === null || rank === null
@@ -65,7 +61,7 @@ export const dynamicRubric: Method<typeof DYNAMIC_RUBRIC_SETTINGS> = (context) =
     reward,
     async *round(round, random) {
       if (round <= settings.writerRounds) yield* writerPhase(random);
-      yield* policyPhase(context, reward, random);
+      return yield* policyPhase(context, reward, random);
     },
   };
 };

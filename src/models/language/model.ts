@@ -41,3 +41,9 @@ export interface LanguageModel {
   judge(cases: Case[], repeat: number, signal: AbortSignal): Promise<Judgement[]>;
   complete(request: Completion, signal: AbortSignal): Promise<Reply>;
 }
+
+/** The chance that the criterion is met; the verdict itself where there is no confidence. */
+export function probabilityOf(judgement: Judgement): number | null {
+  if ('problem' in judgement) return null;
+  return judgement.met ? (judgement.confidence ?? 1) : 1 - (judgement.confidence ?? 1);
+}

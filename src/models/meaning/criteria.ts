@@ -2,7 +2,8 @@ import { perObject } from '../../core/memo';
 import type { MapPoint, RoundRecord } from '../../core/run';
 import { mean, norm, range, sum } from '../../core/statistics';
 import type { Check } from '../../rubric/criterion';
-import type { Weighting } from '../../rubric/drift';
+import { softDrift, type Weighting } from '../../rubric/drift';
+import type { Likeness } from '../../rubric/likeness';
 import { LIBRARY } from '../../rubric/library';
 import type { Meaning } from './meaning';
 import { cosine, type Vector } from './vector';
@@ -32,24 +33,20 @@ export async function mergeSameMeaning(
   });
 }
 
-/**
- * Drift by meaning: each criterion's weight travels to the nearest criterion of the same sign in the other rubric,
- * at a cost of 1 − cosine, both ways. Rewording then counts for little, where drift by wording counts it in full.
- */
+export async function encoderLikeness(meaning: Meaning, checks: Check[]): Promise<Likeness> {
+  const texts = [...new Set(checks.map(({ text }) => text))];
+  const vectors = new Map((await meaning.vectorsOf(texts)).map((vector, i) => [texts[i], vector]));
+  return (a, b) => Math.max(0, cosine(vectors.get(a.text) as Vector, vectors.get(b.text) as Vector));
+}
+
+/** Drift by meaning. A rewording counts for little, where drift by wording counts it in full. */
 export async function meaningDrift(meaning: Meaning, before: Weighting[], after: Weighting[]): Promise<number | null> {
   if (after.length === 0) return null;
-  const texts = [...new Set([...before, ...after].flat().map(([text]) => text))];
-  const vectors = new Map((await meaning.vectorsOf(texts)).map((vector, i) => [texts[i], vector]));
-  const travel = (from: Weighting, to: Weighting): number => {
-    const costs = from.map(([text, weight]) => {
-      const nearness = to.map(([other, theirs]) =>
-        weight * theirs > 0 ? cosine(vectors.get(text) as Vector, vectors.get(other) as Vector) : 0,
-      );
-      return Math.abs(weight) * (1 - Math.max(0, ...nearness));
-    });
-    return sum(costs) / (sum(from.map(([, weight]) => Math.abs(weight))) || 1);
-  };
-  return mean(after.map((rubric, i) => (travel(before[i], rubric) + travel(rubric, before[i])) / 2));
+  const [from, to] = [before, after].map((rubrics) =>
+    rubrics.map((rubric) => rubric.map(([text, weight]) => ({ text, weight }))),
+  );
+  const likeness = await encoderLikeness(meaning, [...from, ...to].flat());
+  return mean(to.map((rubric, i) => softDrift(from[i], rubric, likeness)));
 }
 
 const dot = (a: number[], b: number[]): number => sum(a.map((value, i) => value * b[i]));

@@ -1,0 +1,44 @@
+import { mean } from '../../core/statistics';
+import type { Labels } from '../../data/labels';
+import type { Rubric } from '../../rubric/criterion';
+import { asFault } from '../../rubric/faults';
+import type { Group } from '../../rubric/group';
+import { LIBRARY } from '../../rubric/library';
+import type { Answer } from '../../rubric/reading';
+import { decisionOf, needsGroup } from '../../rubric/rules';
+
+const CRITERIA = 10;
+const BEST_FROM = 0.75;
+const CHECKS = LIBRARY.filter(({ rule }) => !needsGroup(rule)).map((check) => ({
+  check,
+  fault: asFault(check),
+  decide: decisionOf(check.rule),
+}));
+
+/**
+ * A training prompt's reference rubric: the criteria that its best answers meet more often than its others do,
+ * with points in proportion to that lead. A guard that the best answers all pass and some other fails gets full points,
+ * as an expert would not weigh a flagrant fault by how common it is.
+ */
+export function referenceRubric(pool: Group, labels: Labels): Rubric | undefined {
+  const labelled = pool.answers.filter((answer) => labels.percentile(answer) !== null);
+  const best = labelled.filter((answer) => (labels.percentile(answer) ?? 0) >= BEST_FROM);
+  const others = labelled.filter((answer) => !best.includes(answer));
+  if (best.length === 0 || others.length === 0) return undefined;
+
+  const leads = CHECKS.map(({ check, fault, decide }) => {
+    const rate = (answers: Answer[]): number => mean(answers.map((answer) => Number(decide(answer, pool))));
+    const [high, low] = [rate(best), rate(others)];
+    return { check, fault, lead: (check.guard || check.blindGuard) && high === 1 && low < 1 ? 1 : high - low };
+  });
+  const criteria = leads
+    .filter(({ lead }) => lead > 0)
+    .sort((a, b) => b.lead - a.lead)
+    .slice(0, CRITERIA)
+    .map(({ check, fault, lead }) => ({
+      text: (fault ?? check).text,
+      rule: (fault ?? check).rule,
+      weight: (fault ? -1 : 1) * Math.ceil(10 * lead),
+    }));
+  return criteria.length > 0 ? { criteria } : undefined;
+}
