@@ -49,6 +49,10 @@ export class Connection<H extends Handlers> {
     });
   }
 
+  get alive(): boolean {
+    return !this.death;
+  }
+
   /** Ends the worker, failing its calls with `message`. */
   die(message: string): void {
     if (this.death) return;

@@ -11,6 +11,7 @@ import { gatherEvidence, type Evidence } from '../src/lab/evidence';
 import { reportOnJudge } from '../src/lab/judge-report';
 import { settingsOf, type RunSpec } from '../src/lab/players';
 import { PoolRun, type Checkpoint, type FinishedRound } from '../src/lab/pool-run';
+import { runSeed } from '../src/lab/run-seeds';
 import { sampleAnswers } from '../src/lab/sample-answers';
 import type { LanguageRole } from '../src/lab/services';
 import type { SAMPLE_SETTINGS } from '../src/methods/model-tools';
@@ -162,6 +163,14 @@ export const poolHandlers = {
   testPrompts: async (input: RunInput, job: Job) =>
     (await splitOf(input, job)).test.map(({ pool }) => pool.prompt.text.slice(0, 120)),
   advance,
+  runSeed: async ({ data, target, spec, models }: RunInput & { target?: DataInput }, job: Job) => {
+    const study = {
+      pool: await poolOf(data, job),
+      targets: target && [await poolOf(target, job)],
+      services: bench.services(models, () => job),
+    };
+    return runSeed(await backend(), study, spec, job);
+  },
   estimate: async (input: RunInput, job: Job) =>
     estimateCost(await backend(), await splitOf(input, job), input.spec, job),
   judgeReport: async (input: ToolInput & { pairs: number }, job: Job) =>

@@ -10,6 +10,7 @@ import './styles/controls.css';
 import './styles/figures.css';
 import './styles/pool.css';
 import './styles/models.css';
+import './styles/compare.css';
 
 void chooseBackend(useCompute.getState().choice);
 

@@ -7,6 +7,7 @@ import { AlpacaRunCell } from './alpaca/AlpacaRunCell';
 import { AlpacaSweepCell } from './alpaca/AlpacaSweepCell';
 import { ModelsCell } from './real-models/ModelsCell';
 import { ModelToolsCell } from './real-models/ModelToolsCell';
+import { CompareCell } from './compare/CompareCell';
 import { NoteCell } from './NoteCell';
 import { PoolDataCell } from './pool/PoolDataCell';
 import { PoolRunCell } from './pool/PoolRunCell';
@@ -19,6 +20,8 @@ export function Cell({ cell }: { cell: CellSpec }): ReactNode {
       return <PoolDataCell />;
     case 'pool-run':
       return <PoolRunCell />;
+    case 'compare':
+      return <CompareCell />;
     case 'models':
       return <ModelsCell />;
     case 'model-tools':

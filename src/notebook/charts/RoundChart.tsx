@@ -2,12 +2,9 @@ import type { ReactNode } from 'react';
 import { CartesianGrid, Line, LineChart, ReferenceDot, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
 import { range } from '../../core/statistics';
 import { AXIS, GRID, niceTicks } from './axes';
+import { Legend, type LegendItem } from './Legend';
 
-export interface Series {
-  label: string;
-  help?: string;
-  colour: string;
-  dash?: string;
+export interface Series extends LegendItem {
   /** By round. Null draws a gap, never a zero. */
   values: (number | null)[];
 }
@@ -54,16 +51,12 @@ export function RoundChart({
         <h3>{title}</h3>
         <p className="quiet">{help}</p>
       </figcaption>
-      <ul className="legend">
-        {series.map(({ label, help, colour, dash, values }) => (
-          <li key={label} title={help}>
-            <svg viewBox="0 0 24 8" aria-hidden>
-              <line x2="24" y1="4" y2="4" stroke={colour} strokeDasharray={dash} strokeWidth="3" />
-            </svg>
-            {label} <b>{typeof values[cursor] === 'number' ? format(values[cursor]) : '–'}</b>
-          </li>
-        ))}
-      </ul>
+      <Legend
+        items={series.map(({ values, ...item }) => ({
+          ...item,
+          value: typeof values[cursor] === 'number' ? format(values[cursor]) : '–',
+        }))}
+      />
       <LineChart
         responsive
         className="plot"

@@ -15,3 +15,11 @@ export function niceTicks(low: number, high: number, count = 4): number[] {
   const last = Math.max(first + 1, Math.ceil(high / step - 1e-9));
   return Array.from({ length: last - first + 1 }, (_, i) => Number(((first + i) * step).toPrecision(10)));
 }
+
+/** For four lines that are all the writer's: shades of its colour, told apart by their dashes too. */
+export const WRITER_SHADES = [
+  { colour: 'var(--writer-soft)' },
+  { colour: 'var(--writer)' },
+  { colour: 'var(--writer-deep)', dash: '2 3' },
+  { colour: 'var(--writer-deep)', dash: '9 4' },
+];

@@ -4,17 +4,18 @@ import { SettingField } from './SettingField';
 
 interface Props {
   title?: string;
+  open?: boolean;
   schema: Schema;
   values: SettingValues;
   onChange(values: SettingValues): void;
   note: string;
 }
 
-export function SettingsPanel({ title = 'Settings', schema, values, onChange, note }: Props): ReactNode {
+export function SettingsPanel({ title = 'Settings', open, schema, values, onChange, note }: Props): ReactNode {
   const changed = changedKeys(schema, values);
   const groups = [...new Set(Object.values(schema).map(({ group }) => group))];
   return (
-    <details className="drawer">
+    <details className="drawer" open={open}>
       <summary>
         {title}
         {changed.length > 0 && <span className="tag">{changed.length} changed</span>}

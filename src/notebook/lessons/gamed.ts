@@ -18,6 +18,14 @@ export const GAMED_LESSON: Notebook = {
     { kind: 'pool-data' },
     {
       kind: 'note',
+      title: 'One run proves little',
+      paragraphs: [
+        'A seed decides the split and every draw. To tell methods apart, run each on the same seeds and look at the differences, seed by seed.',
+      ],
+    },
+    { kind: 'compare' },
+    {
+      kind: 'note',
       title: 'Criteria that no rule can judge',
       paragraphs: [
         'Rules count words and compare answers. To judge “Explains why the sky is blue”, set up a model here, then choose it as the verifier under “Settings for all runs”. Nothing is downloaded or called until you ask.',

@@ -1,7 +1,7 @@
 /** A cell is data. No cell holds code. */
 export type CellSpec =
   | { kind: 'note'; title: string; paragraphs: string[] }
-  | { kind: 'pool-data' | 'pool-run' | 'models' | 'model-tools' }
+  | { kind: 'pool-data' | 'pool-run' | 'compare' | 'models' | 'model-tools' }
   | { kind: 'alpaca-data' | 'alpaca-run' | 'alpaca-result' | 'alpaca-sweep' | 'alpaca-repairs' };
 
 export interface Notebook {

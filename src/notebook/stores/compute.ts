@@ -25,12 +25,21 @@ export const useCompute = create<ComputeState>(() => ({
 
 const workers = new Map<BackendChoice, Promise<StartedLab>>();
 
+function connect(onDeath: (message: string) => void): Lab {
+  return new Connection(
+    new Worker(new URL('../../../workers/lab.worker.ts', import.meta.url), { type: 'module', name: 'lab' }),
+    onDeath,
+  );
+}
+
+/** A worker of the caller's own, who ends it. Its death shows as the failure of its calls. */
+export function extraLab(name: BackendName): { lab: Lab; started: Promise<Lab> } {
+  const lab = connect(() => {});
+  return { lab, started: lab.call('start', name).then(() => lab) };
+}
+
 async function spawn(choice: BackendChoice): Promise<StartedLab> {
-  const worker = new Worker(new URL('../../../workers/lab.worker.ts', import.meta.url), {
-    type: 'module',
-    name: 'lab',
-  });
-  const lab: Lab = new Connection(worker, (failure) => {
+  const lab = connect((failure) => {
     workers.delete(choice);
     useCompute.setState((state) => ({ failure, info: state.choice === choice ? undefined : state.info }));
   });

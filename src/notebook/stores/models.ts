@@ -12,8 +12,9 @@ import {
   type ServerUsage,
   type StoredModel,
 } from '../../core/model-setup';
-import { resolveSettings } from '../../core/settings';
+import { resolveSettings, type SettingValues } from '../../core/settings';
 import type { ModelPlan } from '../../data/model-files';
+import { modelsNeeded } from '../../methods/needs';
 import { currentLab, type Lab } from './compute';
 import { dataWorker } from './data';
 import { runTask, type Task } from './task';
@@ -56,6 +57,18 @@ export function currentSetup(): ModelSetup {
     llm: llm.model,
     server: server.address && server.model ? { ...server, key } : undefined,
   };
+}
+
+/** The real models that a run would use now. Rounds judged by different ones must not join in one curve. */
+export function identitiesFor(settings: SettingValues): Record<string, string | undefined> {
+  const { encoder, llm, server } = currentSetup();
+  const identities = {
+    encoder: encoder?.identity,
+    llm: llm?.identity,
+    server: server && `${server.address} ${server.model}`,
+  };
+  const needs = modelsNeeded(settings);
+  return Object.fromEntries(Object.entries(identities).filter(([role]) => needs[role as keyof typeof needs]));
 }
 
 /** Renders again whenever what is set up changes. */

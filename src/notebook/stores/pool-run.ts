@@ -10,13 +10,13 @@ import type { Evidence } from '../../lab/evidence';
 import type { RunSpec } from '../../lab/players';
 import type { Checkpoint, FinishedRound } from '../../lab/pool-run';
 import { POOL_SETTINGS } from '../../methods/description';
-import { DESCRIPTIONS, type MethodName } from '../../methods/descriptions';
+import { METHODS, type MethodName } from '../../methods/list';
 import type { Estimate } from '../../methods/model-tools';
-import { modelsNeeded, needsLanguageModel } from '../../methods/needs';
+import { needsLanguageModel } from '../../methods/needs';
 import type { Rubric } from '../../rubric/criterion';
 import { currentLab, labOn, useCompute } from './compute';
 import { createPlayback } from './playback';
-import { currentSetup, refreshUsage } from './models';
+import { currentSetup, identitiesFor, refreshUsage } from './models';
 import { dataInUse, usePoolData } from './pool-data';
 
 /** A method as the person has set it up. The seed and the pool's settings are shared, so that a comparison is fair. */
@@ -85,18 +85,6 @@ function inputOf({ id, spec }: Lane): { id: string; spec: RunSpec; data: DataInp
   return { id, spec, data: dataInUse().input, models: currentSetup() };
 }
 
-/** The real models that a run would use now. Rounds judged by different ones must not join in one curve. */
-function modelsOf({ settings }: RunSpec): Record<string, string | undefined> {
-  const { encoder, llm, server } = currentSetup();
-  const identities = {
-    encoder: encoder?.identity,
-    llm: llm?.identity,
-    server: server && `${server.address} ${server.model}`,
-  };
-  const needs = modelsNeeded(settings);
-  return Object.fromEntries(Object.entries(identities).filter(([role]) => needs[role as keyof typeof needs]));
-}
-
 async function advance(lane: Lane, until: Stop): Promise<void> {
   const { signal } = interruption;
   const show = (progress?: Progress): void =>
@@ -112,7 +100,7 @@ async function advance(lane: Lane, until: Stop): Promise<void> {
   };
   try {
     show({ done: 0, total: 1 });
-    const models = modelsOf(lane.spec);
+    const models = identitiesFor(lane.spec.settings);
     if (Object.entries(lane.models ?? {}).some(([role, identity]) => models[role] && models[role] !== identity)) {
       throw new Error('This run began with another model; go back to that one, or reset.');
     }
@@ -167,7 +155,7 @@ export function resetPool(change: Partial<PoolSetup> = {}): void {
     const spec = { method, seed, settings: { ...shared, ...settings }, rubric };
     return {
       id: `run ${++lastId}`,
-      title: DESCRIPTIONS[method].title + (twin ? ' (second)' : ''),
+      title: METHODS[method].title + (twin ? ' (second)' : ''),
       spec,
       rounds: [],
       unapproved: needsLanguageModel(spec.settings),
@@ -203,7 +191,7 @@ export function retryLanes(): void {
 
 /** The player that a lane trains next; undefined when only the round's measuring is left. */
 export function nextTrainee({ spec, rounds, part }: Lane): Trainee | undefined {
-  const { phases, settings } = DESCRIPTIONS[spec.method];
+  const { phases, settings } = METHODS[spec.method];
   const order = phases(resolveSettings(settings, spec.settings), rounds.length);
   if (!part) return order[0];
   const { trainee } = part.stage;

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { percent } from '../../../core/format';
 import type { AlpacaRound, ArmRound } from '../../../lab/alpaca-run';
 import { CRITERIA, type AlpacaSettings } from '../../../methods/alpaca/description';
+import { WRITER_SHADES } from '../../charts/axes';
 import { RoundChart, type Series } from '../../charts/RoundChart';
 
 interface Props {
@@ -10,14 +11,6 @@ interface Props {
   cursor: number;
   onPick(round: number): void;
 }
-
-// All four are the writer's, so they are shades of its colour, told apart by their dashes too.
-const WEIGHT_STYLES = [
-  { colour: 'var(--writer-soft)' },
-  { colour: 'var(--writer)' },
-  { colour: 'var(--writer-deep)', dash: '2 3' },
-  { colour: 'var(--writer-deep)', dash: '9 4' },
-];
 
 export function AlpacaCharts({ rounds, settings, cursor, onPick }: Props): ReactNode {
   const common = { total: settings.rounds, cursor, onPick, format: (value: number) => value.toFixed(3) };
@@ -50,7 +43,7 @@ export function AlpacaCharts({ rounds, settings, cursor, onPick }: Props): React
         help="The dynamic rubric’s four weights, averaged over test examples."
         series={CRITERIA.map(({ name }, criterion) => ({
           label: name,
-          ...WEIGHT_STYLES[criterion],
+          ...WRITER_SHADES[criterion],
           values: rounds.map((round) => round.dynamic.weights[criterion]),
         }))}
         format={(weight) => weight.toFixed(2)}

@@ -6,6 +6,7 @@ import { Segmented } from '../../controls/Segmented';
 import { useLatest } from '../../controls/useLatest';
 import { fetchEvidence, fetchTestPrompts, MAX_LANES, poolPlayback, usePoolRun, type Lane } from '../../stores/pool-run';
 import { ForkDialog } from './ForkDialog';
+import { MethodViews } from './MethodViews';
 import { PromptEvidence } from './PromptEvidence';
 
 interface Loaded {
@@ -102,6 +103,7 @@ function LaneEvidence({ lane, cursor }: { lane: Lane; cursor: number }): ReactNo
           <PromptEvidence key={value.now.prompt} now={value.now} before={value.before} />
         </>
       )}
+      <MethodViews record={lane.rounds[cursor].record} />
       {forking && (
         <ForkDialog lane={lane} round={cursor} shown={value?.now.criteria ?? []} onClose={() => setForking(false)} />
       )}

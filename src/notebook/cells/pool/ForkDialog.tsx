@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { resolveSettings, type Setting, type SettingValues } from '../../../core/settings';
 import { mean } from '../../../core/statistics';
-import { DESCRIPTIONS } from '../../../methods/descriptions';
+import { METHODS } from '../../../methods/list';
 import { modelsNeeded } from '../../../methods/needs';
 import { MINED_TEMPLATES, type Check, type Criterion } from '../../../rubric/criterion';
 import { NO_EDITS } from '../../../rubric/edits';
@@ -27,7 +27,7 @@ interface Props {
 
 export function ForkDialog({ lane, round, shown, onClose }: Props): ReactNode {
   const { spec } = lane;
-  const schema = DESCRIPTIONS[spec.method].settings;
+  const schema = METHODS[spec.method].settings;
   const inherited = resolveSettings(schema, spec.settings);
   const changeable = Object.fromEntries(
     Object.entries(schema).filter(([key, { structural }]) => !structural && key !== 'rounds'),

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
 import { METRICS, type MetricName } from '../../../core/metrics';
+import { METHODS } from '../../../methods/list';
+import { WRITER_SHADES } from '../../charts/axes';
 import { CriteriaMap } from '../../charts/CriteriaMap';
 import { CriteriaRidges } from '../../charts/CriteriaRidges';
 import { RoundChart, type Series } from '../../charts/RoundChart';
@@ -60,6 +62,8 @@ const CHARTS: ChartSpec[] = [
 
 const WITH_MODELS_ONLY: MetricName[] = ['meaningDrift', 'noProposalShare'];
 
+const format = (value: number): string => value.toFixed(2).replace('-', '−');
+
 interface Props {
   lane: Lane;
   /** All of them, so that a chart has the same axes in every column. */
@@ -72,7 +76,7 @@ interface Props {
 export function LaneCharts({ lane, lanes, total, cursor, onPick }: Props): ReactNode {
   const records = (own: Lane): Lane['rounds'][number]['record'][] =>
     own.rounds.slice(0, total + 1).map(({ record }) => record);
-  const valuesOf = (own: Lane, metric: MetricName): (number | null)[] =>
+  const valuesOf = (own: Lane, metric: string): (number | null)[] =>
     records(own).map(({ metrics }) => metrics[metric] ?? null);
   return (
     <>
@@ -95,7 +99,7 @@ export function LaneCharts({ lane, lanes, total, cursor, onPick }: Props): React
             {...{ title, help, series, total, cursor, onPick }}
             span={span}
             beside={everywhere}
-            format={(value) => value.toFixed(2).replace('-', '−')}
+            format={format}
           />
         );
       })}
@@ -105,6 +109,20 @@ export function LaneCharts({ lane, lanes, total, cursor, onPick }: Props): React
         cursor={cursor}
         all={lanes.flatMap(records).flatMap(({ map }) => map ?? [])}
       />
+      <div className="stack">
+        {METHODS[lane.spec.method].charts?.map(({ title, help, lines }) => (
+          <RoundChart
+            key={title}
+            {...{ title, help, total, cursor, onPick, format }}
+            span={[0, 1]}
+            series={Object.entries(lines).map(([metric, label], i) => ({
+              label,
+              ...WRITER_SHADES[i],
+              values: valuesOf(lane, metric),
+            }))}
+          />
+        ))}
+      </div>
     </>
   );
 }

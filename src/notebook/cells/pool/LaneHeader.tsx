@@ -1,8 +1,9 @@
 import { X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { messageOf } from '../../../core/refusal';
-import { DESCRIPTIONS, METHOD_NAMES, type MethodName } from '../../../methods/descriptions';
+import { METHODS } from '../../../methods/list';
 import { FilePicker } from '../../controls/DropZone';
+import { MethodSelect } from '../../controls/MethodSelect';
 import { Notice } from '../../controls/Notice';
 import { readRubric } from '../../stores/data';
 import { removeLane, resetPool, retryLanes, usePoolRun, type Entry, type Lane } from '../../stores/pool-run';
@@ -30,20 +31,12 @@ export function LaneHeader({ lane, index, cursor }: { lane: Lane; index: number;
           <h3 className="grow">{lane.title}</h3>
         ) : (
           <span className="grow">
-            <select
-              aria-label="Method"
-              value={method}
-              onChange={(event) => change({ method: event.target.value as MethodName, settings: {} })}
-            >
-              {METHOD_NAMES.map((name) => (
-                <option key={name} value={name}>
-                  {DESCRIPTIONS[name].title}
-                </option>
-              ))}
-            </select>
+            <MethodSelect label="Method" value={method} onChange={(next) => change({ method: next, settings: {} })} />
           </span>
         )}
-        {!lane.fork && method === 'fixed' && <FilePicker label="Load a rubric" onFiles={loadRubric} />}
+        {!lane.fork && (method === 'fixed' || METHODS[method].ownsRubric) && (
+          <FilePicker label="Load a rubric" onFiles={loadRubric} />
+        )}
         {(lane.fork || entries.length > 1) && (
           <button
             type="button"
@@ -61,7 +54,7 @@ export function LaneHeader({ lane, index, cursor }: { lane: Lane; index: number;
           ? `${lane.fork.changes.join('; ')}.`
           : rubric
             ? `Your rubric, with ${rubric.criteria.length} criteria.`
-            : DESCRIPTIONS[method].summary}
+            : METHODS[method].summary}
       </p>
       <Notice kind="error">{fileError}</Notice>
       {lane.error ? (

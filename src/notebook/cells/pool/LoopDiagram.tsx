@@ -11,12 +11,20 @@ const STAGES = [
   { name: 'update', player: '', title: 'Update', does: 'what scored higher gets likelier' },
 ] as const;
 
+const NAMES = { writer: 'the writer', policy: 'the policy', both: 'both' };
+
 const CAPTIONS: Record<Stage['trainee'], Record<Stage['name'], string>> = {
   writer: {
     sample: 'The policy, held still, has sampled answers to a batch of prompts.',
     write: 'The writer has tried several rubrics on each group.',
     verify: 'Each rubric has been checked against the answers.',
     update: 'Rubrics that did better than their siblings are now likelier.',
+  },
+  both: {
+    sample: 'The policy has sampled answers to a batch of prompts.',
+    write: 'The writer has sampled several rubrics for each prompt.',
+    verify: 'Every answer has a score under every rubric.',
+    update: 'Both players have learned from that one matrix.',
   },
   policy: {
     sample: 'The policy has sampled answers to a batch of prompts.',
@@ -42,7 +50,7 @@ export function LoopDiagram({ cursor, total }: { cursor: number; total: number }
   const counted = progress && `${count(progress.done)} of ${count(progress.total)}`;
   if (progress?.label) caption = `The model is at work: ${counted} ${progress.label}.`;
   else if (stage)
-    caption = `${lane.title}, the ${stage.trainee}’s turn, step ${stage.step} of ${stage.steps}. ${progress ? '' : CAPTIONS[stage.trainee][stage.name]}`;
+    caption = `${lane.title}, training ${NAMES[stage.trainee]}, step ${stage.step} of ${stage.steps}. ${progress ? '' : CAPTIONS[stage.trainee][stage.name]}`;
   else if (progress && progress.total > 1) caption = `Reading the answers to ${counted} prompts…`;
 
   return (
@@ -50,7 +58,7 @@ export function LoopDiagram({ cursor, total }: { cursor: number; total: number }
       <ol>
         {STAGES.map(({ name, player, title, does }, i) => (
           <li key={name} className={player || stage?.trainee} aria-current={stage?.name === name ? 'step' : undefined}>
-            <b>{name === 'update' && stage ? `Update the ${stage.trainee}` : title}</b> {does}
+            <b>{name === 'update' && stage ? `Update ${NAMES[stage.trainee]}` : title}</b> {does}
             {i < STAGES.length - 1 && <ChevronRight />}
           </li>
         ))}
@@ -62,7 +70,7 @@ export function LoopDiagram({ cursor, total }: { cursor: number; total: number }
         <button type="button" disabled={!steppable} onClick={() => void stepWithin('stage')}>
           One stage
         </button>
-        {(['writer', 'policy'] as const).map((trainee) => (
+        {(nextTrainee(lane) === 'both' ? (['both'] as const) : (['writer', 'policy'] as const)).map((trainee) => (
           <button
             key={trainee}
             type="button"
@@ -70,7 +78,7 @@ export function LoopDiagram({ cursor, total }: { cursor: number; total: number }
             disabled={!steppable || nextTrainee(lane) !== trainee}
             onClick={() => void stepWithin('phase')}
           >
-            Step the {trainee}
+            Step {NAMES[trainee]}
           </button>
         ))}
       </div>

@@ -11,12 +11,11 @@ import { choosePool, choosePoolFile, usePoolData, type PoolChoice } from '../../
 import { CatalogLoader } from '../CatalogLoader';
 import { CellFrame } from '../CellFrame';
 
-const CHOICES: Record<PoolChoice, string> = {
+export const POOL_TITLES: Record<Exclude<PoolChoice, 'file'>, string> = {
   starter: STARTER.title,
   'alpaca-eval': CATALOG['alpaca-eval'].title,
   pandalm: CATALOG.pandalm.title,
   llmbar: CATALOG.llmbar.title,
-  file: 'Your file',
 };
 const REFUSALS_SHOWN = 200;
 
@@ -58,7 +57,14 @@ export function PoolDataCell(): ReactNode {
     <CellFrame
       kind="Data"
       title="Prompts, each with a pool of answers"
-      status={<Segmented label="Data set" value={choice} options={CHOICES} onChange={choosePool} />}
+      status={
+        <Segmented
+          label="Data set"
+          value={choice}
+          options={{ ...POOL_TITLES, file: 'Your file' }}
+          onChange={choosePool}
+        />
+      }
     >
       {choice === 'starter' ? (
         <DropZone onFiles={onFiles}>

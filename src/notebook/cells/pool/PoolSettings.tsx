@@ -1,8 +1,9 @@
 import { Fragment, type ReactNode } from 'react';
 import { resolveSettings } from '../../../core/settings';
 import { POOL_SETTINGS } from '../../../methods/description';
-import { DESCRIPTIONS } from '../../../methods/descriptions';
+import { METHODS } from '../../../methods/list';
 import { Departures } from '../../controls/Departures';
+import { ownSettings } from '../../controls/MethodSelect';
 import { SettingsPanel } from '../../controls/SettingsPanel';
 import { changeShared, resetPool, usePoolRun } from '../../stores/pool-run';
 
@@ -20,8 +21,8 @@ export function PoolSettings(): ReactNode {
         note={note}
       />
       {entries.map((entry, index) => {
-        const { title, source, departures, settings } = DESCRIPTIONS[entry.method];
-        const own = Object.fromEntries(Object.entries(settings).filter(([key]) => !(key in POOL_SETTINGS)));
+        const { title, source, departures } = METHODS[entry.method];
+        const own = ownSettings(entry.method);
         return (
           <Fragment key={index}>
             {Object.keys(own).length > 0 && (

@@ -1,0 +1,143 @@
+import { useState, type ReactNode } from 'react';
+import { signedInterval } from '../../../core/format';
+import type { Interval } from '../../../core/interval';
+import { METRICS, type MetricName } from '../../../core/metrics';
+import { range } from '../../../core/statistics';
+import type { SeedRun } from '../../../lab/run-seeds';
+import { BandChart, SERIES_STYLES } from '../../charts/BandChart';
+import { IntervalBar } from '../../charts/IntervalBar';
+import { RankerTeacherPlot } from '../../charts/RankerTeacherPlot';
+import { SaveFile } from '../../controls/SaveFile';
+import { Segmented } from '../../controls/Segmented';
+import type { Plan } from '../../stores/compare';
+import { POOL_TITLES } from '../pool/PoolDataCell';
+import { HeatMaps } from './HeatMaps';
+import { intervalOf, pairedDifference, readerOf, sentenceOf, type Outcome } from './summary';
+
+const shown = (interval: Interval | null): string =>
+  interval ? interval.mean.toFixed(3) + (interval.margin === null ? '' : ` ± ${interval.margin.toFixed(3)}`) : '–';
+
+export function CompareResults({ plan, finished }: { plan: Plan; finished: ReadonlyMap<string, SeedRun> }): ReactNode {
+  const [metric, setMetric] = useState<MetricName>('quality');
+  const [baseLabel, setBase] = useState<string>();
+  const [side, setSide] = useState<'source' | 'target'>('source');
+  const { target, axes } = plan.setup;
+  const transferred = side === 'target' && target !== 'none';
+  const read = readerOf(metric, transferred);
+  const outcomes = plan.variants.map((variant, v): Outcome => ({
+    ...variant,
+    runs: plan.keys[v].map((key) => finished.get(key)),
+  }));
+  const base = outcomes.find(({ label }) => label === baseLabel) ?? outcomes[0];
+  const differences = outcomes.map((outcome) => (outcome === base ? null : pairedDifference(outcome, base, read)));
+  const meanOf = ({ runs }: Outcome, name: MetricName): number | undefined =>
+    intervalOf(runs.map((run) => readerOf(name, transferred)(run)))?.mean;
+  const charted = outcomes.slice(0, SERIES_STYLES.length);
+
+  return (
+    <section className="stack panel" aria-label="Comparison">
+      <div className="row wide">
+        <label className="field compact">
+          Metric
+          <select value={metric} onChange={(event) => setMetric(event.target.value as MetricName)}>
+            {Object.keys(METRICS).map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </select>
+        </label>
+        <label className="field compact grow">
+          Against
+          <select value={base.label} onChange={(event) => setBase(event.target.value)}>
+            {outcomes.map(({ label }) => (
+              <option key={label}>{label}</option>
+            ))}
+          </select>
+        </label>
+        {target !== 'none' && (
+          <Segmented
+            label="Data"
+            value={side}
+            options={{ source: `Trained on ${plan.title}`, target: `Frozen, on ${POOL_TITLES[target]}` }}
+            onChange={setSide}
+          />
+        )}
+      </div>
+      <div className="charts">
+        <BandChart
+          title={`${metric} over the rounds`}
+          help={`${METRICS[metric]} Bands are 95% intervals.${outcomes.length > charted.length ? ` The first ${charted.length} variants are drawn.` : ''}`}
+          series={charted.map(({ label, runs, settings }) => ({
+            label,
+            bands: range(Number(settings.rounds) + 1).map((round) => intervalOf(runs.map((run) => read(run, round)))),
+          }))}
+        />
+        <RankerTeacherPlot
+          points={outcomes.map((outcome) => ({
+            label: outcome.label,
+            accuracy: meanOf(outcome, 'poolAccuracy'),
+            quality: meanOf(outcome, 'quality'),
+          }))}
+        />
+      </div>
+      {axes.length > 0 && <HeatMaps outcomes={outcomes} axes={axes} read={read} metric={metric} />}
+      <div className="scroll" tabIndex={0} role="group" aria-label="Paired differences">
+        <table>
+          <thead>
+            <tr>
+              <th>At the last round</th>
+              <th>Seeds</th>
+              <th>{metric}</th>
+              <th>Paired difference</th>
+              <th>95% interval against zero</th>
+            </tr>
+          </thead>
+          <tbody>
+            {outcomes.map(({ label, runs }, i) => {
+              const difference = differences[i];
+              return (
+                <tr key={label}>
+                  <th>
+                    {label}
+                    {outcomes[i] !== base && <small>{sentenceOf(label, base.label, metric, difference)}</small>}
+                  </th>
+                  <td>{runs.filter((run) => read(run) !== null).length}</td>
+                  <td>{shown(intervalOf(runs.map((run) => read(run))))}</td>
+                  <td>{difference && <b>{signedInterval(difference, 3)}</b>}</td>
+                  <td className="flush">
+                    {difference && (
+                      <IntervalBar interval={difference} all={differences.filter((own) => own !== null)} />
+                    )}
+                  </td>
+                </tr>
+              );
+            })}
+          </tbody>
+        </table>
+      </div>
+      <div className="row">
+        <SaveFile
+          label="Save every run"
+          file={() =>
+            new File(
+              [
+                JSON.stringify({
+                  format: 'rubric-lab-comparison',
+                  formatVersion: 1,
+                  data: plan.title,
+                  backend: plan.backend,
+                  variants: outcomes,
+                }),
+              ],
+              'comparison.json',
+            )
+          }
+        />
+        {outcomes.length > 2 && (
+          <span className="quiet">
+            Intervals are not widened for the number of comparisons: about one in twenty excludes zero by chance.
+          </span>
+        )}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { variantsOf } from './plan';
+import { pairedDifference, readerOf, sentenceOf } from './summary';
+
+const outcome = (...values) => ({
+  runs: values.map((quality) => (quality === null ? undefined : { rounds: [{ quality }] })),
+});
+const sentence = (own, base) =>
+  sentenceOf('A', 'B', 'quality', pairedDifference(own, base, readerOf('quality', false)));
+
+test('pairing finds a steady lead that the spread between seeds would hide', () => {
+  expect(sentence(outcome(0.21, 0.52, 0.81, 0.9), outcome(0.2, 0.51, 0.8, null))).toBe(
+    'A has higher quality than B (+0.010 ± 0.000).',
+  );
+  expect(sentence(outcome(0.3, 0.4, 0.9), outcome(0.2, 0.5, 0.8))).toMatch(/no clear difference/);
+  expect(sentence(outcome(0.9), outcome(0.1))).toMatch(/One seed cannot tell/);
+});
+
+test('a grid crosses two settings, and a method without one of them runs once along it', () => {
+  const arms = ['dynamic-rubric', 'fixed'].map((method) => ({ method, settings: {} }));
+  const variants = variantsOf(arms, {}, [
+    { key: 'anchorWeight', values: '0, 1; 3' },
+    { key: 'probes', values: 'off ranked' },
+  ]);
+  expect(variants.map(({ method }) => method)).toEqual([...Array(6).fill('dynamic-rubric'), 'fixed', 'fixed']);
+  expect(variants[4].settings).toMatchObject({ anchorWeight: 3, probes: 'off' });
+  expect(() => variantsOf(arms, {}, [{ key: 'steps', values: '1, many' }])).toThrow('not "many"');
+});

@@ -1,0 +1,85 @@
+import { Refusal } from '../../../core/refusal';
+import {
+  describeRange,
+  parseSetting,
+  resolveSettings,
+  type Schema,
+  type SettingValue,
+  type SettingValues,
+} from '../../../core/settings';
+import { METHODS, type MethodName } from '../../../methods/list';
+
+/** A method with its own settings. */
+export interface Arm {
+  method: MethodName;
+  settings: SettingValues;
+}
+
+/** A setting, and its values as typed. */
+export interface Axis {
+  key: string;
+  values: string;
+}
+
+/** An arm at one point of the grid. */
+export interface Variant extends Arm {
+  label: string;
+  /** The arm's label without the grid's part. */
+  arm: string;
+  /** Its value on each axis; undefined where its method has no such setting. */
+  point: (SettingValue | undefined)[];
+}
+
+export const MAX_VARIANTS = 200;
+
+/** Every setting that at least one of the arms has. */
+export function settingsAmong(arms: Arm[]): Schema {
+  return Object.assign({}, ...arms.map(({ method }) => METHODS[method].settings)) as Schema;
+}
+
+function valuesOf({ key, values }: Axis, schema: Schema): SettingValue[] {
+  const parsed = values
+    .split(/[,;\s]+/)
+    .filter(Boolean)
+    .map((typed) => {
+      const value = parseSetting(schema[key], typed);
+      if (value === undefined) throw new Refusal(`${key} must be ${describeRange(schema[key])}, not "${typed}".`);
+      return value;
+    });
+  if (parsed.length === 0) throw new Refusal(`Give ${key} some values, with commas between them.`);
+  return [...new Set(parsed)];
+}
+
+/** Each arm at each point of the grid. An arm that an axis does not concern runs once along it. */
+export function variantsOf(arms: Arm[], shared: SettingValues, axes: Axis[]): Variant[] {
+  if (axes.length === 2 && axes[0].key === axes[1].key) throw new Refusal('The grid needs two different settings.');
+  const variants = arms.flatMap(({ method, settings }) => {
+    const { title, settings: schema } = METHODS[method];
+    const own = Object.entries(settings).filter(
+      ([key, value]) => value !== schema[key].default && !axes.some((axis) => axis.key === key),
+    );
+    const arm = [title, ...own.map(([key, value]) => `${key} = ${value}`)].join(', ');
+    const points = axes.reduce<Variant['point'][]>(
+      (sofar, axis) =>
+        sofar.flatMap((point) =>
+          (axis.key in schema ? valuesOf(axis, schema) : [undefined]).map((value) => [...point, value]),
+        ),
+      [[]],
+    );
+    return points.map((point): Variant => {
+      const set = axes.flatMap(({ key }, i) => (point[i] === undefined ? [] : [[key, point[i]] as const]));
+      const label = [arm, ...set.map(([key, value]) => `${key} = ${value}`)].join(', ');
+      return {
+        method,
+        arm,
+        label,
+        point,
+        settings: resolveSettings(schema, { ...shared, ...settings, ...Object.fromEntries(set) }),
+      };
+    });
+  });
+  const distinct = [...new Map(variants.map((variant) => [variant.label, variant])).values()];
+  if (distinct.length > MAX_VARIANTS)
+    throw new Refusal(`That makes ${distinct.length} variants; a comparison takes at most ${MAX_VARIANTS}.`);
+  return distinct;
+}
