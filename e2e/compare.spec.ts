@@ -14,7 +14,7 @@ test('EvoRubrics and EvoLM each show what is particular to them', async ({ page 
   await expectAccessible(page);
   await page.getByRole('radio', { name: 'EvoLM' }).check();
   await expect(region(page, 'EvoLM')).toContainText(/Better by the labels \(ties half\) 0\.\d/);
-  await expect(page.getByRole('group', { name: 'Pairs' })).toContainText(/steps older/);
+  await expect(page.getByRole('group', { name: 'Pairs' })).toContainText(/steps ago/);
 });
 
 test('a comparison on several workers is cancelled, resumed, and equals the command line', async ({ page }) => {

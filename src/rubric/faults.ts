@@ -29,3 +29,7 @@ export function asFault({ text, rule }: Check): Check | undefined {
     ? { text: fault, rule: { ...rule, kind: rule.kind === 'below' ? 'atLeast' : 'below' } }
     : undefined;
 }
+
+export function isFault(text: string): boolean {
+  return [...FAULTS.values()].includes(text);
+}

@@ -1,5 +1,6 @@
 import { percent } from '../core/format';
 import type { Check, Rubric, Rule } from './criterion';
+import { asFault } from './faults';
 import type { MeasureName } from './measures';
 
 export interface LibraryCheck extends Required<Check> {
@@ -141,9 +142,11 @@ export const LIBRARY: LibraryCheck[] = Object.entries(FAMILIES).flatMap(([family
 );
 
 const plain = (text: string): string => text.trim().toLowerCase().replaceAll('’', "'").replace(/\.$/, '');
-const BY_TEXT = new Map(LIBRARY.map((check) => [plain(check.text), check]));
+const BY_TEXT = new Map(
+  LIBRARY.flatMap((check) => [check, asFault(check) ?? check]).map((check) => [plain(check.text), check]),
+);
 
-/** The rule of the library's criterion with this wording. */
+/** The rule of the library's criterion with this wording, or with its wording as a fault. */
 export function libraryRule(text: string): Rule | undefined {
   return BY_TEXT.get(plain(text))?.rule;
 }

@@ -51,13 +51,13 @@ export async function buildPairs(
     if (guided && kinds[i] === 'conditioned')
       return { task, preferred: guided[i][0][0], rejected: answer, origin: 'with the rubric in view, and without' };
     if (kinds[i] === 'temporal')
-      return { task, preferred: answer, rejected: older, origin: `today, and ${age} steps older` };
+      return { task, preferred: answer, rejected: older, origin: `now, and at least ${age} steps ago` };
     const [elsewhere] = fresh[guessQuestion(answer, task, tasks)].group.answers;
     return {
       task,
       preferred: answer,
       rejected: new Answer(task.pool.prompt, elsewhere.text),
-      origin: 'to the question, and to a guess at it',
+      origin: 'as asked, and for a guess at the question',
     };
   });
 }

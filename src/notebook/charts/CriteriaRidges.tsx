@@ -2,6 +2,7 @@ import type { MouseEvent, ReactNode } from 'react';
 import { percent } from '../../core/format';
 import type { RoundRecord } from '../../core/run';
 import { sum } from '../../core/statistics';
+import { isFault } from '../../rubric/faults';
 
 interface Props {
   records: RoundRecord[];
@@ -53,7 +54,7 @@ export function CriteriaRidges({ records, total, cursor, onPick }: Props): React
                 <path d={`M0,1 ${shares.map((share, round) => `L${round},${1 - share / top}`).join(' ')} V1 Z`} />
                 <line x1={cursor} x2={cursor} y2="1" />
               </svg>
-              <span>{text}</span>
+              <span>{isFault(text) ? `Penalty: ${text}` : text}</span>
             </div>
           </li>
         ))}

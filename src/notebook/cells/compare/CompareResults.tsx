@@ -64,7 +64,7 @@ export function CompareResults({ plan, finished }: { plan: Plan; finished: Reado
       </div>
       <div className="charts">
         <BandChart
-          title={`${metric} over the rounds`}
+          title={`Over the rounds: ${metric}`}
           help={`${METRICS[metric]} Bands are 95% intervals.${outcomes.length > charted.length ? ` The first ${charted.length} variants are drawn.` : ''}`}
           series={charted.map(({ label, runs, settings }) => ({
             label,

@@ -5,6 +5,7 @@ import { METHODS } from '../../../methods/list';
 import { modelsNeeded } from '../../../methods/needs';
 import { MINED_TEMPLATES, type Check, type Criterion } from '../../../rubric/criterion';
 import { NO_EDITS } from '../../../rubric/edits';
+import { isFault } from '../../../rubric/faults';
 import { libraryRule } from '../../../rubric/library';
 import { Dialog } from '../../controls/Dialog';
 import { Segmented } from '../../controls/Segmented';
@@ -37,7 +38,7 @@ export function ForkDialog({ lane, round, shown, onClose }: Props): ReactNode {
   const [plan, setPlan] = useState<PlannedEdit[]>(() => {
     const common = lane.rounds[round].record.criteria
       .slice(0, COMMON_SHOWN)
-      .map(([text]) => ({ text, rule: libraryRule(text), weight: usual }));
+      .map(([text]) => ({ text, rule: libraryRule(text), weight: isFault(text) ? -usual : usual }));
     const others = common.filter(({ text }) => !shown.some((own) => own.text === text));
     return [...shown, ...others].map((criterion) => ({ ...criterion, action: 'keep' }));
   });

@@ -95,7 +95,7 @@ function Pairs({ pairs }: { pairs: PairView[] }): ReactNode {
             {pairs.map(({ prompt, origin, preferred, rejected, margin, truth }, i) => (
               <tr key={i}>
                 <th>
-                  {prompt.slice(0, 140)} <small>Answers {origin}</small>
+                  {prompt.slice(0, 140)} <small>Answered {origin}</small>
                 </th>
                 {[preferred, rejected].map(({ text, probe }, side) => (
                   <td key={side}>
