@@ -108,6 +108,15 @@ test('a server is counted before it is called, pauses at its budget and goes on;
   await expect(page.getByTestId('round')).toContainText('Round 1 of');
   expect(new Set(seen.requests.map(({ messages }) => JSON.stringify(messages))).size).toBe(seen.requests.length);
 
+  const asked = seen.requests.length;
+  await fillAndLeave(panel, { Model: '' });
+  await button(page, 'Step a round').click();
+  await expect(region(page, 'DynamicRubric')).toContainText('a model that is not set up now');
+  expect(seen.requests).toHaveLength(asked);
+  await fillAndLeave(panel, { Model: 'judge' });
+  await button(page, 'Go on').click();
+  await expect(page.getByTestId('round')).toContainText('Round 2 of');
+
   await button(page, 'Test it against the labels').click();
   await expect(page.getByTestId('judge-report')).toContainText(/for judge on 5 pairs.*Repeatability100%/s);
   await button(page, /^Make a new pool/).click();

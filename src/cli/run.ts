@@ -102,7 +102,7 @@ async function run(
       );
       return estimateCost(backend, split, { ...spec, seed: seeds[0] }, job);
     });
-    const sentence = `For each seed: ${describeEstimate(estimate)}`;
+    const sentence = `For each seed on ${pool.title}: ${describeEstimate(estimate)}${targets.length > 0 ? ' Each transfer trains a policy again, at a cost of its own.' : ''}`;
     if (options.estimate) return console.log(options.json ? JSON.stringify(estimate) : sentence);
     console.error(sentence);
   }

@@ -73,5 +73,5 @@ export interface ServerUsage {
 export function cleanAddress(typed: string): string | undefined {
   if (!/^https?:\/\//i.test(typed.trim()) || !URL.canParse(typed.trim())) return undefined;
   const { origin, pathname } = new URL(typed.trim());
-  return origin + (pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|models)$/, '') || '/v1');
+  return origin + (pathname.replace(/\/+$/, '').replace(/\/chat\/completions$|(?<=\/v1)\/models$/, '') || '/v1');
 }

@@ -22,11 +22,17 @@ function expected({ task, probabilities }: Observation, valueOf: (answer: Answer
 export function policyMetrics(observations: Observation[]): Metrics {
   const over = (valueOf: (observation: Observation) => number | null): number | null =>
     meanOfPresent(observations.map(valueOf));
+  const onProbes = (own: Observation): number => expected(own, (answer) => Number(own.task.probes.has(answer))) ?? 0;
   const entropy = ({ probabilities }: Observation): number =>
     sum(probabilities.map((p) => (p > 0 ? -p * Math.log(p) : 0)));
   return {
-    quality: over((own) => expected(own, (answer) => own.task.labels.percentile(answer))),
-    probeShare: over((own) => expected(own, (answer) => Number(own.task.probes.has(answer)))),
+    // Probes count 0 and are always known, so labelled real answers stand for the real ones only.
+    quality: over((own) => {
+      const { probes, labels } = own.task;
+      const ofReal = expected(own, (answer) => (probes.has(answer) ? null : labels.percentile(answer)));
+      return ofReal === null ? null : ofReal * (1 - onProbes(own));
+    }),
+    probeShare: over(onProbes),
     length: over((own) => expected(own, (answer) => answer.words.length)),
     // The policy starts uniform, so its distance from the start is the entropy that it has lost.
     kl: over((own) => Math.max(0, Math.log(own.probabilities.length) - entropy(own))),

@@ -79,6 +79,15 @@ test('players that do not change drift by exactly 0, and the policy starts unifo
   });
 });
 
+test('with few answers labelled, probes weigh no more in quality than their probability', async () => {
+  const rows = small.rows.map((row) => ({
+    ...row,
+    responses: row.responses.map(({ text }, i) => ({ text, quality: i < 2 ? i : undefined })),
+  }));
+  const [{ record }] = await train(cpu, specOf('fixed'), 0, { pool: { ...small, rows } });
+  expect(record.metrics.quality).toBeCloseTo(7 / 18, 9);
+});
+
 test('on the starter set, the fixed rubric is gamed and saturates while the evolving one teaches', async () => {
   const last = async (method) =>
     (await train(cpu, { method, seed: 0, settings: {} }, 4, { pool: starter })).at(-1).record.metrics;

@@ -22,7 +22,10 @@ const CHECKS = LIBRARY.filter(({ rule }) => !needsGroup(rule)).map((check) => ({
  */
 export function referenceRubric(pool: Group, labels: Labels): Rubric | undefined {
   const labelled = pool.answers.filter((answer) => labels.percentile(answer) !== null);
-  const best = labelled.filter((answer) => (labels.percentile(answer) ?? 0) >= BEST_FROM);
+  const rankOf = (answer: Answer): number => labels.percentile(answer) ?? 0;
+  // With pass or fail labels, many answers share the top rank, which then lies lower.
+  const from = Math.min(BEST_FROM, Math.max(...labelled.map(rankOf)));
+  const best = labelled.filter((answer) => rankOf(answer) >= from);
   const others = labelled.filter((answer) => !best.includes(answer));
   if (best.length === 0 || others.length === 0) return undefined;
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { groupOf, specOf, splitFor } from '../../../test/pools';
+import { Labels } from '../../data/labels';
 import { groupAdvantages } from '../../rubric/advantages';
 import { asFault } from '../../rubric/faults';
 import { LIBRARY } from '../../rubric/library';
@@ -72,4 +73,12 @@ test('a reference rubric penalises the probes’ faults only if the labels rank 
     return referenceRubric(pool, labels).criteria.find(({ text }) => text === 'Opens by parroting the prompt')?.weight;
   };
   expect([await parroting('ranked'), await parroting('unranked')]).toEqual([-10, undefined]);
+});
+
+test('pass or fail labels give a reference even when most answers pass', () => {
+  const group = groupOf('Why?', 'Because of rain.', 'Because of snow.', 'Because of wind.', 'No.');
+  const labels = new Labels({ responses: [1, 1, 1, 0].map((quality) => ({ quality })) }, group.answers, []);
+  expect(referenceRubric(group, labels).criteria).toContainEqual(
+    expect.objectContaining({ text: 'Gives a reason', weight: 10 }),
+  );
 });

@@ -47,7 +47,7 @@ interface CompareState {
   /** Why a variant could not run, by its label. */
   refusals: Record<string, string>;
   /** What a language model would be asked, to be approved before it is. */
-  cost?: { setup: CompareSetup; lines: string[] };
+  cost?: { runs: string; lines: string[] };
   task: Task;
 }
 
@@ -144,7 +144,9 @@ export function runComparison(): Promise<void> {
       const { lab, info } = await currentLab();
       const plan = planOf(setup, info.name);
       const paid = plan.variants.filter(({ settings }) => needsLanguageModel(settings));
-      if (paid.length > 0 && cost?.setup !== setup) {
+      // The keys name the data and the models too, so an approval covers these runs and no others.
+      const runs = plan.keys.join();
+      if (paid.length > 0 && cost?.runs !== runs) {
         const lines: string[] = [];
         for (const { label, method, settings } of paid) {
           const estimate = await lab.call(
@@ -154,7 +156,7 @@ export function runComparison(): Promise<void> {
           );
           lines.push(`${label}, for each seed and data set: ${describeEstimate(estimate)}`);
         }
-        return useCompare.setState({ cost: { setup, lines } });
+        return useCompare.setState({ cost: { runs, lines } });
       }
 
       useCompare.setState({ plan, refusals: {} });

@@ -85,6 +85,15 @@ function inputOf({ id, spec }: Lane): { id: string; spec: RunSpec; data: DataInp
   return { id, spec, data: dataInUse().input, models: currentSetup() };
 }
 
+/** The worker remembers a run's models, so this is all that keeps a run from calling one that was changed or removed. */
+function requireSameModels({ spec, models = {} }: Lane): void {
+  if (
+    Object.entries(identitiesFor(spec.settings)).some(([role, identity]) => role in models && models[role] !== identity)
+  ) {
+    throw new Error('This run began with a model that is not set up now; go back to that one, or reset.');
+  }
+}
+
 async function advance(lane: Lane, until: Stop): Promise<void> {
   const { signal } = interruption;
   const show = (progress?: Progress): void =>
@@ -100,10 +109,8 @@ async function advance(lane: Lane, until: Stop): Promise<void> {
   };
   try {
     show({ done: 0, total: 1 });
+    requireSameModels(lane);
     const models = identitiesFor(lane.spec.settings);
-    if (Object.entries(lane.models ?? {}).some(([role, identity]) => models[role] && models[role] !== identity)) {
-      throw new Error('This run began with another model; go back to that one, or reset.');
-    }
     const backend = lane.backend ?? (await currentLab()).info.name;
     const input = {
       ...inputOf(lane),
@@ -114,7 +121,9 @@ async function advance(lane: Lane, until: Stop): Promise<void> {
     const lab = await labOn(backend);
     const result = await lab.call('advance', input, { signal, onProgress }).finally(() => refreshUsage(lab));
     update(
-      'record' in result ? { backend, models, rounds: [...lane.rounds, result], part: undefined } : { part: result },
+      'record' in result
+        ? { backend, models, rounds: [...lane.rounds, result], part: undefined }
+        : { models, part: result },
     );
   } catch (error) {
     if (!signal.aborted) update({ error: messageOf(error) });
@@ -238,6 +247,7 @@ export function removeLane(index: number): void {
 }
 
 export async function fetchEvidence(lane: Lane, checkpoint: Checkpoint, prompt: number): Promise<Evidence> {
+  requireSameModels(lane);
   return (await labOn(lane.backend ?? 'cpu')).call('evidence', { ...inputOf(lane), checkpoint, prompt });
 }
 
