@@ -27,8 +27,8 @@ export async function benchVerdicts(): Promise<void> {
       .flatMap(({ text: answer }) => CRITERIA.map((criterion): Case => ({ prompt, answer, criterion }))),
   );
   const measure = async (
-    judge: (cases: Case[]) => Promise<boolean[]>,
-  ): Promise<{ rate: number; verdicts: boolean[] }> => {
+    judge: (cases: Case[]) => Promise<(boolean | undefined)[]>,
+  ): Promise<{ rate: number; verdicts: (boolean | undefined)[] }> => {
     await judge(warmUp.slice(0, 2));
     const started = performance.now();
     const verdicts = await judge(timed);
@@ -37,13 +37,15 @@ export async function benchVerdicts(): Promise<void> {
 
   const generate = await (await nodeRuntime()).library.pipeline('text-generation', folder, { dtype: 'fp32' });
   const plain = await measure(async (cases) => {
-    const verdicts: boolean[] = [];
+    const verdicts: (boolean | undefined)[] = [];
     for (const own of cases) {
       const [{ generated_text: chat }] = await generate(judgeMessages(own, 'word'), {
         max_new_tokens: 1,
         do_sample: false,
       });
-      verdicts.push(/yes/i.test(JSON.stringify(chat.at(-1))));
+      // Its one token need not be a verdict at all.
+      const word = /\b(yes|no)\b/i.exec(JSON.stringify(chat.at(-1)))?.[1];
+      verdicts.push(word ? word.toLowerCase() === 'yes' : undefined);
     }
     return verdicts;
   });
@@ -65,7 +67,7 @@ export async function benchVerdicts(): Promise<void> {
         'Rubric Lab, empty cache',
         ours.rate.toFixed(2),
         `${(ours.rate / plain.rate).toFixed(1)}×`,
-        `${same}/${timed.length}`,
+        `${same}/${plain.verdicts.filter((verdict) => verdict !== undefined).length}`,
       ],
     ]),
   );

@@ -95,7 +95,7 @@ export class LocalModel {
           name.replace('present_', 'past_').replace('present', 'past_key_values'),
           tensor,
         ]);
-        const last = logits.slice(null, -1, null).to('float32').data as Float32Array;
+        const last = (logits.to('float32').data as Float32Array).subarray(-logits.dims[2]);
         return {
           state: {
             cache: new library.DynamicCache(Object.fromEntries(pasts)),
@@ -109,8 +109,13 @@ export class LocalModel {
   }
 
   private verdictFrom(logits: Float32Array): Judgement {
-    const probabilities = this.library.softmax(logits);
-    const [yes, no] = [this.yes, this.no].map((tokens) => sum(tokens.map((token) => probabilities[token])));
+    let top = -Infinity;
+    for (let i = 0; i < logits.length; i++) if (logits[i] > top) top = logits[i];
+    let total = 0;
+    for (let i = 0; i < logits.length; i++) total += Math.exp(logits[i] - top);
+    const [yes, no] = [this.yes, this.no].map(
+      (tokens) => sum(tokens.map((token) => Math.exp(logits[token] - top))) / total,
+    );
     if (!(yes + no >= LEAST_MASS)) return { problem: 'the model was not about to say yes or no' };
     return { met: yes > no, confidence: Math.max(yes, no) / (yes + no) };
   }
