@@ -3,7 +3,7 @@ import type { BackendName } from '../../core/backends';
 import { resolveSettings } from '../../core/settings';
 import type { AlpacaExample, AlpacaRound, AlpacaSpec } from '../../lab/alpaca-run';
 import { ALPACA_SETTINGS, PUBLISHED } from '../../methods/alpaca/description';
-import { currentLab, labOn, useCompute } from './compute';
+import { currentLab, isHalted, labOn, useCompute } from './compute';
 import { useData } from './data';
 import { createPlayback } from './playback';
 
@@ -37,7 +37,7 @@ async function extend(): Promise<void> {
 export const alpacaPlayback = createPlayback({
   computed: () => useAlpaca.getState().rounds.length - 1,
   total: () => useAlpaca.getState().spec.settings.rounds,
-  ready: () => useData.getState().alpaca?.loaded !== undefined,
+  ready: () => !isHalted() && useData.getState().alpaca?.loaded !== undefined,
   extend,
   paceMs: 90,
 });

@@ -77,3 +77,8 @@ export async function chooseBackend(choice: BackendChoice): Promise<void> {
   const started = await workerFor(choice).catch(() => undefined);
   if (useCompute.getState().choice === choice) useCompute.setState({ info: started?.info });
 }
+
+/** After a failure, playing stops until the person has seen it and restarted. */
+export function isHalted(): boolean {
+  return useCompute.getState().failure !== undefined;
+}

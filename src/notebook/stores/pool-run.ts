@@ -14,7 +14,7 @@ import { METHODS, type MethodName } from '../../methods/list';
 import type { Estimate } from '../../methods/model-tools';
 import { needsLanguageModel } from '../../methods/needs';
 import type { Rubric } from '../../rubric/criterion';
-import { currentLab, labOn, useCompute } from './compute';
+import { currentLab, isHalted, labOn, useCompute } from './compute';
 import { createPlayback } from './playback';
 import { currentSetup, identitiesFor, refreshUsage } from './models';
 import { dataInUse, usePoolData } from './pool-data';
@@ -145,7 +145,9 @@ function computed(): number {
 export const poolPlayback = createPlayback({
   computed,
   ready: () =>
-    usePoolData.getState().inUse !== undefined && !usePoolRun.getState().lanes.some(({ unapproved }) => unapproved),
+    !isHalted() &&
+    usePoolData.getState().inUse !== undefined &&
+    !usePoolRun.getState().lanes.some(({ unapproved }) => unapproved),
   total: () => Number(usePoolRun.getState().shared.rounds),
   async extend() {
     const behind = working().filter(({ rounds }) => rounds.length - 1 === computed());
