@@ -1,7 +1,7 @@
 import { defineConfig } from '@playwright/test';
 import { findBrowser, QUIET_FLAGS } from './scripts/browser.js';
 
-const port = 4179;
+const port = Number(process.env.RUBRIC_LAB_PORT ?? 4179);
 
 export default defineConfig({
   testDir: 'e2e',
