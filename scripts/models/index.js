@@ -2,4 +2,5 @@
 export { ENCODER, ensureEncoder } from './encoder.js';
 export { ensureLanguageModel } from './language-model.js';
 export { startLlamaServer } from './llama-server.js';
-export { LANGUAGE_MODEL } from './weights.js';
+export { askPython } from './python.js';
+export { ensureWeights, LANGUAGE_MODEL } from './weights.js';
