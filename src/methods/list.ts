@@ -22,3 +22,6 @@ export const METHODS = {
 
 export type MethodName = keyof typeof METHODS;
 export const METHOD_NAMES = Object.keys(METHODS) as MethodName[];
+
+/** The method of a run on a pool. */
+export const poolMethod = (name: MethodName): (typeof METHODS)[MethodName] => METHODS[name];
