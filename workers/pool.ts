@@ -4,7 +4,7 @@ import type { ModelSetup } from '../src/core/model-setup';
 import { endsPhase, type Stage } from '../src/core/run';
 import type { ValuesOf } from '../src/core/settings';
 import { summarisePool, type Pool } from '../src/data/pool';
-import { readPool, type PoolSource } from '../src/data/sources';
+import { dataAs, readData, summariseData, type Data, type DataSource } from '../src/data/sources';
 import { splitPool, type Split } from '../src/data/split';
 import { estimateCost } from '../src/lab/estimate';
 import { gatherEvidence, type Evidence } from '../src/lab/evidence';
@@ -22,7 +22,7 @@ import { bench } from './models';
 /** `key` stands for the bytes in `source`, which have no identity once they have been posted. */
 export interface DataInput {
   key: string;
-  source: PoolSource;
+  source: DataSource;
 }
 
 interface RunInput {
@@ -60,12 +60,13 @@ interface LiveRun {
 }
 
 // Every call carries all that it needs, and these only save time, so a new worker can take over at any stage.
-const pools = recent<Pool>(2);
+const sets = recent<Data>(3);
 const splits = recent<Split>(4);
 const idle = new Map<string, LiveRun>();
 const IDLE_RUNS = 8;
 
-const poolOf = ({ key, source }: DataInput, job: Job): Promise<Pool> => pools(key, () => readPool(source, job));
+export const dataOf = ({ key, source }: DataInput, job: Job): Promise<Data> => sets(key, () => readData(source, job));
+export const poolOf = async (data: DataInput, job: Job): Promise<Pool> => dataAs(await dataOf(data, job), ['pool']);
 
 function splitOf({ data, spec }: RunInput, job: Job): Promise<Split> {
   const settings = settingsOf(spec);
@@ -160,6 +161,7 @@ const modelOf = ({ models, role }: ToolInput, job: Job): CachedModel =>
 
 export const poolHandlers = {
   poolSummary: async (data: DataInput, job: Job) => summarisePool(await poolOf(data, job)),
+  dataSummary: async (data: DataInput, job: Job) => summariseData(await dataOf(data, job)),
   testPrompts: async (input: RunInput, job: Job) =>
     (await splitOf(input, job)).test.map(({ pool }) => pool.prompt.text.slice(0, 120)),
   advance,

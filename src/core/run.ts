@@ -1,3 +1,5 @@
+import type { EpisodeView, ScoringView } from './agent-views';
+
 /** A metric with nothing to average is null, and draws as a gap. */
 export type Metrics = Record<string, number | null>;
 
@@ -11,6 +13,10 @@ export interface RoundRecord {
   map?: MapPoint[];
   matrix?: MatrixView;
   pairs?: PairView[];
+  /** Of an agent: its episodes on the first few held-out questions. */
+  episodes?: EpisodeView[];
+  /** Of AdaRubric: how the round's last batch of episodes was scored, filtered and paired. */
+  scoring?: ScoringView;
 }
 
 export interface MapPoint {

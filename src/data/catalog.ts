@@ -94,12 +94,59 @@ export const CATALOG = {
       },
     ],
   },
+  hotpotqa: {
+    title: 'HotpotQA',
+    about:
+      '1,539 questions that each need two of their ten Wikipedia paragraphs. 500 are the ARCO paper’s evaluation split.',
+    licence: 'CC BY-SA 4.0',
+    credit: 'Collected by Yang et al.; written and labelled by crowd workers.',
+    files: [
+      {
+        path: 'zihangtian/ARCO/5974454e522e8997b92bb9c4e5a656ff23894e72/data/hotpotqa/splits/dev.jsonl',
+        bytes: 3144678,
+        sha256: '012a0e45b78ce8f553c9af0bd6ee889d8bdf3ed3b6272c584e65c62be43e6266',
+      },
+      {
+        path: 'megagonlabs/RPT/cf2bc1b1b4edd0318b84179e732ec476c4e20a6e/data/hotpotqa/train.jsonl',
+        bytes: 1855706,
+        sha256: 'e587f80176337ff705ca2f9c178f2bd784280b388abf302ad4071c482baa0dfb',
+      },
+      {
+        path: 'megagonlabs/RPT/cf2bc1b1b4edd0318b84179e732ec476c4e20a6e/data/hotpotqa/dev.jsonl',
+        bytes: 1879309,
+        sha256: 'c6fa5317cc316b65b3c82d441ea641aef4a588b4aaec9377bbd167637d8665e8',
+      },
+      {
+        path: 'megagonlabs/RPT/cf2bc1b1b4edd0318b84179e732ec476c4e20a6e/data/hotpotqa/test.jsonl',
+        bytes: 3124218,
+        sha256: '3ab48ee61e64301dff1efbb956ca5ebdfcd1569a2e9d7381fd882e070badfb2a',
+      },
+    ],
+  },
+  'tau-bench': {
+    title: 'τ-bench airline',
+    about: '200 conversations in which GPT-4o serves an airline’s customers with tools: 4 tries at each of 50 tasks.',
+    licence: 'MIT',
+    credit: 'Collected by Yao et al. at Sierra; success was decided by the environment’s own check.',
+    files: [
+      {
+        path: 'sierra-research/tau-bench/59a200c6d575d595120f1cb70fea53cef0632f6b/historical_trajectories/gpt-4o-airline.json',
+        bytes: 4114038,
+        sha256: 'e9e6c0297660c537f83d4fd9c476ce7a9a86ecd2784874b7bfc13be598e37bfa',
+      },
+    ],
+  },
 } satisfies Record<string, CatalogSet>;
 
 export type CatalogName = keyof typeof CATALOG;
 
 export function setBytes(set: CatalogSet): number {
   return sum(set.files.map((file) => file.bytes));
+}
+
+/** Stands for the whole set in a run. */
+export function setChecksum(set: CatalogSet): string {
+  return set.files.map(({ sha256 }) => sha256).join('+');
 }
 
 export function fileName(file: CatalogFile): string {

@@ -1,4 +1,4 @@
-import { CATALOG, type CatalogName } from './catalog';
+import { CATALOG, setChecksum, type CatalogName } from './catalog';
 import type { Pool, PoolRow } from './pool';
 import { poolComparisons, type Comparison } from './preference-pairs';
 
@@ -76,6 +76,5 @@ export const PUBLIC_POOLS = Object.keys(READERS) as PublicPoolName[];
 
 export async function readPublicPool(name: PublicPoolName, files: Blob[]): Promise<Pool> {
   const parsed = await Promise.all(files.map(async (file) => JSON.parse(await file.text()) as never[]));
-  const { title, files: pinned } = CATALOG[name];
-  return { title, checksum: pinned.map(({ sha256 }) => sha256).join('+'), refused: [], ...READERS[name](parsed) };
+  return { title: CATALOG[name].title, checksum: setChecksum(CATALOG[name]), refused: [], ...READERS[name](parsed) };
 }

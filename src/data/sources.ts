@@ -1,12 +1,124 @@
+// The page may load this file: each reader comes only when it is used.
+import { count } from '../core/format';
 import type { Job } from '../core/job';
-import type { Pool } from './pool';
-import { readPoolFile } from './pool-file';
-import { readPublicPool, type PublicPoolName } from './public-pools';
+import { Refusal } from '../core/refusal';
+import { CATALOG } from './catalog';
+import { summarisePool, type Pool, type PoolSummary } from './pool';
+import type { PublicPoolName } from './public-pools';
+import { partsOf, type QuestionSet } from './questions';
+import { STARTER_QUESTIONS } from './starter-questions/about';
+import { STARTER } from './starter/about';
+import type { TrajectorySet } from './trajectories';
 
-/** Where a pool comes from, with the bytes that it needs. */
+export type Data =
+  ({ kind: 'pool' } & Pool) | ({ kind: 'questions' } & QuestionSet) | ({ kind: 'trajectories' } & TrajectorySet);
+export type DataKind = Data['kind'];
+
+export type BuiltInName = 'starter' | 'starter-questions';
+export type PublicName = PublicPoolName | 'hotpotqa' | 'tau-bench';
+export type DataName = BuiltInName | PublicName;
+
+/** Where data comes from, with the bytes that it needs. */
+export type DataSource = { name: BuiltInName } | { name: PublicName; files: Blob[] } | { name: 'file'; file: File };
 export type PoolSource = { name: 'starter' } | { name: PublicPoolName; files: Blob[] } | { name: 'file'; file: File };
 
-export async function readPool(source: PoolSource, job: Job): Promise<Pool> {
-  if (source.name === 'starter') return (await import('./starter/compose')).starterPool();
-  return source.name === 'file' ? readPoolFile(source.file, job) : readPublicPool(source.name, source.files);
+export interface NamedData {
+  title: string;
+  about: string;
+  credit: string;
+  kind: DataKind;
+  /** It has to be downloaded, and CATALOG has it under the same name. */
+  catalogued: boolean;
+}
+
+const catalogued = (name: PublicName, kind: DataKind): NamedData => ({ ...CATALOG[name], kind, catalogued: true });
+
+export const DATA_SETS: Record<DataName, NamedData> = {
+  starter: { ...STARTER, kind: 'pool', catalogued: false },
+  'alpaca-eval': catalogued('alpaca-eval', 'pool'),
+  pandalm: catalogued('pandalm', 'pool'),
+  llmbar: catalogued('llmbar', 'pool'),
+  'starter-questions': { ...STARTER_QUESTIONS, kind: 'questions', catalogued: false },
+  hotpotqa: catalogued('hotpotqa', 'questions'),
+  'tau-bench': catalogued('tau-bench', 'trajectories'),
+};
+
+export const DATA_NAMES = Object.keys(DATA_SETS) as DataName[];
+export const isPublic = (name: DataName): name is PublicName => DATA_SETS[name].catalogued;
+
+/** What each kind of data is, and what its summary's `prompts` and `responses` count. */
+export const DATA_KINDS: Record<DataKind, { what: string; prompts: string; responses: string }> = {
+  pool: { what: 'a pool of answers', prompts: 'prompts', responses: 'answers' },
+  questions: { what: 'questions with paragraphs to search', prompts: 'questions', responses: 'paragraphs' },
+  trajectories: { what: 'an agent’s trajectories', prompts: 'tasks', responses: 'trajectories' },
+};
+
+export async function readData(source: DataSource, job: Job): Promise<Data> {
+  switch (source.name) {
+    case 'starter':
+      return { kind: 'pool', ...(await import('./starter/compose')).starterPool() };
+    case 'starter-questions':
+      return { kind: 'questions', ...(await import('./starter-questions/compose')).starterQuestions() };
+    case 'hotpotqa':
+      return { kind: 'questions', ...(await (await import('./public-agent-sets')).readHotpotQa(source.files)) };
+    case 'tau-bench':
+      return { kind: 'trajectories', ...(await (await import('./public-agent-sets')).readTauBench(source.files)) };
+    case 'alpaca-eval':
+    case 'pandalm':
+    case 'llmbar':
+      return { kind: 'pool', ...(await (await import('./public-pools')).readPublicPool(source.name, source.files)) };
+    case 'file':
+      return { kind: 'pool', ...(await (await import('./pool-file')).readPoolFile(source.file, job)) };
+  }
+}
+
+/** Refuses data of any other kind. `user` names what needs it. */
+export function dataAs<Kind extends DataKind>(
+  data: Data,
+  kinds: readonly Kind[],
+  user = 'This',
+): Extract<Data, { kind: Kind }> {
+  if (kinds.some((kind) => kind === data.kind)) return data as Extract<Data, { kind: Kind }>;
+  const needed = kinds.map((kind) => DATA_KINDS[kind].what).join(', or ');
+  throw new Refusal(`${user} needs ${needed}, and ${data.title} holds ${DATA_KINDS[data.kind].what}.`);
+}
+
+export async function readPool(source: DataSource, job: Job): Promise<Pool> {
+  return dataAs(await readData(source, job), ['pool']);
+}
+
+export interface DataSummary extends PoolSummary {
+  kind: DataKind;
+}
+
+export function summariseData(data: Data): DataSummary {
+  const { kind, title, checksum, refused, notes } = data;
+  const known = { kind, title, checksum, refused, notes };
+  if (data.kind === 'pool') return { ...summarisePool(data), kind };
+  if (data.kind === 'trajectories')
+    return {
+      ...known,
+      prompts: new Set(data.rows.map(({ trajectory }) => trajectory.taskId)).size,
+      responses: data.rows.length,
+      labelled: data.rows.filter(({ outcome, rating }) => (outcome ?? rating) !== undefined).length,
+    };
+  const { train, tuning, test } = partsOf(data);
+  const total = (size: (row: QuestionSet['rows'][number]) => number): number =>
+    data.rows.reduce((before, row) => before + size(row), 0);
+  return {
+    ...known,
+    notes: [
+      `${count(train.length)} questions are for training, ${count(tuning.length)} for tuning and ${count(test.length)} for testing.`,
+      ...notes,
+    ],
+    prompts: data.rows.length,
+    responses: total(({ question }) => question.paragraphs.length),
+    labelled: total(({ key }) => key.supporting.length),
+  };
+}
+
+/** Such as "805 prompts, 12,880 answers, 12,880 labelled". */
+export function describeCounts({ kind, prompts, responses, labelled }: DataSummary): string {
+  const names = DATA_KINDS[kind];
+  return `${count(prompts)} ${names.prompts}, ${count(responses)} ${names.responses}, ${count(labelled)} ${kind === 'questions' ? 'supporting' : 'labelled'}`;
 }

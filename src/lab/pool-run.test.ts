@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { hasNodeGpu, openCpu, openGpu } from '../../test/backends';
 import { shuffled, small, specOf, splitFor, starter, train } from '../../test/pools';
 import * as tf from '../compute/tf';
-import { METHOD_NAMES } from '../methods/list';
+import { methodsFor } from '../methods/list';
 import { NO_EDITS } from '../rubric/edits';
 import { libraryRule } from '../rubric/library';
 import { gatherEvidence } from './evidence';
@@ -13,7 +13,7 @@ beforeAll(async () => void (cpu = await openCpu()));
 
 const weightsAfter = async (spec, pool = small) => (await train(cpu, spec, 2, { pool })).at(-1).checkpoint.networks;
 
-describe.each(METHOD_NAMES)('%s', (method) => {
+describe.each(methodsFor('pool'))('%s', (method) => {
   const spec = specOf(method);
 
   test('shuffled test labels change no weight', async () => {

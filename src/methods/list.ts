@@ -1,3 +1,8 @@
+import { Refusal } from '../core/refusal';
+import type { DataKind } from '../data/sources';
+import { ADARUBRIC } from './adarubric/description';
+import { OUTCOME_ONLY } from './agents/description';
+import { ARCO } from './arco/description';
 import { BEST_FIXED, FIXED, LONGER_WINS, ORACLE } from './baselines/description';
 import { bestFixed, fixed, longerWins, oracle } from './baselines/methods';
 import type { MethodDescription } from './description';
@@ -7,10 +12,21 @@ import { EVOLM } from './evolm/description';
 import { evoLm } from './evolm/method';
 import { EVORUBRICS } from './evorubrics/description';
 import { evoRubrics } from './evorubrics/method';
+import type { Family } from './families';
 import type { Training } from './method';
 
-/** A method only composes the players that it is handed, so this list holds no tensor code and the page can load it. */
-export const METHODS = {
+interface PoolMethod extends MethodDescription {
+  family?: 'pool';
+  create(context: never): Training | Promise<Training>;
+}
+
+interface AgentMethod extends MethodDescription {
+  family: 'agent';
+  /** It can also score trajectories that came from elsewhere. */
+  scoresTrajectories?: boolean;
+}
+
+const LIST = {
   'dynamic-rubric': { ...DYNAMIC_RUBRIC, create: dynamicRubric },
   evorubrics: { ...EVORUBRICS, create: evoRubrics },
   evolm: { ...EVOLM, create: evoLm },
@@ -18,10 +34,31 @@ export const METHODS = {
   'best-fixed': { ...BEST_FIXED, create: bestFixed },
   'longer-wins': { ...LONGER_WINS, create: longerWins },
   oracle: { ...ORACLE, create: oracle },
-} satisfies Record<string, MethodDescription & { create(context: never): Training | Promise<Training> }>;
+  arco: { ...ARCO, family: 'agent' },
+  adarubric: { ...ADARUBRIC, family: 'agent', scoresTrajectories: true },
+  'outcome-only': { ...OUTCOME_ONLY, family: 'agent' },
+} satisfies Record<string, PoolMethod | AgentMethod>;
 
-export type MethodName = keyof typeof METHODS;
+export type MethodName = keyof typeof LIST;
+
+/** A method only composes the players that it is handed, so this list holds no tensor code and the page can load it. */
+export const METHODS: Record<MethodName, PoolMethod | AgentMethod> = LIST;
 export const METHOD_NAMES = Object.keys(METHODS) as MethodName[];
 
-/** The method of a run on a pool. */
-export const poolMethod = (name: MethodName): (typeof METHODS)[MethodName] => METHODS[name];
+export const familyOf = (name: MethodName): Family => METHODS[name].family ?? 'pool';
+
+/** The kinds of data that a method runs on. */
+export function dataKindsOf(name: MethodName): DataKind[] {
+  const method = METHODS[name];
+  if (method.family !== 'agent') return ['pool'];
+  return method.scoresTrajectories ? ['questions', 'trajectories'] : ['questions'];
+}
+
+export const methodsFor = (kind: DataKind): MethodName[] =>
+  METHOD_NAMES.filter((name) => dataKindsOf(name).includes(kind));
+
+export function poolMethod(name: MethodName): PoolMethod {
+  const method = METHODS[name];
+  if (method.family === 'agent') throw new Refusal(`${method.title} trains an agent, and cannot run on a pool.`);
+  return method;
+}
