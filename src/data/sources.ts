@@ -56,7 +56,7 @@ export const DATA_KINDS: Record<DataKind, { what: string; prompts: string; respo
 export async function readData(source: DataSource, job: Job): Promise<Data> {
   switch (source.name) {
     case 'starter':
-      return { kind: 'pool', ...(await import('./starter/compose')).starterPool() };
+      return { kind: 'pool', ...(await (await import('./starter/compose')).starterPool()) };
     case 'starter-questions':
       return { kind: 'questions', ...(await import('./starter-questions/compose')).starterQuestions() };
     case 'hotpotqa':

@@ -24,7 +24,12 @@ interface AgentMethod extends MethodDescription {
   family: 'agent';
   /** It can also score trajectories that came from elsewhere. */
   scoresTrajectories?: boolean;
+  create(context: never): never;
 }
+
+const create = (): never => {
+  throw new Refusal('This method trains an agent, and cannot run on a pool.');
+};
 
 const LIST = {
   'dynamic-rubric': { ...DYNAMIC_RUBRIC, create: dynamicRubric },
@@ -34,9 +39,9 @@ const LIST = {
   'best-fixed': { ...BEST_FIXED, create: bestFixed },
   'longer-wins': { ...LONGER_WINS, create: longerWins },
   oracle: { ...ORACLE, create: oracle },
-  arco: { ...ARCO, family: 'agent' },
-  adarubric: { ...ADARUBRIC, family: 'agent', scoresTrajectories: true },
-  'outcome-only': { ...OUTCOME_ONLY, family: 'agent' },
+  arco: { ...ARCO, family: 'agent', create },
+  adarubric: { ...ADARUBRIC, family: 'agent', scoresTrajectories: true, create },
+  'outcome-only': { ...OUTCOME_ONLY, family: 'agent', create },
 } satisfies Record<string, PoolMethod | AgentMethod>;
 
 export type MethodName = keyof typeof LIST;
