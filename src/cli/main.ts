@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { Refusal } from '../core/refusal';
 import { addAlpacaCommand } from './alpaca';
+import { addInspectCommand } from './inspect';
 import { addModelCommands } from './models';
 import { addRunCommand } from './run';
 import { addServeCommand } from './serve';
@@ -10,6 +11,7 @@ import { addServeCommand } from './serve';
 const program = new Command('rubric-lab').description(description).version(version).exitOverride();
 addServeCommand(program);
 addRunCommand(program);
+addInspectCommand(program);
 addAlpacaCommand(program);
 addModelCommands(program);
 

@@ -2,6 +2,7 @@ import { Option } from 'commander';
 import { BACKEND_CHOICES, type BackendChoice } from '../core/backends';
 import { Refusal } from '../core/refusal';
 import { describeRange, type Schema, type SettingValues } from '../core/settings';
+import { parseColumnMap, ROLE_NAMES, type ColumnMap } from '../data/import/columns';
 
 /** The options of every command that trains. */
 export interface TrainingOptions {
@@ -31,4 +32,12 @@ export function settingsHelp(schema: Schema): string {
     ([key, setting]) => `  ${key}=${setting.default}  (${describeRange(setting)})\n      ${setting.help}`,
   );
   return `\nSettings, with their defaults:\n${lines.join('\n')}`;
+}
+
+/** For every command that reads a data file. Its value is a ColumnMap. */
+export function mapOption(): Option {
+  return new Option(
+    '--map <role=column,…>',
+    `name a file’s columns, if its layout is not known; the roles are ${ROLE_NAMES.join(', ')}`,
+  ).argParser((text, earlier?: ColumnMap) => ({ ...earlier, ...parseColumnMap(text) }));
 }

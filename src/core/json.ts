@@ -2,27 +2,63 @@ import type { ZodError } from 'zod';
 import { LIMITS } from './limits';
 import { messageOf } from './refusal';
 
-function withLowerKeys(value: unknown, depth: number): unknown {
+export type Fields = Record<string, unknown>;
+
+export function isFields(value: unknown): value is Fields {
+  return value !== null && typeof value === 'object' && !Array.isArray(value);
+}
+
+/** A key or a column's name as every format here spells them: "Response A" is response_a. */
+export function plainKey(key: string): string {
+  return key
+    .trim()
+    .toLowerCase()
+    .replace(/[\s-]+/g, '_');
+}
+
+/** The keys under these are content, such as a tool's arguments, and keep their spelling. */
+const VERBATIM = new Set(['arguments', 'action_input', 'observation']);
+
+/** A copy with plain keys. It refuses a value that is nested too deep. */
+export function withPlainKeys(value: unknown, depth = 0, spell = plainKey): unknown {
   if (value === null || typeof value !== 'object') return value;
   if (depth >= LIMITS.jsonDepth) throw new Error(`it is nested more than ${LIMITS.jsonDepth} deep`);
-  if (Array.isArray(value)) return value.map((item) => withLowerKeys(item, depth + 1));
+  if (Array.isArray(value)) return value.map((item) => withPlainKeys(item, depth + 1, spell));
   return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [key.trim().toLowerCase(), withLowerKeys(item, depth + 1)]),
+    Object.entries(value).map(([key, item]) => [
+      spell(key),
+      withPlainKeys(item, depth + 1, VERBATIM.has(key) ? String : spell),
+    ]),
   );
 }
 
-/** Parses someone's JSON. Keys come back in lower case, as every format here spells them. */
-export function parseJson(text: string): unknown {
-  let value: unknown;
+/** Parses someone's JSON, with its keys as they are. */
+export function parseExactJson(text: string): unknown {
   try {
-    value = JSON.parse(text);
+    return JSON.parse(text);
   } catch (error) {
     const cause = text.includes('\0')
       ? 'it is not UTF-8 text'
       : `it is not valid JSON: ${messageOf(error).replace(/\s+/g, ' ')}`;
     throw new Error(cause, { cause: error });
   }
-  return withLowerKeys(value, 0);
+}
+
+/** Parses someone's JSON. Keys come back plain. */
+export function parseJson(text: string): unknown {
+  return withPlainKeys(parseExactJson(text));
+}
+
+/** JSON that stays on its line: some readers end a line at U+0085, U+2028 and U+2029. */
+export function toJson(value: unknown, indent?: number): string {
+  return JSON.stringify(value, null, indent).replace(
+    /[\u0085\u2028\u2029]/g,
+    (end) => `\\u${end.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+export function toJsonLines(values: unknown[]): string {
+  return values.map((value) => `${toJson(value)}\n`).join('');
 }
 
 /** The first thing wrong, and where. */

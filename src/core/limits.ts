@@ -2,6 +2,7 @@
 export const LIMITS = {
   fileBytes: 500e6,
   answers: 500_000,
+  rows: 1_000_000,
   answersAPrompt: 1024,
   textCharacters: 200_000,
   jsonDepth: 64,

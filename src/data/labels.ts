@@ -10,7 +10,8 @@ const BELOW_ALL = -1;
 export class Labels {
   /** A real answer's percentile within its prompt; BELOW_ALL for a ranked probe. */
   private readonly ranks = new Map<Answer, number>();
-  private readonly judged?: [better: Answer, worse: Answer][];
+  /** For data labelled in pairs: the answers that each one beat, once for each comparison. */
+  private readonly beaten?: Map<Answer, Answer[]>;
 
   /** `real` follows the row's responses. `probes` are the ones to rank last, if the row has labels at all. */
   constructor(row: PoolRow, real: Answer[], probes: Answer[]) {
@@ -19,7 +20,8 @@ export class Labels {
     );
     percentiles(labelled.map(({ quality }) => quality)).forEach((rank, i) => this.ranks.set(labelled[i].answer, rank));
     if (labelled.length > 0) for (const probe of probes) this.ranks.set(probe, BELOW_ALL);
-    this.judged = row.pairs?.map(([better, worse]) => [real[better], real[worse]]);
+    this.beaten = row.pairs && new Map(real.map((answer) => [answer, []]));
+    for (const [better, worse] of row.pairs ?? []) this.beaten?.get(real[better])?.push(real[worse]);
   }
 
   /** Up to `size` labelled answers, drawn at random and listed best first, with the pairs among them that are known. */
@@ -52,10 +54,10 @@ export class Labels {
     const ranks = answers.map((answer) => this.ranks.get(answer) ?? NaN);
     const pairs: Pair[] = [];
     for (let i = 0; i < answers.length; i++) {
+      const beaten = this.beaten?.get(answers[i]) ?? [];
       for (let j = 0; j < answers.length; j++) {
-        if (this.judged && ranks[j] !== BELOW_ALL) {
-          for (const [better, worse] of this.judged)
-            if (better === answers[i] && worse === answers[j]) pairs.push([i, j]);
+        if (this.beaten && ranks[j] !== BELOW_ALL) {
+          for (const worse of beaten) if (worse === answers[j]) pairs.push([i, j]);
         } else if (ranks[i] > ranks[j]) pairs.push([i, j]);
       }
     }

@@ -9,14 +9,27 @@ export interface Response {
   source?: string;
 }
 
+export interface Turn {
+  role: string;
+  content: string;
+}
+
 export interface PoolRow {
+  /** A conversation is written out here with its roles. */
   prompt: string;
+  /** Present if the prompt is a conversation of several turns. */
+  messages?: Turn[];
   responses: Response[];
   /** For data labelled in pairs: only these comparisons are known. */
   pairs?: Pair[];
   rubric?: Rubric;
   /** The part of the data set, where its parts are reported apart. */
   part?: string;
+}
+
+/** A row's prompt as chat messages. */
+export function messagesOf({ prompt, messages }: PoolRow): Turn[] {
+  return messages ?? [{ role: 'user', content: prompt }];
 }
 
 export interface RefusedRow {

@@ -1,3 +1,4 @@
+import { toJsonLines } from '../core/json';
 import { Refusal } from '../core/refusal';
 import { range } from '../core/statistics';
 import type { PoolRow } from '../data/pool';
@@ -30,18 +31,17 @@ export async function sampleAnswers(
   const problems = replies.flatMap((reply) => ('problem' in reply ? reply.problem : []));
   if (problems.length === replies.length) throw new Refusal(`${model.name} gave no answer: ${problems[0]}.`);
 
-  const lines = rows.map(({ prompt, rubric }, row) => {
+  const lines = rows.map(({ prompt, messages, rubric }, row) => {
     const own = replies.slice(row * answers, (row + 1) * answers);
     const responses = own.flatMap((reply) =>
       'problem' in reply ? [] : { text: reply.text, source: model.name + (reply.cutOff ? ', cut off' : '') },
     );
-    // Some readers end a line at these two.
-    return `${JSON.stringify({ prompt, responses, rubric }).replace(/[\u2028\u2029]/g, (end) => `\\u${end.charCodeAt(0).toString(16)}`)}\n`;
+    return { prompt: messages ?? prompt, responses, rubric };
   });
   const cutOff = replies.filter((reply) => 'cutOff' in reply && reply.cutOff).length;
   const failed = problems.length > 0 ? `${problems.length} failed and are left out (${problems[0]})` : 'none failed';
   return {
-    jsonl: lines.join(''),
+    jsonl: toJsonLines(lines),
     summary: `${replies.length - problems.length} answers to ${rows.length} prompts; ${cutOff} were cut off at the length limit, and ${failed}.`,
   };
 }

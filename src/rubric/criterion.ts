@@ -1,12 +1,15 @@
 import type { MeasureName } from './measures';
 
-/** A declarative way to decide a criterion. No rule holds code or a pattern, so none can run for long. */
-export type Rule =
+export type SimpleRule =
   | { kind: 'atLeast' | 'below'; measure: MeasureName; value: number }
   /** Against the other answers in the group: more than most of them, less than most, or more than all. */
   | { kind: 'aboveGroup' | 'belowGroup' | 'topOfGroup'; measure: MeasureName }
   | { kind: 'mentions'; phrase: string }
+  | { kind: 'avoids'; phrase: string }
   | { kind: 'makesPoint'; sentence: string };
+
+/** A declarative way to decide a criterion. No rule holds code or a pattern, so none can run for long. */
+export type Rule = SimpleRule | { kind: 'anyOf' | 'allOf'; rules: SimpleRule[] };
 
 /** What a verifier is asked. It never sees the weight. */
 export interface Check {

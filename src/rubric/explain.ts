@@ -42,7 +42,14 @@ function measureSpans(name: MeasureName, answer: Answer, group: Group): Span[] {
 }
 
 export function explain(rule: Rule, answer: Answer, group: Group): Explanation {
-  if (rule.kind === 'mentions') {
+  if ('rules' in rule) {
+    const parts = rule.rules.map((part) => explain(part, answer, group));
+    const spans: Span[] = [];
+    for (const span of parts.flatMap((part) => part.spans).sort(([a], [b]) => a - b))
+      if (span[0] >= (spans.at(-1)?.[1] ?? 0)) spans.push(span);
+    return { reason: parts.map(({ reason }) => reason).join(rule.kind === 'anyOf' ? ' Or: ' : ' And: '), spans };
+  }
+  if ('phrase' in rule) {
     const start = findPhrase(wordsOf(rule.phrase), answer);
     const end = start + wordsOf(rule.phrase).length;
     if (start < 0) return { reason: 'The phrase does not occur.', spans: [] };

@@ -1,54 +1,73 @@
-import { z } from 'zod';
-import { describeIssue, parseJson } from '../core/json';
-import { LIMITS } from '../core/limits';
+import { isFields, parseJson, withPlainKeys } from '../core/json';
 import { messageOf, Refusal } from '../core/refusal';
 import type { Rubric } from './criterion';
-import { ruleByWording } from './library';
-import { MEASURE_NAMES } from './measures';
+import { draftOfList, draftOfValue, type Draft } from './foreign';
+import { suggestRule } from './match';
+import { parseRubric } from './schema';
 
-const measure = z.enum(MEASURE_NAMES);
-const wording = z
-  .string()
-  .overwrite((text) => text.replace(/\s+/g, ' '))
-  .trim()
-  .min(1)
-  .max(2000);
+const MAX_BYTES = 10e6;
 
-const ruleSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.enum(['atLeast', 'below']), measure, value: z.number() }),
-  z.object({ kind: z.enum(['aboveGroup', 'belowGroup', 'topOfGroup']), measure }),
-  z.object({ kind: z.literal('mentions'), phrase: wording.max(200) }),
-  z.object({ kind: z.literal('makesPoint'), sentence: wording }),
-]);
+export interface ImportedRubric {
+  rubric: Rubric;
+  format: string;
+  /** The criteria whose rules were guessed from their wording. */
+  matched: string[];
+  notes: string[];
+}
 
-const criterionSchema = z
-  .object({ text: wording, weight: z.number().min(-1e6).max(1e6), rule: ruleSchema.nullish() })
-  .transform(({ text, weight, rule }) => ({ text, weight, rule: rule ?? ruleByWording(text) }));
+/** Gives each criterion that has no rule the one that its wording suggests. */
+export function matchRules({ criteria }: Rubric): Pick<ImportedRubric, 'rubric' | 'matched'> {
+  const ruled = criteria.map((own) => ({ ...own, rule: own.rule ?? suggestRule(own.text) }));
+  return {
+    rubric: { criteria: ruled },
+    matched: ruled.filter(({ rule }, i) => rule && !criteria[i].rule).map(({ text }) => text),
+  };
+}
 
-/** A criterion with no rule gets the one that its wording names, if any. */
-export const rubricSchema = z.object({
-  criteria: z
-    .array(criterionSchema)
-    .max(LIMITS.criteria, `a rubric holds at most ${LIMITS.criteria} criteria`)
-    .refine(
-      (criteria) => criteria.some(({ weight }) => weight !== 0),
-      'at least one criterion needs a weight other than 0',
-    )
-    .refine(
-      (criteria) => new Set(criteria.map(({ text }) => text)).size === criteria.length,
-      'two criteria have the same text',
-    ),
-});
+function finish({ format, criteria, notes }: Draft): ImportedRubric {
+  // Other formats let a criterion stand twice, and then it counts twice.
+  const byText = new Map<unknown, Draft['criteria'][number]>();
+  for (const own of criteria) {
+    const earlier = byText.get(own.text);
+    byText.set(own.text, earlier ? { ...earlier, weight: Number(earlier.weight) + Number(own.weight) } : own);
+  }
+  const repeats = criteria.length - byText.size;
+  return {
+    ...matchRules(parseRubric({ criteria: [...byText.values()] })),
+    format,
+    notes: repeats > 0 ? [...notes, `Repeated criteria, joined by adding their weights: ${repeats}.`] : notes,
+  };
+}
 
-export async function readRubricFile(file: File): Promise<Rubric> {
+/** A parsed rubric in any known format. In the lab's own, a criterion has the rule that it was given, and no guess. */
+export function rubricOfValue(value: unknown): ImportedRubric {
+  const own = isFields(value) && [value.criteria].flat().some((item) => isFields(item) && 'text' in item);
+  const draft = own ? undefined : draftOfValue(value);
+  return draft ? finish(draft) : { rubric: parseRubric(value), format: 'Rubric Lab', matched: [], notes: [] };
+}
+
+async function rubricOfText(text: string, name: string): Promise<ImportedRubric> {
+  if (text.includes('\0')) throw new Error('it is not UTF-8 text');
+  if (text === '') throw new Error('it is empty');
+  if (/^\{.*\}\s*\n\{/.test(text)) return rubricOfValue(text.split(/\n+/).map(parseJson));
+  if (/\.jsonl?$/i.test(name) || /^(?:\{|\[\s*["{])/.test(text)) return rubricOfValue(parseJson(text));
+  if (/\.ya?ml$/i.test(name) || /^(?:tests:|defaultTest:|assert:|\s{0,8}- (?:type|text|requirement):)/m.test(text))
+    return rubricOfValue(withPlainKeys((await import('yaml')).parse(text, { merge: true, prettyErrors: false })));
+  return finish(draftOfList(text));
+}
+
+/** The lab's own format, HealthBench, promptfoo, AdaRubric, or a list. */
+export async function importRubric(file: File): Promise<ImportedRubric> {
   try {
-    if (file.size > 10e6) throw new Error('it is far larger than a rubric can be');
-    const parsed = rubricSchema.safeParse(parseJson(await file.text()));
-    if (!parsed.success) throw new Error(describeIssue(parsed.error));
-    return parsed.data;
+    if (file.size > MAX_BYTES) throw new Error('it is far larger than a rubric can be');
+    return await rubricOfText((await file.text()).replace(/\r\n?/g, '\n').trim(), file.name);
   } catch (error) {
     throw new Refusal(
-      `${file.name} is not a rubric (${messageOf(error)}); the format is {"criteria": [{"text": "…", "weight": 1}]}.`,
+      `${file.name} is not a rubric (${messageOf(error)}); give one criterion a line, or {"criteria": [{"text": "…", "weight": 1}]}.`,
     );
   }
+}
+
+export async function readRubricFile(file: File): Promise<Rubric> {
+  return (await importRubric(file)).rubric;
 }

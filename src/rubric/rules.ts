@@ -77,6 +77,14 @@ export const decisionOf = perObject((rule: Rule): Decision => {
         (phrase.length === 1 && answer.adds(phrase[0].stem)) ||
         (terms.every((term) => answer.adds(term) || answer.prompt.terms.has(term)) && findPhrase(phrase, answer) >= 0);
     }
+    case 'avoids': {
+      const occurs = decisionOf({ kind: 'mentions', phrase: rule.phrase });
+      return (answer, group) => !occurs(answer, group);
+    }
+    case 'anyOf':
+      return (answer, group) => rule.rules.some((part) => decisionOf(part)(answer, group));
+    case 'allOf':
+      return (answer, group) => rule.rules.every((part) => decisionOf(part)(answer, group));
     case 'makesPoint': {
       const find = pointFinder(rule.sentence);
       return (answer) => find(answer) !== undefined;
@@ -86,6 +94,7 @@ export const decisionOf = perObject((rule: Rule): Decision => {
 
 /** Whether a verdict depends on which other answers are in the group. */
 export function needsGroup(rule: Rule): boolean {
+  if ('rules' in rule) return rule.rules.some(needsGroup);
   return 'measure' in rule && (!('value' in rule) || isGroupMeasure(rule.measure));
 }
 

@@ -1,0 +1,140 @@
+import { count, megabytes } from '../../core/format';
+import type { Job } from '../../core/job';
+import { isFields, parseExactJson } from '../../core/json';
+import { LIMITS } from '../../core/limits';
+import { messageOf } from '../../core/refusal';
+import { delimitedRecords, sheetRecords } from './table';
+
+export interface SourceRecord {
+  /** The line of a JSONL file, the row of a table, or the place in a list; from 1. */
+  row: number;
+  /** The share of the file that lies before it. */
+  done: number;
+  /** Throws the reason why this one record cannot be read. */
+  parse(): unknown;
+}
+
+/** A file as records, whatever its format. `records` starts from the first each time. */
+export interface Records {
+  format: string;
+  records(): Iterable<SourceRecord> | AsyncIterable<SourceRecord>;
+  notes: string[];
+}
+
+class TooLarge extends Error {}
+
+function checkSize(bytes: number): void {
+  if (bytes > LIMITS.fileBytes) throw new TooLarge(`it is larger than the limit of ${megabytes(LIMITS.fileBytes)}`);
+}
+
+/** Runs a library's decoder, whose errors do not say what kind of file it was given. */
+async function decoding<Result>(kind: string, job: Job, decode: () => Promise<Result>): Promise<Result> {
+  try {
+    return await decode();
+  } catch (error) {
+    job.signal.throwIfAborted();
+    if (error instanceof TooLarge) throw new Error(`once unpacked, ${error.message}`, { cause: error });
+    throw new Error(`it cannot be read as ${kind} (${messageOf(error).split('\n')[0]})`, { cause: error });
+  }
+}
+
+async function gunzip(file: Blob, job: Job): Promise<Blob> {
+  const parts: Uint8Array<ArrayBuffer>[] = [];
+  let bytes = 0;
+  const write = async (part: Uint8Array<ArrayBuffer>): Promise<void> => {
+    checkSize((bytes += part.length));
+    parts.push(part);
+    await job.report({ done: 0, total: 1 });
+  };
+  await file.stream().pipeThrough(new DecompressionStream('gzip')).pipeTo(new WritableStream({ write }));
+  return new Blob(parts);
+}
+
+async function parquetRecords(blob: Blob, job: Job): Promise<Records> {
+  const [{ parquetMetadata, parquetReadObjects, toJson }, { compressors }] = await Promise.all([
+    import('hyparquet'),
+    import('hyparquet-compressors'),
+  ]);
+  const file = await blob.arrayBuffer();
+  const metadata = parquetMetadata(file);
+  const sizes = metadata.row_groups.map(({ num_rows }) => Number(num_rows));
+  checkSize(metadata.row_groups.reduce((bytes, group) => bytes + Number(group.total_byte_size), 0));
+  const total = sizes.reduce((rows, size) => rows + size, 0);
+  if (total > LIMITS.rows) throw new TooLarge(`it has more than the limit of ${count(LIMITS.rows)} rows`);
+
+  async function* records(): AsyncGenerator<SourceRecord> {
+    let row = 0;
+    for (const size of sizes) {
+      const range = { rowStart: row, rowEnd: row + size };
+      const group = await decoding('Parquet', job, () => parquetReadObjects({ file, metadata, compressors, ...range }));
+      for (const value of group) yield { done: row / total, row: ++row, parse: () => toJson(value) as unknown };
+    }
+  }
+  return { format: 'Parquet', records, notes: [] };
+}
+
+/** U+2028 does not end a line: it may stand inside a string. */
+function* lineRecords(content: string): Generator<SourceRecord> {
+  let row = 0;
+  for (const { 1: line, index } of content.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
+    row++;
+    if (line.trim()) yield { row, done: index / content.length, parse: () => parseExactJson(line) };
+  }
+}
+
+/** Keys under which tools wrap a list of rows. */
+const WRAPPERS = ['data', 'rows', 'items', 'records', 'examples', 'train'];
+
+function itemsOf(value: unknown): unknown[] {
+  // A bare list of messages is one conversation.
+  if (Array.isArray(value)) return isFields(value[0]) && 'role' in value[0] && 'content' in value[0] ? [value] : value;
+  const wrapped = isFields(value) && !('prompt' in value) && WRAPPERS.map((key) => value[key]).find(Array.isArray);
+  return wrapped || [value];
+}
+
+function jsonRecords(content: string): Records {
+  let items: unknown[];
+  try {
+    items = itemsOf(parseExactJson(content));
+  } catch (error) {
+    // What opens a list or an object and leaves it open at the end of the line is one value, and a broken one.
+    const start = content.slice(0, 1e6).trimStart();
+    if (/^\{\s*\n/.test(start) || (start[0] === '[' && !/^.*\]\s*\n\s*\[/.test(start))) throw error;
+    return { format: 'JSONL', records: () => lineRecords(content), notes: [] };
+  }
+  function* records(): Generator<SourceRecord> {
+    for (const [i, item] of items.entries()) yield { row: i + 1, done: i / items.length, parse: () => item };
+  }
+  return { format: 'JSON', records, notes: [] };
+}
+
+function textRecords(content: string, name: string): Records {
+  const head = content.slice(0, 65_536);
+  if (head.includes('\0') && !/^\s*\{"/.test(head)) throw new Error('it is not UTF-8 text');
+  const json = /\.[ct]sv$/i.test(name)
+    ? /^\s*(?:\{\s*"|\[\s*\{)/.test(head)
+    : /\.(?:json|jsonl|ndjson)$/i.test(name) || /^\s*\[|^\{/.test(head) || /^ {0,8}\{\s?"/m.test(head);
+  const records = json ? jsonRecords(content) : delimitedRecords(content);
+  if (content.includes('\ufffd'))
+    records.notes.push('Some characters read as �, as happens when a file is not saved as UTF-8.');
+  return records;
+}
+
+/** A binary format is known by its first bytes, and text by its name or else by how it begins. */
+export async function openRecords(file: Blob, name: string, job: Job, packed = false): Promise<Records> {
+  checkSize(file.size);
+  const magic = String.fromCharCode(...new Uint8Array(await file.slice(0, 4).arrayBuffer()));
+  if (magic.startsWith('\x1f\x8b') && !packed) {
+    const inner = await openRecords(
+      await decoding('gzip', job, () => gunzip(file, job)),
+      name.replace(/\.gz$/i, ''),
+      job,
+      true,
+    );
+    return { ...inner, format: `gzipped ${inner.format}` };
+  }
+  if (magic === 'PAR1') return decoding('Parquet', job, () => parquetRecords(file, job));
+  if (magic === 'PK\x03\x04') return decoding('xlsx', job, () => sheetRecords(file, checkSize));
+  if (magic === '\xd0\xcf\x11\xe0') throw new Error('it is an old or locked Excel file; save it as xlsx or CSV');
+  return textRecords(await file.text(), name);
+}
