@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseSeeds } from './seeds';
-import { resolveSettings } from './settings';
+import { applies, changeSetting, changedKeys, resolveSettings } from './settings';
 
 const described = { label: '', help: '', group: '' };
 const schema = {
@@ -40,4 +40,21 @@ test('ranges include both ends, up to the limit', () => {
   expect(parseSeeds('3-5,4,42')).toEqual([3, 4, 5, 42]);
   expect(parseSeeds('1-10000')).toHaveLength(10_000);
   for (const bad of ['', '-1', '5-3', '1.5', '0-4000000000']) expect(() => parseSeeds(bad)).toThrow(/seed/i);
+});
+
+test('a default can follow another setting, unless it was changed', () => {
+  const described = { label: '', help: '', group: '' };
+  const number = { ...described, type: 'integer', default: 30, min: 1, max: 99 } as const;
+  const schema = {
+    steps: { ...number, under: { key: 'kind', value: 'large', default: 5 } },
+    rank: { ...number, only: { kind: 'large' } },
+    kind: { ...described, type: 'choice', default: 'small', choices: ['small', 'large'] },
+  } as const;
+  const large = resolveSettings(schema, { kind: 'LARGE' });
+  expect(large).toEqual({ steps: 5, rank: 30, kind: 'large' });
+  expect(changedKeys(schema, large)).toEqual(['kind']);
+  expect(resolveSettings(schema, { kind: 'large', steps: 30 }).steps).toBe(30);
+  expect(changeSetting(schema, resolveSettings(schema), 'kind', 'large')).toEqual(large);
+  expect(changeSetting(schema, { ...large, steps: 7 }, 'kind', 'small').steps).toBe(7);
+  expect([large, resolveSettings(schema)].map((values) => applies(schema.rank, values))).toEqual([true, false]);
 });

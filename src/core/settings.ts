@@ -7,6 +7,10 @@ interface Described {
   group: string;
   /** It shapes the starting weights, so a fork cannot change it. */
   structural?: boolean;
+  /** It has an effect only while one of these other settings has this value. */
+  only?: SettingValues;
+  /** Another default, for while the setting `key` has this value. */
+  under?: { key: string; value: SettingValue; default: SettingValue };
 }
 
 export interface NumberSetting extends Described {
@@ -73,6 +77,15 @@ export function parseSetting(setting: Setting, raw: SettingValue): SettingValue 
   return fits ? value : undefined;
 }
 
+export function defaultOf(setting: Setting, values: SettingValues): SettingValue {
+  const { under } = setting;
+  return under && values[under.key] === under.value ? under.default : setting.default;
+}
+
+export function applies({ only }: Setting, values: SettingValues): boolean {
+  return !only || Object.entries(only).some(([key, value]) => values[key] === value);
+}
+
 /** The defaults with `changes` laid over them, every change checked. */
 export function resolveSettings<S extends Schema>(schema: S, changes: SettingValues = {}): ValuesOf<S> {
   const values: SettingValues = Object.fromEntries(Object.entries(schema).map(([key, s]) => [key, s.default]));
@@ -84,12 +97,22 @@ export function resolveSettings<S extends Schema>(schema: S, changes: SettingVal
     if (value === undefined) throw new Refusal(`${key} must be ${describeRange(schema[key])}, not "${raw}".`);
     values[key] = value;
   }
+  for (const [key, setting] of Object.entries(schema))
+    if (!Object.hasOwn(changes, key)) values[key] = defaultOf(setting, values);
   return values as ValuesOf<S>;
+}
+
+/** Changes one value. Those that stood at a default which depends on it move with it. */
+export function changeSetting(schema: Schema, values: SettingValues, key: string, value: SettingValue): SettingValues {
+  const changed = { ...values, [key]: value };
+  for (const [other, setting] of Object.entries(schema))
+    if (other !== key && values[other] === defaultOf(setting, values)) changed[other] = defaultOf(setting, changed);
+  return changed;
 }
 
 /** The keys whose values are not the defaults. */
 export function changedKeys(schema: Schema, values: SettingValues): string[] {
-  return Object.keys(schema).filter((key) => key in values && values[key] !== schema[key].default);
+  return Object.keys(schema).filter((key) => key in values && values[key] !== defaultOf(schema[key], values));
 }
 
 /** The same settings with other defaults. */

@@ -72,7 +72,8 @@ test.each([
   const seen = {};
   await run.finishRound();
   const { record } = await run.finishRound(
-    async ({ trainee }) => void (seen[trainee] = await run.players.policy.distributions(split.test)),
+    async ({ trainee }) =>
+      void (seen[trainee] = (await run.players.policy.sample(split.test, 1, run.players.random)).distributions),
   );
   run.dispose();
   expect(String(seen.writer) !== String(seen.policy)).toBe(moves);
@@ -111,3 +112,10 @@ test.runIf(await hasNodeGpu('EvoRubrics and EvoLM on WebGPU'))(
     cpu = await openCpu();
   },
 );
+
+test('EvoRubrics refuses a row’s reference rubric that rules cannot judge its rewrites by', async () => {
+  const rubric = { criteria: [{ text: 'Is witty', weight: 1 }] };
+  const pool = { ...small, rows: small.rows.map((row) => ({ ...row, rubric })) };
+  await expect(train(cpu, specOf('evorubrics'), 0, { pool })).rejects.toThrow('“Is witty” has no rule');
+  expect(await train(cpu, specOf('evorubrics', { supervised: false }), 0, { pool })).toHaveLength(1);
+});

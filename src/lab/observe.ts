@@ -25,8 +25,7 @@ export async function gradeGroups({ reward }: Players, groups: Sampled[], random
 export async function observe(players: Players, tasks: LabelledTask[]): Promise<Observation[]> {
   const observations: Observation[] = [];
   for (const batch of chunks(tasks, OBSERVED_AT_ONCE)) {
-    const distributions = await players.policy.distributions(batch);
-    const { outputs } = await players.policy.sample(
+    const { outputs, distributions = [] } = await players.policy.sample(
       batch,
       players.settings.groupSize,
       players.random.at('test', 'answers'),

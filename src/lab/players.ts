@@ -4,7 +4,7 @@ import { Refusal } from '../core/refusal';
 import { resolveSettings, type SettingValues, type ValuesOf } from '../core/settings';
 import type { LabelledTask, Split } from '../data/split';
 import type { POOL_SETTINGS } from '../methods/description';
-import { METHODS, type MethodName } from '../methods/list';
+import { METHODS, poolMethod, type MethodName } from '../methods/list';
 import { against } from '../methods/loop';
 import type { Context, Reward, Training } from '../methods/method';
 import { modelsNeeded, needsLanguageModel } from '../methods/needs';
@@ -60,7 +60,8 @@ function refuseUnjudgeable({ train, test }: Split, { method, settings, rubric, e
   const remedy = 'set the verifier to llm or server';
   if (needsLanguageModel({ proposer: settings.proposer }))
     throw new Refusal(`A prompted writer’s criteria have no rule; ${remedy}.`);
-  const own = rubric ? [rubric] : method === 'fixed' ? [...train, ...test].flatMap((task) => task.rubric ?? []) : [];
+  const usesRowRubrics = poolMethod(method).readsRowRubrics?.(settings);
+  const own = rubric ? [rubric] : usesRowRubrics ? [...train, ...test].flatMap((task) => task.rubric ?? []) : [];
   const unruled = [...own, { criteria: [] }]
     .flatMap((each) => applyEdits(edits, each).criteria)
     .find(({ rule }) => !rule);
@@ -93,7 +94,7 @@ export async function createPlayers(
   const meaning = modelsNeeded(settings).encoder ? services.meaning() : undefined;
   await meaning?.read([...split.train, ...split.test].flatMap(({ pool }) => pool.answers));
   const random = new Random(spec.seed);
-  const method = METHODS[spec.method];
+  const method = poolMethod(spec.method);
   const features = answerFeatures(settings.policyFeatures, meaning);
   const layout = (!teacher && method.weights?.(settings)) || 'separate';
   const networks = new Networks(backend, layout, features.count, settings.policyHidden, random);

@@ -14,6 +14,8 @@ export interface MethodDescription<S extends Schema = Schema> {
   weights?(settings: SettingValues): WeightLayout;
   /** It has its own use for the person's rubric, which is otherwise pinned in every rubric that its writer writes. */
   ownsRubric?: boolean;
+  /** Whether a row's own rubric is put to the verifier, when the person gave none. */
+  readsRowRubrics?(settings: SettingValues): boolean;
   settings: S;
   /** Its own metrics, each with its label, as charts. They come from training steps, so round 0 has none. */
   charts?: { title: string; help: string; lines: Record<string, string> }[];

@@ -70,7 +70,7 @@ export async function* policyPhase(
     if (rubrics) yield step.done('write');
     const grades = await reward.grade(answers.outputs, rubrics);
     yield step.done('verify');
-    answers.learn(grades.map(({ scores }) => groupAdvantages(scores)));
+    await answers.learn(grades.map(({ scores }) => groupAdvantages(scores)));
     yield step.done('update');
   }
 }

@@ -1,13 +1,17 @@
 import type { SettingValues } from '../core/settings';
 
 /** The real models that a run's settings call for. */
-export function modelsNeeded({ verifier, proposer, encoder }: SettingValues): {
+export function modelsNeeded({ verifier, proposer, encoder, retriever }: SettingValues): {
   encoder: boolean;
   llm: boolean;
   server: boolean;
 } {
   const uses = (role: string): boolean => verifier === role || proposer === role;
-  return { encoder: encoder === true || verifier === 'encoder', llm: uses('llm'), server: uses('server') };
+  return {
+    encoder: encoder === true || verifier === 'encoder' || retriever === 'encoder',
+    llm: uses('llm'),
+    server: uses('server'),
+  };
 }
 
 export function needsLanguageModel(settings: SettingValues): boolean {

@@ -1,4 +1,5 @@
 import type { Random } from '../core/random';
+import type { Metrics } from '../core/run';
 import type { Task } from '../data/split';
 import type { Check, Rubric, VerdictTable } from '../rubric/criterion';
 import type { Explanation } from '../rubric/explain';
@@ -19,15 +20,20 @@ export interface Sampled {
 export interface Rollout<Output> {
   outputs: Output[];
   /** One GRPO update. `advantages` is [prompts][members]; a null member is left out. */
-  learn(advantages: Score[][]): void;
+  learn(advantages: Score[][]): void | Promise<void>;
+}
+
+export interface PolicyRollout extends Rollout<Sampled> {
+  /** From a policy that chooses: for each task, the probability of each answer in its pool. */
+  distributions?: number[][];
+  /** From a policy that writes: what only it can tell of these answers, such as their divergence from its start. */
+  measure?(): Promise<Metrics>;
 }
 
 export interface Policy {
-  sample(tasks: Task[], size: number, random: Random, when?: 'initial' | 'current'): Promise<Rollout<Sampled>>;
+  sample(tasks: Task[], size: number, random: Random, when?: 'initial' | 'current'): Promise<PolicyRollout>;
   /** [prompts][rubrics][answers]: each answer given again, greedily, with each rubric in view. */
   revise(groups: Sampled[], rubrics: Rubric[][], verifier: Verifier): Promise<Answer[][][]>;
-  /** For each task, the probability of each answer in its pool. */
-  distributions(tasks: Task[]): Promise<number[][]>;
 }
 
 /** How a method wants its rubrics written. */

@@ -10,7 +10,7 @@ import type { AnswerFeatures } from './features';
 import { grpoUpdate, MASKED, type GrpoSettings } from './grpo';
 import { scoreRubrics } from './judge-rubrics';
 import type { Network, Weights } from './network';
-import type { Policy, Rollout, Sampled, Verifier } from './players';
+import type { Policy, PolicyRollout, Sampled, Verifier } from './players';
 import type { Scorer } from './scorer';
 
 export interface PolicySettings extends GrpoSettings {
@@ -28,13 +28,13 @@ export class PoolPolicy implements Policy {
     private readonly settings: PolicySettings,
   ) {}
 
-  async distributions(tasks: Task[], when?: 'initial' | 'current'): Promise<number[][]> {
+  private async distributions(tasks: Task[], when?: 'initial' | 'current'): Promise<number[][]> {
     const logits = await this.network.read((weights) => this.prepare(tasks)(weights), when);
     const width = logits.length / tasks.length;
     return tasks.map(({ pool }, i) => softmax(logits.subarray(i * width, i * width + pool.answers.length)));
   }
 
-  async sample(tasks: Task[], size: number, random: Random, when?: 'initial' | 'current'): Promise<Rollout<Sampled>> {
+  async sample(tasks: Task[], size: number, random: Random, when?: 'initial' | 'current'): Promise<PolicyRollout> {
     const distributions = await this.distributions(tasks, when);
     const picks = tasks.map(({ id }, i) => {
       const own = random.at(id);
@@ -50,6 +50,7 @@ export class PoolPolicy implements Policy {
       return (weights) => gatherFlat(tf.logSoftmax(logits(weights)), tokens);
     };
     return {
+      distributions,
       outputs: tasks.map((task, i) => ({
         task,
         group: new Group(

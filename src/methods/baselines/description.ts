@@ -18,7 +18,10 @@ function baseline(title: string, summary: string, settings: Schema = POOL_SETTIN
   return { title, summary, settings, phases: () => ['policy'], departures: [] };
 }
 
-export const FIXED = baseline('Fixed rubric', 'One rubric that never changes: yours, or four plausible criteria.');
+export const FIXED: MethodDescription = {
+  ...baseline('Fixed rubric', 'One rubric that never changes: yours, or four plausible criteria.'),
+  readsRowRubrics: () => true,
+};
 export const BEST_FIXED = baseline(
   'Best fixed rubric',
   'The library’s criteria that best order the training labels, picked once and weighed equally.',

@@ -52,7 +52,7 @@ export const dynamicRubric: Method<typeof DYNAMIC_RUBRIC_SETTINGS> = (context) =
             : settings.discriminabilityWeight * split + settings.anchorWeight * rank;
         });
       });
-      rubrics.learn(advantages);
+      await rubrics.learn(advantages);
       yield step.done('update');
     }
   }

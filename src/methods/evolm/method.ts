@@ -70,7 +70,7 @@ export const evoLm: Method<typeof EVOLM_SETTINGS> = (context) => {
       );
       yield step.done('verify');
 
-      rubrics.learn(
+      await rubrics.learn(
         rubrics.outputs.map((own, i) =>
           groupAdvantages(own.map((rubric, j) => rubricRewardOf(margins[i][j], hasValidFormat(rubric), settings))),
         ),

@@ -35,6 +35,7 @@ export const EVORUBRICS: MethodDescription = {
   phases: () => ['both'],
   weights: () => 'adapters',
   ownsRubric: true,
+  readsRowRubrics: ({ supervised, constructivenessWeight }) => supervised === true && constructivenessWeight !== 0,
   settings: EVORUBRICS_SETTINGS,
   charts: [
     {

@@ -102,8 +102,8 @@ export const evoRubrics: Method<typeof EVORUBRICS_SETTINGS> = (context) => {
         yield step.done('verify');
 
         // Both updates come from this one matrix; nothing is sampled between them.
-        answers.learn(matrices.map((matrix) => advantagesOf(policyRewards(matrix))));
-        rubrics.learn(terms.map((own) => advantagesOf(own.map(writerReward))));
+        await answers.learn(matrices.map((matrix) => advantagesOf(policyRewards(matrix))));
+        await rubrics.learn(terms.map((own) => advantagesOf(own.map(writerReward))));
         seen.push(...terms.flat());
         if (step.last) {
           const means = TERMS.map((name) => [name, meanOfPresent(seen.map((own) => own[name]))]);
