@@ -12,6 +12,8 @@ export default defineConfig({
   forbidOnly: true,
   reporter: 'list',
   use: {
+    // Requests that a service worker answers cannot be routed. The offline tests allow it.
+    serviceWorkers: 'block',
     actionTimeout: 40_000,
     baseURL: `http://127.0.0.1:${port}/`,
     launchOptions: { executablePath: findBrowser(), args: QUIET_FLAGS },

@@ -1,6 +1,7 @@
 import react from '@vitejs/plugin-react';
 import typegpu from 'unplugin-typegpu/vite';
 import { defineConfig, runnerImport, type PluginOption } from 'vite';
+import { VitePWA } from 'vite-plugin-pwa';
 
 /** A kernel imported as `?cpu` keeps its plain operators, which run five times faster than TypeGPU's. */
 export const kernels = (): PluginOption => typegpu({ exclude: /\?cpu$|node_modules/ });
@@ -14,11 +15,56 @@ const dataMirror: PluginOption = {
   },
 };
 
+/**
+ * The page runs only its own scripts and asks only its own host. Workers, which fetch data and models, are not bound by it.
+ * Style attributes are KaTeX's; with no outside source allowed, they can fetch nothing.
+ */
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "worker-src 'self'",
+  "connect-src 'self'",
+  "style-src 'self'",
+  "style-src-attr 'unsafe-inline'",
+  "img-src 'self' blob:",
+  "font-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join('; ');
+
+/** In the page itself, so that it holds on a host that sets no headers. The development server needs inline scripts. */
+const contentPolicy: PluginOption = {
+  name: 'content-policy',
+  apply: 'build',
+  transformIndexHtml: (html) =>
+    html.replace('<title>', `<meta http-equiv="Content-Security-Policy" content="${POLICY}" />\n    <title>`),
+};
+
+const offline = VitePWA({
+  manifest: false,
+  injectRegister: false,
+  workbox: {
+    globPatterns: ['**/*.{html,js,css,svg,wasm,woff2}'],
+    // Large, and of use only with a model. Their names follow their content, so a kept copy never meets another release.
+    globIgnores: ['**/ort-wasm*', '**/*-{cyrillic,greek,vietnamese}*', '**/*threaded-simd*'],
+    runtimeCaching: [
+      {
+        urlPattern: /\/assets\/[^/]+$/,
+        handler: 'CacheFirst',
+        options: { cacheName: 'rubric-lab-extras', expiration: { maxEntries: 16 } },
+      },
+    ],
+    navigateFallback: null,
+    ignoreURLParametersMatching: [/^/],
+    clientsClaim: true,
+  },
+});
+
 export default defineConfig({
   base: './',
-  plugins: [react(), kernels(), dataMirror],
+  plugins: [react(), kernels(), dataMirror, contentPolicy, offline],
   worker: { format: 'es', plugins: () => [kernels()] },
   // Vite scans from the page only, and would reload it on meeting the worker's packages.
   optimizeDeps: { entries: ['index.html', 'workers/*.worker.ts'] },
-  build: { outDir: 'dist/app', target: 'es2023', chunkSizeWarningLimit: 1500 },
+  build: { outDir: 'dist/app', target: 'es2023', chunkSizeWarningLimit: 1500, assetsInlineLimit: 0 },
 });

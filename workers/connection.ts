@@ -1,5 +1,6 @@
 import type { FromWorker, Handlers, InputOf, OutputOf, ToWorker } from './protocol';
 import type { Progress } from '../src/core/job';
+import type { Replies } from '../src/core/notebook';
 
 export interface CallOptions {
   signal?: AbortSignal;
@@ -20,6 +21,7 @@ export class Connection<H extends Handlers> {
   constructor(
     private readonly worker: Worker,
     private readonly onDeath: (message: string) => void,
+    private readonly onReplies?: (replies: Replies) => void,
   ) {
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(data);
     worker.onerror = (event) =>
@@ -72,6 +74,8 @@ export class Connection<H extends Handlers> {
         return void navigator.locks.request(message.lock, () => this.die('The worker stopped unexpectedly.'));
       case 'fatal':
         return this.die(message.message);
+      case 'replies':
+        return this.onReplies?.(message.replies);
       case 'progress':
         return this.pending.get(message.id)?.onProgress?.(message.progress);
       case 'result':

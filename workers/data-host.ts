@@ -1,12 +1,12 @@
 import type { DataHost } from '../src/data/download';
 import { PUBLIC_HUB, type ModelHost } from '../src/data/model-files';
-import { browserFiles } from './stores';
+import { browserData, browserModels } from './stores';
 
-export const browserCache = browserFiles('rubric-lab-data-v1');
+export const browserCache = browserData;
 
 export const modelHost: ModelHost = {
   hub: (path, init) => fetch(PUBLIC_HUB + path, { ...init, cache: 'no-store', credentials: 'omit' }),
-  store: browserFiles('rubric-lab-models-v1'),
+  store: browserModels,
 };
 
 /** `configUrl` is the site's lab.config.json, which says where public data is. */

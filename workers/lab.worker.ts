@@ -3,8 +3,9 @@ import { start } from './compute';
 import { expose } from './expose';
 import { modelHandlers } from './models';
 import { poolHandlers } from './pool';
+import { replayHandlers } from './replay';
 
-const handlers = { start, ...alpacaHandlers, ...poolHandlers, ...modelHandlers };
+const handlers = { start, ...alpacaHandlers, ...poolHandlers, ...modelHandlers, ...replayHandlers };
 
 export type LabHandlers = typeof handlers;
 expose(handlers);

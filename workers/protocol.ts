@@ -1,4 +1,5 @@
 import type { Job, Progress } from '../src/core/job';
+import type { Replies } from '../src/core/notebook';
 
 /** A worker's calls by name. Each takes one cloneable input, and a job to report through. */
 export type Handlers = Record<string, (input: never, job: Job) => Promise<unknown>>;
@@ -13,5 +14,7 @@ export type FromWorker =
   | { type: 'progress'; id: number; progress: Progress }
   | { type: 'result'; id: number; output: unknown }
   | { type: 'error'; id: number; message: string }
+  /** What a judge has said, from the cache or afresh, for the open notebook to keep. */
+  | { type: 'replies'; replies: Replies }
   /** Nothing more that this worker computes can be trusted. */
   | { type: 'fatal'; message: string };

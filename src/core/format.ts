@@ -22,3 +22,13 @@ export function count(value: number): string {
 export function megabytes(bytes: number): string {
   return `${(bytes / 1e6).toFixed(1)} MB`;
 }
+
+export function plainInterval(interval: Interval | null | undefined, digits = 3): string {
+  if (!interval) return '–';
+  return interval.mean.toFixed(digits) + (interval.margin === null ? '' : ` ± ${interval.margin.toFixed(digits)}`);
+}
+
+/** Which side of zero a difference clearly lies on: 0 if its interval holds zero, and null for one seed, which cannot tell. */
+export function clearSign({ mean, margin }: Interval): number | null {
+  return margin === null ? null : Math.abs(mean) <= margin ? 0 : Math.sign(mean);
+}

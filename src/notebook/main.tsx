@@ -4,15 +4,18 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './shell/App';
 import { chooseBackend, useCompute } from './stores/compute';
+import { startRouting } from './stores/route';
 import './styles/tokens.css';
 import './styles/shell.css';
 import './styles/controls.css';
+import './styles/notebook.css';
 import './styles/figures.css';
 import './styles/pool.css';
 import './styles/models.css';
 import './styles/compare.css';
 
 void chooseBackend(useCompute.getState().choice);
+startRouting();
 
 // A file dropped beside a drop zone would replace the page, and the runs with it.
 for (const type of ['dragover', 'drop'] as const) {

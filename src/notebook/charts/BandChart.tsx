@@ -1,78 +1,73 @@
 import type { ReactNode } from 'react';
-import { Area, CartesianGrid, ComposedChart, Line, XAxis, YAxis } from 'recharts';
+import { plainInterval } from '../../core/format';
 import type { Interval } from '../../core/interval';
 import { range } from '../../core/statistics';
-import { AXIS, GRID, niceTicks } from './axes';
-import { Legend } from './Legend';
-
-/** Methods are not players, so they have colours of their own, with dashes for those who cannot tell colours apart. */
-export const SERIES_STYLES = [undefined, undefined, '8 4', '3 3', '12 3 3 3', '8 4', '3 3', '12 3 3 3'].map(
-  (dash, i) => ({ colour: `var(--series-${i % 5})`, dash }),
-);
+import { niceTicks, SERIES_STYLES } from './axes';
+import { ChartFrame } from './ChartFrame';
+import { RoundPlot } from './RoundPlot';
+import { bandPath, linePath } from './thin';
 
 interface Props {
   title: string;
   help: string;
-  /** `bands` is by round. */
+  /** `bands` is by round. Those past the last style are drawn as thin grey lines. */
   series: { label: string; bands: (Interval | null)[] }[];
 }
 
 export function BandChart({ title, help, series }: Props): ReactNode {
-  const rounds = range(Math.max(...series.map(({ bands }) => bands.length)));
-  const data = rounds.map((round) => ({ round, bands: series.map(({ bands }) => bands[round]) }));
-  type Row = (typeof data)[number];
+  const rounds = Math.max(...series.map(({ bands }) => bands.length));
+  const edge = (bands: (Interval | null)[], side: number): (number | null)[] =>
+    bands.map((band) => band && band.mean + side * (band.margin ?? 0));
   // The axis follows the means: with two or three seeds a band can be wider than the metric's whole range.
-  const means = series.flatMap(({ bands }) => bands.flatMap((band) => band?.mean ?? []));
-  const ticks = niceTicks(Math.min(0, ...means), Math.max(0, ...means));
-  const span = ({ mean, margin }: Interval): number[] => [mean - (margin ?? 0), mean + (margin ?? 0)];
+  const means = series.map(({ bands }) => bands.flatMap((band) => band?.mean ?? []));
+  const ticks = niceTicks(
+    Math.min(0, ...means.map((own) => Math.min(...own))),
+    Math.max(0, ...means.map((own) => Math.max(...own))),
+  );
+  const [styled, rest] = [series.slice(0, SERIES_STYLES.length), series.slice(SERIES_STYLES.length)];
 
   return (
-    <figure className="chart" aria-label={title}>
-      <figcaption>
-        <h3>{title}</h3>
-        <p className="quiet">{help}</p>
-      </figcaption>
-      <Legend items={series.map(({ label }, i) => ({ label, ...SERIES_STYLES[i] }))} />
-      <ComposedChart
-        responsive
-        className="plot tall"
+    <ChartFrame
+      title={title}
+      help={help}
+      legend={[
+        ...styled.map(({ label }, i) => ({ label, ...SERIES_STYLES[i] })),
+        ...(rest.length > 0
+          ? [{ label: `${rest.length} more, named in the table`, colour: 'var(--line-strong)' }]
+          : []),
+      ]}
+      table={() => [
+        ['Round', ...series.map(({ label }) => label)],
+        ...range(rounds).map((round) => [String(round), ...series.map(({ bands }) => plainInterval(bands[round]))]),
+      ]}
+    >
+      <RoundPlot
+        tall
         title={title}
-        data={data}
-        margin={{ top: 8, right: 14, bottom: 0, left: 0 }}
-      >
-        <CartesianGrid {...GRID} />
-        <XAxis {...AXIS} dataKey="round" type="number" domain={[0, rounds.length - 1]} allowDecimals={false} />
-        <YAxis
-          {...AXIS}
-          axisLine={false}
-          width={52}
-          ticks={ticks}
-          domain={[ticks[0], ticks[ticks.length - 1]]}
-          allowDataOverflow
-        />
-        {series.map(({ label }, i) => (
-          <Area
-            key={label}
-            dataKey={({ bands }: Row) => bands[i] && span(bands[i])}
-            stroke="none"
-            fill={SERIES_STYLES[i].colour}
-            fillOpacity={0.13}
-            activeDot={false}
-            isAnimationActive={false}
-          />
-        ))}
-        {series.map(({ label }, i) => (
-          <Line
-            key={label}
-            dataKey={({ bands }: Row) => bands[i]?.mean}
-            stroke={SERIES_STYLES[i].colour}
-            strokeDasharray={SERIES_STYLES[i].dash}
-            strokeWidth={2.5}
-            dot={false}
-            isAnimationActive={false}
-          />
-        ))}
-      </ComposedChart>
-    </figure>
+        total={rounds - 1}
+        low={ticks[0]}
+        ticks={ticks}
+        draw={(scales) => (
+          <>
+            <path className="line faint" d={rest.map(({ bands }) => linePath(edge(bands, 0), scales)).join('')} />
+            {styled.map(({ label, bands }, i) => (
+              <g key={label}>
+                <path
+                  d={bandPath(edge(bands, -1), edge(bands, 1), scales)}
+                  fill={SERIES_STYLES[i].colour}
+                  fillOpacity={0.13}
+                />
+                <path
+                  className="line"
+                  d={linePath(edge(bands, 0), scales)}
+                  stroke={SERIES_STYLES[i].colour}
+                  strokeDasharray={SERIES_STYLES[i].dash}
+                />
+              </g>
+            ))}
+          </>
+        )}
+      />
+    </ChartFrame>
   );
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { percent } from '../../core/format';
 import type { MapPoint, RoundRecord } from '../../core/run';
+import { ChartFrame } from './ChartFrame';
 
 const [WIDTH, HEIGHT] = [520, 260];
 const LABELS = 6;
@@ -15,7 +16,7 @@ interface Props {
 
 /** Criteria placed by meaning: this round's filled, and those of earlier rounds as rings. */
 export function CriteriaMap({ records, cursor, all }: Props): ReactNode {
-  if (!records.some(({ map }) => map?.length)) return <div />;
+  if (!records.some(({ map }) => map?.length)) return null;
   const scale = (axis: 'x' | 'y', size: number): ((point: MapPoint) => number) => {
     const low = all.reduce((least, point) => Math.min(least, point[axis]), Infinity);
     const high = all.reduce((most, point) => Math.max(most, point[axis]), -Infinity);
@@ -47,11 +48,15 @@ export function CriteriaMap({ records, cursor, all }: Props): ReactNode {
   );
 
   return (
-    <figure className="map">
-      <figcaption>
-        <h3>Criteria by meaning</h3>
-        <p className="quiet">Near ones mean alike, and area is weight. Rings have died out.</p>
-      </figcaption>
+    <ChartFrame
+      className="map"
+      title="Criteria by meaning"
+      help="Near ones mean alike, and area is weight. Rings have died out."
+      table={() => [
+        ['Criterion', 'Share', 'Across', 'Down'],
+        ...now.map((point) => [point.text, percent(point.share, 1), point.x.toFixed(2), point.y.toFixed(2)]),
+      ]}
+    >
       <svg
         viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
         role="img"
@@ -65,6 +70,6 @@ export function CriteriaMap({ records, cursor, all }: Props): ReactNode {
           </text>
         ))}
       </svg>
-    </figure>
+    </ChartFrame>
   );
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { CartesianGrid, ReferenceDot, ScatterChart, XAxis, YAxis } from 'recharts';
-import { AXIS, GRID, niceTicks } from './axes';
-import { SERIES_STYLES } from './BandChart';
+import { AXIS, GRID, niceTicks, SERIES_STYLES } from './axes';
+import { ChartFrame } from './ChartFrame';
 
 interface Point {
   label: string;
@@ -35,16 +35,14 @@ export function RankerTeacherPlot({ points }: { points: Point[] }): ReactNode {
       );
 
   return (
-    <figure className="chart" aria-label="Ranker against teacher">
-      <figcaption>
-        <h3>Is the best ranker the best teacher?</h3>
-        <p className="quiet">
-          Each reward’s accuracy on whole pools, against the quality of the policy that it taught.
-        </p>
-      </figcaption>
-      <p className="quiet">
-        {drawn.length > 1 && `By the means, ${best('accuracy')} ranks best and ${best('quality')} teaches best.`}
-      </p>
+    <ChartFrame
+      title="Is the best ranker the best teacher?"
+      help={`Each reward’s accuracy on whole pools, against the quality of the policy that it taught. ${drawn.length > 1 ? `By the means, ${best('accuracy')} ranks best and ${best('quality')} teaches best.` : ''}`}
+      table={() => [
+        ['Reward', 'poolAccuracy', 'quality'],
+        ...drawn.map(({ label, accuracy, quality }) => [label, accuracy.toFixed(3), quality.toFixed(3)]),
+      ]}
+    >
       <ScatterChart
         responsive
         className="plot tall"
@@ -92,6 +90,6 @@ export function RankerTeacherPlot({ points }: { points: Point[] }): ReactNode {
           />
         ))}
       </ScatterChart>
-    </figure>
+    </ChartFrame>
   );
 }

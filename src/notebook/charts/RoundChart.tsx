@@ -1,8 +1,10 @@
-import type { ReactNode } from 'react';
-import { CartesianGrid, Line, LineChart, ReferenceDot, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
+import { useState, type ReactNode } from 'react';
 import { range } from '../../core/statistics';
-import { AXIS, GRID, niceTicks } from './axes';
-import { Legend, type LegendItem } from './Legend';
+import { niceTicks } from './axes';
+import { ChartFrame } from './ChartFrame';
+import type { LegendItem } from './Legend';
+import { RoundPlot } from './RoundPlot';
+import { linePath } from './thin';
 
 export interface Series extends LegendItem {
   /** By round. Null draws a gap, never a zero. */
@@ -24,7 +26,7 @@ interface Props {
   onPick(round: number): void;
 }
 
-/** Lines over the rounds. The legend reads out the round under the cursor, and a click moves the cursor. */
+/** Lines over the rounds. The legend reads out the round under the pointer or the cursor, and a click moves the cursor. */
 export function RoundChart({
   title,
   help,
@@ -34,75 +36,59 @@ export function RoundChart({
   span,
   beside = [],
   format,
-  formatTick = String,
+  formatTick,
   onPick,
 }: Props): ReactNode {
-  const rounds = range(Math.max(1, ...series.map(({ values }) => values.length)));
-  const data = rounds.map((round) => ({ round, ...series.map(({ values }) => values[round] ?? null) }));
+  const [hovered, setHovered] = useState<number>();
   const drawn = series.flatMap(({ values }) => values.filter((value) => value !== null)).concat(beside);
-  const low = Math.min(span[0], ...drawn);
-  // The axis starts at the lowest value, so that a slight dip does not cost a whole step of height.
   const ticks = niceTicks(span[0], Math.max(span[1], ...drawn));
-  const roundTicks = niceTicks(0, total, 5).filter((round) => Number.isInteger(round) && round <= total);
+  // The axis starts at the lowest value, so that a slight dip does not cost a whole step of height.
+  const low = Math.min(ticks[0], Math.floor(20 * Math.min(...drawn)) / 20);
+  const shown = (value?: number | null): string => (typeof value === 'number' ? format(value) : '–');
 
   return (
-    <figure className="chart" aria-label={title}>
-      <figcaption>
-        <h3>{title}</h3>
-        <p className="quiet">{help}</p>
-      </figcaption>
-      <Legend
-        items={series.map(({ values, ...item }) => ({
-          ...item,
-          value: typeof values[cursor] === 'number' ? format(values[cursor]) : '–',
-        }))}
-      />
-      <LineChart
-        responsive
-        className="plot"
-        data={data}
-        title={`${title} by round`}
-        margin={{ top: 8, right: 14, bottom: 0, left: 0 }}
-        onClick={({ activeLabel }) => activeLabel !== undefined && onPick(Number(activeLabel))}
-      >
-        <CartesianGrid {...GRID} />
-        <XAxis {...AXIS} dataKey="round" type="number" domain={[0, total]} ticks={roundTicks} />
-        <YAxis
-          {...AXIS}
-          axisLine={false}
-          width={52}
-          domain={[Math.min(low, ticks[0]), ticks[ticks.length - 1]]}
-          ticks={ticks}
-          interval={0}
-          allowDataOverflow
-          tickFormatter={formatTick}
-        />
-        <Tooltip
-          isAnimationActive={false}
-          cursor={{ stroke: 'var(--line-strong)' }}
-          labelFormatter={(round) => `Round ${round}`}
-          formatter={(value) => format(Number(value))}
-        />
-        <ReferenceLine x={cursor} stroke="var(--ink)" strokeOpacity={0.35} />
-        {series.map(({ label, colour, dash }, index) => (
-          <Line
-            key={label}
-            name={label}
-            dataKey={String(index)}
-            stroke={colour}
-            strokeDasharray={dash}
-            strokeWidth={2.5}
-            dot={false}
-            isAnimationActive={false}
-          />
-        ))}
-        {series.map(
-          ({ label, colour, values }) =>
-            typeof values[cursor] === 'number' && (
-              <ReferenceDot key={label} x={cursor} y={values[cursor]} r={4.5} fill={colour} stroke="var(--card)" />
-            ),
+    <ChartFrame
+      title={title}
+      help={help}
+      legend={series.map(({ values, ...item }) => ({ ...item, value: shown(values[hovered ?? cursor]) }))}
+      table={() => [
+        ['Round', ...series.map(({ label }) => label)],
+        ...range(Math.max(0, ...series.map(({ values }) => values.length))).map((round) => [
+          String(round),
+          ...series.map(({ values }) => shown(values[round])),
+        ]),
+      ]}
+    >
+      <RoundPlot
+        {...{ title, total, low, ticks, formatTick, onPick }}
+        onHover={setHovered}
+        draw={(scales) => (
+          <>
+            <line
+              x1={scales.x(cursor)}
+              x2={scales.x(cursor)}
+              y1={scales.y(low)}
+              y2={scales.y(Infinity)}
+              stroke="var(--ink)"
+              strokeOpacity={0.35}
+            />
+            {series.map(({ label, colour, dash, values }) => (
+              <g key={label}>
+                <path className="line" d={linePath(values, scales)} stroke={colour} strokeDasharray={dash} />
+                {typeof values[cursor] === 'number' && (
+                  <circle
+                    cx={scales.x(cursor)}
+                    cy={scales.y(values[cursor])}
+                    r={4.5}
+                    fill={colour}
+                    stroke="var(--card)"
+                  />
+                )}
+              </g>
+            ))}
+          </>
         )}
-      </LineChart>
-    </figure>
+      />
+    </ChartFrame>
   );
 }

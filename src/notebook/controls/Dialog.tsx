@@ -1,23 +1,31 @@
-import type { ReactNode } from 'react';
+import { X } from 'lucide-react';
+import { useLayoutEffect, useRef, type ReactNode } from 'react';
+import { IconButton } from './IconButton';
 
-function showModal(dialog: HTMLDialogElement | null): void {
-  if (dialog && !dialog.open) dialog.showModal();
-}
-
-/** Open for as long as it is rendered. */
-export function Dialog({
-  title,
-  onClose,
-  children,
-}: {
+interface Props {
   title: string;
   onClose(): void;
   children: ReactNode;
-}): ReactNode {
+}
+
+/** Open for as long as it is rendered. */
+export function Dialog({ title, onClose, children }: Props): ReactNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const own = dialog.current;
+    own?.showModal();
+    // Closing it, and not only removing it, hands the focus back.
+    return () => own?.close();
+  }, []);
   return (
-    <dialog ref={showModal} aria-label={title} onClose={onClose}>
+    <dialog ref={dialog} aria-label={title} onClose={({ currentTarget }) => !currentTarget.open && onClose()}>
       <div className="stack">
-        <h2>{title}</h2>
+        <div className="row heading">
+          <h2 className="grow">{title}</h2>
+          <IconButton label="Close" onClick={onClose}>
+            <X />
+          </IconButton>
+        </div>
         {children}
       </div>
     </dialog>

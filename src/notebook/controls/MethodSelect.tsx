@@ -1,11 +1,13 @@
 import type { ReactNode } from 'react';
 import type { Schema } from '../../core/settings';
-import { POOL_SETTINGS } from '../../methods/description';
-import { METHOD_NAMES, METHODS, type MethodName } from '../../methods/list';
+import { FAMILIES } from '../../methods/families';
+import { familyOf, METHOD_NAMES, METHODS, type MethodName } from '../../methods/list';
 
-/** A method's settings, less those that all methods share. */
+/** A method's settings, less those that its family shares. */
 export function ownSettings(method: MethodName): Schema {
-  return Object.fromEntries(Object.entries(METHODS[method].settings).filter(([key]) => !(key in POOL_SETTINGS)));
+  return Object.fromEntries(
+    Object.entries(METHODS[method].settings).filter(([key]) => !(key in FAMILIES[familyOf(method)].settings)),
+  );
 }
 
 export function MethodSelect({
@@ -19,7 +21,7 @@ export function MethodSelect({
 }): ReactNode {
   return (
     <select aria-label={label} value={value} onChange={(event) => onChange(event.target.value as MethodName)}>
-      {METHOD_NAMES.map((name) => (
+      {METHOD_NAMES.filter((name) => familyOf(name) === familyOf(value)).map((name) => (
         <option key={name} value={name}>
           {METHODS[name].title}
         </option>

@@ -1,15 +1,15 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 
+export function saveFile(file: File): void {
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement('a'), { href, download: file.name }).click();
+  URL.revokeObjectURL(href);
+}
+
 export function SaveFile({ label, file }: { label: string; file(): File }): ReactNode {
-  const save = (): void => {
-    const made = file();
-    const href = URL.createObjectURL(made);
-    Object.assign(document.createElement('a'), { href, download: made.name }).click();
-    URL.revokeObjectURL(href);
-  };
   return (
-    <button type="button" onClick={save}>
+    <button type="button" onClick={() => saveFile(file())}>
       <Download />
       {label}
     </button>

@@ -1,6 +1,7 @@
 import { useId, useState, type ReactNode } from 'react';
 import { MAX_SEED } from '../../core/seeds';
 import { describeRange, parseSetting, type Setting, type SettingValue } from '../../core/settings';
+import { Hint } from './Hint';
 
 export const SEED_SETTING: Setting = {
   type: 'integer',
@@ -60,6 +61,7 @@ export function SettingField({ setting, value, onChange, compact }: Props): Reac
           onKeyDown={(event) => event.key === 'Enter' && commit()}
         />
       )}
+      {compact && setting.help && <Hint>{setting.help}</Hint>}
       <small
         id={`${id}-help`}
         className={parsed === undefined ? 'invalid' : ''}

@@ -9,6 +9,7 @@ interface Props {
   total: number;
   onReset(): void;
   stepLabel?: string;
+  /** No new round can be computed. Those that have been can still be looked at. */
   disabled?: boolean;
 }
 
@@ -16,12 +17,12 @@ export function Transport({ playback, total, onReset, stepLabel = 'Step', disabl
   const { cursor, target, playing, error, step, play, pause, seek } = useStore(playback);
   return (
     <>
-      <fieldset className="transport" disabled={disabled}>
-        <button type="button" className="primary play" onClick={playing ? pause : play}>
+      <div className="transport">
+        <button type="button" className="primary play" disabled={disabled} onClick={playing ? pause : play}>
           {playing ? <Pause /> : <Play />}
           {playing ? 'Pause' : 'Play'}
         </button>
-        <button type="button" onClick={step} disabled={cursor >= total}>
+        <button type="button" onClick={step} disabled={disabled || cursor >= total}>
           <StepForward />
           {stepLabel}
         </button>
@@ -39,7 +40,7 @@ export function Transport({ playback, total, onReset, stepLabel = 'Step', disabl
         <span className="round" data-testid="round">
           Round <b>{cursor}</b> of {total}
         </span>
-      </fieldset>
+      </div>
       <Notice kind="error">{error}</Notice>
     </>
   );

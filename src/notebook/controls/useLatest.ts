@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from 'react';
+import { startTransition, useEffect, useRef, useState } from 'react';
 import { messageOf } from '../../core/refusal';
 
 interface Latest<Value> {
@@ -18,7 +18,7 @@ export function useLatest<Value>(load: () => Promise<Value>): Latest<Value> {
     queue.current = queue.current.then(async () => {
       if (!wanted) return;
       await load().then(
-        (value) => setLatest({ value }),
+        (value) => startTransition(() => setLatest({ value })),
         (error: unknown) => setLatest({ error: messageOf(error) }),
       );
     });

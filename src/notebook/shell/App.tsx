@@ -1,51 +1,72 @@
-import { useSyncExternalStore, type ReactNode } from 'react';
-import { Cell } from '../cells/Cell';
-import { LESSONS } from '../lessons';
+import { LayoutGrid } from 'lucide-react';
+import { lazy, Suspense, type ReactNode } from 'react';
+import { Boundary } from '../controls/Boundary';
+import { useRoute } from '../stores/route';
 import { BackendAlert, BackendMenu } from './BackendMenu';
 import { DisplayButtons } from './DisplayButtons';
+import { NotebookBar, SaveAlert } from './NotebookBar';
+import { NotebookPage } from './NotebookPage';
+import { UpdateAlert } from './UpdateAlert';
 
-function onHashChange(notify: () => void): () => void {
-  addEventListener('hashchange', notify);
-  return () => removeEventListener('hashchange', notify);
+const Gallery = lazy(() => import('./Gallery'));
+const BenchmarkPage = lazy(() => import('./BenchmarkPage'));
+
+function Page(): ReactNode {
+  const route = useRoute();
+  switch (route.page) {
+    case 'opening':
+      return <main aria-busy />;
+    case 'gallery':
+      return <Gallery />;
+    case 'benchmark':
+      return <BenchmarkPage />;
+    case 'notebook':
+      return <NotebookPage key={route.notebook.key} notebook={route.notebook} />;
+    case 'problem':
+      return (
+        <main>
+          <div className="empty">
+            <h1>Nothing to open here</h1>
+            <p role="alert">{route.message}</p>
+            <a className="button" href="#/notebooks">
+              See the lessons and your notebooks
+            </a>
+          </div>
+        </main>
+      );
+  }
 }
 
 export function App(): ReactNode {
-  const hash = useSyncExternalStore(onHashChange, () => location.hash);
-  const notebook = LESSONS.find(({ id }) => hash === `#/${id}`) ?? LESSONS[0];
+  const route = useRoute();
+  const notebook = route.page === 'notebook' ? route.notebook : undefined;
   return (
     <>
       <header className="top">
         <div className="row">
-          <span className="brand">
+          <a className="brand" href="#/notebooks">
             <img src="icon.svg" alt="" />
             Rubric Lab
-          </span>
-          <nav className="grow" aria-label="Notebooks">
-            {LESSONS.map(({ id, tab }) => (
-              <a
-                key={id}
-                href={`#/${id}`}
-                aria-current={id === notebook.id ? 'page' : undefined}
-                onClick={() => scrollTo(0, 0)}
-              >
-                {tab}
-              </a>
-            ))}
+          </a>
+          <nav className="grow" aria-label="Pages">
+            <a href="#/notebooks" aria-current={route.page === 'gallery' ? 'page' : undefined}>
+              <LayoutGrid />
+              Lessons and notebooks
+            </a>
           </nav>
+          {notebook && <NotebookBar key={notebook.key} notebook={notebook} />}
           <BackendMenu />
           <DisplayButtons />
         </div>
         <BackendAlert />
+        <UpdateAlert />
+        {notebook && <SaveAlert notebook={notebook} />}
       </header>
-      <main key={notebook.id}>
-        <div className="opening">
-          <h1>{notebook.title}</h1>
-          <p>{notebook.lede}</p>
-        </div>
-        {notebook.cells.map((cell, index) => (
-          <Cell key={index} cell={cell} />
-        ))}
-      </main>
+      <Boundary key={route.page} what="This page">
+        <Suspense>
+          <Page />
+        </Suspense>
+      </Boundary>
       <footer className="quiet">Nothing that you load leaves this browser, unless you connect a model server.</footer>
     </>
   );

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { LabHandlers } from '../../../workers/lab.worker';
 import { BACKEND_CHOICES, type BackendChoice, type BackendInfo, type BackendName } from '../../core/backends';
+import type { Replies } from '../../core/notebook';
 import { messageOf } from '../../core/refusal';
 import { Connection } from '../../../workers/connection';
 
@@ -25,10 +26,18 @@ export const useCompute = create<ComputeState>(() => ({
 
 const workers = new Map<BackendChoice, Promise<StartedLab>>();
 
+let onReplies: ((replies: Replies) => void) | undefined;
+
+/** `listener` hears what a judge says in any worker. */
+export function hearReplies(listener: (replies: Replies) => void): void {
+  onReplies = listener;
+}
+
 function connect(onDeath: (message: string) => void): Lab {
   return new Connection(
     new Worker(new URL('../../../workers/lab.worker.ts', import.meta.url), { type: 'module', name: 'lab' }),
     onDeath,
+    (replies) => onReplies?.(replies),
   );
 }
 

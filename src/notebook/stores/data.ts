@@ -24,17 +24,21 @@ export function dataWorker(): Connection<DataHandlers> {
   return connection;
 }
 
+const loading = new Map<CatalogName, Promise<void>>();
+
 async function load(
   name: CatalogName,
   obtain: (options: CallOptions) => Promise<LoadedSet | undefined>,
 ): Promise<void> {
   const update = (change: SetState): void => useData.setState((sets) => ({ [name]: { ...sets[name], ...change } }));
   const { loaded, task } = useData.getState()[name] ?? {};
-  if (loaded || task?.cancel) return;
-  await runTask(
+  if (loaded || task?.cancel) return loading.get(name);
+  const work = runTask(
     (task) => update({ task }),
     async (options) => update({ loaded: await obtain(options) }),
   );
+  loading.set(name, work);
+  await work;
 }
 
 export function loadCached(name: CatalogName): Promise<void> {

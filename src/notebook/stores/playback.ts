@@ -12,7 +12,7 @@ export interface Timeline {
   extend(): Promise<void>;
   /** Makes a slow `extend` return early, without its round. */
   interrupt?(): void;
-  /** The least time that playing spends on a round, so that the eye can follow. */
+  /** The least time that playing spends on a round, so that the eye can follow. A long run is given no more in all than one of 100 rounds. */
   paceMs: number;
 }
 
@@ -26,7 +26,8 @@ export interface Playback {
   step(): void;
   play(): void;
   pause(): void;
-  seek(round: number): void;
+  /** `playing` shows it as playing, so that it can be paused. */
+  seek(round: number, playing?: boolean): void;
 }
 
 /** Step, play and scrub are one thing: moving a cursor towards a target, computing the rounds that are missing. */
@@ -39,7 +40,9 @@ export function createPlayback(timeline: Timeline): StoreApi<Playback> {
       driving = true;
       try {
         while (timeline.ready() && (timeline.computed() < 0 || get().cursor < get().target)) {
-          const pace = get().playing && new Promise((resume) => setTimeout(resume, timeline.paceMs));
+          const pace =
+            get().playing &&
+            new Promise((resume) => setTimeout(resume, timeline.paceMs * Math.min(1, 100 / timeline.total())));
           if (get().cursor >= timeline.computed()) await timeline.extend();
           set(({ cursor, target }) => ({ cursor: Math.max(0, Math.min(cursor + 1, target, timeline.computed())) }));
           await pace;
@@ -67,7 +70,23 @@ export function createPlayback(timeline: Timeline): StoreApi<Playback> {
         set(({ cursor }) => ({ target: cursor, playing: false }));
         if (timeline.computed() >= 0) timeline.interrupt?.();
       },
-      seek: (round) => move(Math.max(0, Math.min(round, timeline.computed())), round),
+      seek: (round, playing) =>
+        move(Math.max(0, Math.min(round, timeline.computed(), timeline.total())), round, playing),
     };
+  });
+}
+
+/** Computes the rounds that are missing. Resolves when the run has ended or stopped; aborting pauses it. */
+export function playToEnd(playback: StoreApi<Playback>, signal: AbortSignal): Promise<void> {
+  const { seek, pause } = playback.getState();
+  signal.addEventListener('abort', pause);
+  return new Promise((resolve) => {
+    const end = playback.subscribe(({ cursor, target }) => {
+      if (cursor < target) return;
+      end();
+      signal.removeEventListener('abort', pause);
+      resolve();
+    });
+    seek(Infinity, true);
   });
 }

@@ -1,10 +1,12 @@
 import type { ReactNode } from 'react';
 import { CATALOG } from '../../../data/catalog';
-import { useData } from '../../stores/data';
+import { loadCached, useData } from '../../stores/data';
 import { CatalogLoader } from '../CatalogLoader';
 import { CellFrame } from '../CellFrame';
 
-export function AlpacaDataCell(): ReactNode {
+export const run = (): Promise<void> => loadCached('alpaca');
+
+export function View(): ReactNode {
   const loaded = useData((sets) => sets.alpaca?.loaded);
   return (
     <CellFrame

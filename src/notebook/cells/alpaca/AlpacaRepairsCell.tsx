@@ -1,19 +1,56 @@
 import { useState, type ReactNode } from 'react';
-import { count, percent, signedInterval } from '../../../core/format';
+import { clearSign, count, percent, signedInterval } from '../../../core/format';
 import type { Interval } from '../../../core/interval';
+import { parseSeeds } from '../../../core/seeds';
 import type { AlpacaSweep } from '../../../lab/alpaca-sweep';
 import type { TieRule } from '../../../methods/alpaca/description';
 import { IntervalBar } from '../../charts/IntervalBar';
 import { Computed } from '../../controls/Provenance';
-import { useAlpaca } from '../../stores/alpaca';
-import { REPAIRS, runRepairs, useSweeps } from '../../stores/alpaca-sweeps';
+import { useCell } from '../../open/cell';
+import { useNearest } from '../../open/useNearest';
+import { useData } from '../../stores/data';
 import { CellFrame } from '../CellFrame';
+import { isAlpacaRun } from './runner';
 import { SweepControls } from './SweepControls';
+import { settingsFor, stalenessOf, sweep, type KeptSweep, type SweepCell } from './sweeps';
 
-function verdict({ mean, margin }: Interval): string {
-  if (margin === null) return 'One seed cannot tell that from chance.';
-  if (Math.abs(mean) <= margin) return 'That is no clear difference.';
-  return `The dynamic rubric is ${mean > 0 ? 'ahead' : 'behind'} by more than chance explains.`;
+const REPAIRS = [
+  { label: 'Neither repair', wordPairs: false, matchedArms: false },
+  { label: 'See word order', wordPairs: true, matchedArms: false },
+  { label: 'Match the arms', wordPairs: false, matchedArms: true },
+  { label: 'Both repairs', wordPairs: true, matchedArms: true },
+];
+
+// The two switches are what this cell varies, so flipping them does not make it stale.
+const staleness = (cell: SweepCell): string | false =>
+  stalenessOf(cell.result(REPAIRS[0].label), cell, { ...settingsFor(cell), wordPairs: false, matchedArms: false });
+
+function runRepairs(cell: SweepCell): Promise<void> {
+  return cell.work(async ({ signal, onProgress }) => {
+    const [settings, seeds] = [settingsFor(cell), parseSeeds(cell.state.spec.seeds)];
+    const sweeps: KeptSweep[] = [];
+    for (const { label, ...repair } of REPAIRS)
+      sweeps.push(
+        await sweep(label, { ...settings, ...repair }, seeds, {
+          signal,
+          onProgress: ({ done, total }) =>
+            onProgress({ done: sweeps.length * total + done, total: REPAIRS.length * total }),
+        }),
+      );
+    for (const own of sweeps) cell.keep(own.label, own);
+  });
+}
+
+export async function run(cell: SweepCell): Promise<void> {
+  if (useData.getState().alpaca?.loaded && (!cell.result(REPAIRS[0].label) || staleness(cell))) await runRepairs(cell);
+}
+
+function verdict(gain: Interval): string {
+  const sign = clearSign(gain);
+  if (sign === null) return 'One seed cannot tell that from chance.';
+  return sign === 0
+    ? 'That is no clear difference.'
+    : `The dynamic rubric is ${sign > 0 ? 'ahead' : 'behind'} by more than chance explains.`;
 }
 
 function RepairsTable({ repairs, rule }: { repairs: AlpacaSweep[]; rule: TieRule }): ReactNode {
@@ -57,28 +94,27 @@ function RepairsTable({ repairs, rule }: { repairs: AlpacaSweep[]; rule: TieRule
   );
 }
 
-export function AlpacaRepairsCell(): ReactNode {
-  const { repairs, repairsTask } = useSweeps();
-  const settings = useAlpaca((state) => state.spec.settings);
+export function View({ cell }: { cell: SweepCell }): ReactNode {
+  useCell(cell);
+  useNearest(cell, isAlpacaRun);
+  const repairs = REPAIRS.flatMap(({ label }) => cell.result<KeptSweep>(label)?.figures ?? []);
+  const done = repairs.length === REPAIRS.length;
   const [rule, setRule] = useState<TieRule>('shared');
-  // The two switches are what this cell varies, so flipping them does not make it stale.
-  const current = { ...settings, wordPairs: false, matchedArms: false };
   return (
     <CellFrame
       kind="Compare"
       title="What is left after the repairs"
-      status={<Computed backend={repairs?.[0].backend} />}
+      status={<Computed backend={repairs.at(0)?.backend} />}
+      stale={staleness(cell)}
     >
       <SweepControls
+        cell={cell}
         action="Run all four"
-        task={repairsTask}
-        onRun={runRepairs}
-        rule={rule}
+        onRun={() => runRepairs(cell)}
+        rule={done ? rule : undefined}
         onRule={setRule}
-        used={repairs?.[0].settings}
-        current={current}
       />
-      {repairs && <RepairsTable repairs={repairs} rule={rule} />}
+      {done && <RepairsTable repairs={repairs} rule={rule} />}
     </CellFrame>
   );
 }

@@ -4,12 +4,24 @@ import { count, percent, signed } from '../../../core/format';
 import { ARMS, isPublishedSetup, PUBLISHED, TIE_RULE_NAMES, TIE_RULES } from '../../../methods/alpaca/description';
 import { Notice } from '../../controls/Notice';
 import { Computed, Quoted } from '../../controls/Provenance';
-import { alpacaPlayback, useAlpaca } from '../../stores/alpaca';
+import type { Cell } from '../../open/cell';
+import { useNearest } from '../../open/useNearest';
 import { CellFrame } from '../CellFrame';
+import { isAlpacaRun, playbackOf, runIn, specOf, type AlpacaCell } from './runner';
 
-export function AlpacaResultCell(): ReactNode {
-  const { spec, rounds, backend } = useAlpaca();
-  const { cursor, seek } = useStore(alpacaPlayback);
+export function View({ cell }: { cell: Cell }): ReactNode {
+  const source = useNearest<AlpacaCell['state']['spec']>(cell, isAlpacaRun);
+  return source ? (
+    <Result source={source} />
+  ) : (
+    <Notice>This table reads an Alpaca run, and the notebook has none.</Notice>
+  );
+}
+
+function Result({ source }: { source: AlpacaCell }): ReactNode {
+  const spec = specOf(source);
+  const { figures: rounds = [], backend } = runIn(source) ?? {};
+  const { cursor, seek } = useStore(playbackOf(source));
   const { testExamples, rounds: total } = spec.settings;
   const round = rounds.at(cursor);
   const comparable = spec.seed === PUBLISHED.seed && isPublishedSetup(spec.settings);

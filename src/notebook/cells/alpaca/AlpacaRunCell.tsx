@@ -1,42 +1,63 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { resolveSettings, type SettingValues } from '../../../core/settings';
-import { ALPACA_SETTINGS, DEPARTURES } from '../../../methods/alpaca/description';
+import type { SettingValues } from '../../../core/settings';
+import { ALPACA_SETTINGS, ARMS, DEPARTURES, TIE_RULE_NAMES } from '../../../methods/alpaca/description';
 import { Departures } from '../../controls/Departures';
 import { Notice } from '../../controls/Notice';
 import { BACKEND_LABELS, Computed } from '../../controls/Provenance';
 import { SEED_SETTING, SettingField } from '../../controls/SettingField';
-import { SettingsPanel } from '../../controls/SettingsPanel';
+import { changedValues, SettingsPanel } from '../../controls/SettingsPanel';
 import { Transport } from '../../controls/Transport';
-import { alpacaPlayback, resetAlpaca, useAlpaca } from '../../stores/alpaca';
+import { useCell } from '../../open/cell';
 import { useCompute } from '../../stores/compute';
 import { useData } from '../../stores/data';
+import { playToEnd } from '../../stores/playback';
 import { CellFrame } from '../CellFrame';
+import { keyOf } from '../run/lanes';
 import { AlpacaCharts } from './AlpacaCharts';
 import { ExampleInspector } from './ExampleInspector';
+import { playbackOf, resetAlpaca, runIn, specOf, type AlpacaCell } from './runner';
 
-function changeSettings(values: SettingValues): void {
-  resetAlpaca({ settings: resolveSettings(ALPACA_SETTINGS, values) });
+export { start } from './runner';
+export const current = (cell: AlpacaCell): string[] => [keyOf(cell.state.spec)];
+export const run = (cell: AlpacaCell, signal: AbortSignal): Promise<void> => playToEnd(playbackOf(cell), signal);
+
+/** At the last round. `dynamic.shared` is an arm's accuracy under a tie rule, and `static.ties` its share of ties. */
+export function figure(cell: AlpacaCell, name: string): number | null | undefined {
+  const { rounds, testExamples } = specOf(cell).settings;
+  const last = runIn(cell)?.figures[rounds];
+  const arm = ARMS.find((own) => name.startsWith(`${own}.`));
+  const tally = [...TIE_RULE_NAMES, 'ties' as const].find((own) => name === `${arm}.${own}`);
+  return last && (arm && tally ? last[arm][tally] / testExamples : null);
 }
 
-export function AlpacaRunCell(): ReactNode {
-  const { spec, rounds, backend } = useAlpaca();
-  const { seed, settings } = spec;
+export function View({ cell }: { cell: AlpacaCell }): ReactNode {
+  useCell(cell);
+  const { figures: rounds = [], backend } = runIn(cell) ?? {};
+  const { seed, settings } = specOf(cell);
+  const alpacaPlayback = playbackOf(cell);
+  const changeSettings = (values: SettingValues): void =>
+    cell.change({ settings: changedValues(ALPACA_SETTINGS, values) });
   const cursor = useStore(alpacaPlayback, (state) => state.cursor);
   const loaded = useData((sets) => sets.alpaca?.loaded);
   const chosen = useCompute((state) => state.info?.name);
 
   return (
     <CellFrame kind="Run" title="A static rubric against a dynamic one" status={<Computed backend={backend} />}>
-      {!loaded && <Notice>Load the data above, then press Play.</Notice>}
-      <fieldset className="stack" disabled={!loaded}>
-        <Transport playback={alpacaPlayback} total={settings.rounds} onReset={() => resetAlpaca()} />
-        <div className="row wide">
+      {!loaded && <Notice>Load the Alpaca data, then press Play.</Notice>}
+      <div className="stack">
+        <Transport
+          playback={alpacaPlayback}
+          total={settings.rounds}
+          disabled={!loaded}
+          onReset={() => resetAlpaca(cell)}
+        />
+        <div className="row wide advanced">
           <SettingField
             compact
             setting={SEED_SETTING}
             value={seed}
-            onChange={(value) => resetAlpaca({ seed: Number(value) })}
+            onChange={(value) => cell.change({ seed: Number(value) })}
           />
           {(['wordPairs', 'matchedArms'] as const).map((key) => (
             <SettingField
@@ -54,8 +75,14 @@ export function AlpacaRunCell(): ReactNode {
           </Notice>
         )}
         <AlpacaCharts rounds={rounds} settings={settings} cursor={cursor} onPick={alpacaPlayback.getState().seek} />
-        {rounds[cursor] && <ExampleInspector round={rounds[cursor]} settings={settings} />}
-      </fieldset>
+        {loaded && backend && rounds[cursor] && (
+          <ExampleInspector
+            round={rounds[cursor]}
+            spec={runIn(cell)?.recipe.spec ?? { seed, settings }}
+            backend={backend}
+          />
+        )}
+      </div>
       <div>
         <SettingsPanel
           schema={ALPACA_SETTINGS}

@@ -1,17 +1,63 @@
 import { useState, type ReactNode } from 'react';
 import { count, percent, signedInterval } from '../../../core/format';
+import { parseSeeds } from '../../../core/seeds';
 import type { AlpacaSweep, SeedResult } from '../../../lab/alpaca-sweep';
-import type { TieRule } from '../../../methods/alpaca/description';
+import { PUBLISHED, type TieRule } from '../../../methods/alpaca/description';
 import { GainHistogram } from '../../charts/GainHistogram';
 import { Computed } from '../../controls/Provenance';
 import { SaveFile } from '../../controls/SaveFile';
-import { useAlpaca } from '../../stores/alpaca';
-import { runSweep, useSweeps } from '../../stores/alpaca-sweeps';
+import { useCell } from '../../open/cell';
+import { useNearest } from '../../open/useNearest';
+import { useData } from '../../stores/data';
 import { CellFrame } from '../CellFrame';
+import { isAlpacaRun } from './runner';
 import { SweepControls } from './SweepControls';
+import { settingsFor, stalenessOf, sweep as sweepSeeds, type KeptSweep, type SweepCell } from './sweeps';
 
-function Distribution({ sweep, rule }: { sweep: AlpacaSweep & { marked: SeedResult }; rule: TieRule }): ReactNode {
-  const { runs, marked, settings, seconds } = sweep;
+const staleness = (cell: SweepCell): string | false => stalenessOf(cell.result('sweep'), cell, settingsFor(cell));
+
+function runSweep(cell: SweepCell): Promise<void> {
+  return cell.work(async (options) => {
+    const settings = settingsFor(cell);
+    const all = await sweepSeeds('The Alpaca sweep', settings, parseSeeds(cell.state.spec.seeds), options);
+    // The published seed is run apart if need be, so that it never joins a sweep that left it out.
+    const apart = all.recipe.seeds.includes(PUBLISHED.seed)
+      ? undefined
+      : await sweepSeeds(`Alpaca, seed ${PUBLISHED.seed} apart`, settings, [PUBLISHED.seed], {
+          signal: options.signal,
+        });
+    if (apart) cell.keep('apart', apart);
+    else cell.forget(['apart']);
+    cell.keep('sweep', all);
+  });
+}
+
+export async function run(cell: SweepCell): Promise<void> {
+  if (useData.getState().alpaca?.loaded && (!cell.result('sweep') || staleness(cell))) await runSweep(cell);
+}
+
+/** With ties shared, in points: `gain` is the mean over the seeds, and `marked` the published seed's. */
+export function figure(cell: SweepCell, name: string): number | null | undefined {
+  const [kept, marked] = [cell.result<KeptSweep>('sweep')?.figures, markedIn(cell)];
+  if (!kept || !marked || staleness(cell)) return undefined;
+  const own = (100 * (marked.dynamic.shared - marked.static.shared)) / kept.settings.testExamples;
+  return (
+    new Map([
+      ['gain', kept.summary.shared.gain.mean],
+      ['marked', own],
+      ['seeds', kept.runs.length],
+    ]).get(name) ?? null
+  );
+}
+
+function markedIn(cell: SweepCell): SeedResult | undefined {
+  return ['sweep', 'apart']
+    .flatMap((key) => cell.result<KeptSweep>(key)?.figures.runs ?? [])
+    .find(({ seed }) => seed === PUBLISHED.seed);
+}
+
+function Distribution({ sweep, marked, rule }: { sweep: AlpacaSweep; marked: SeedResult; rule: TieRule }): ReactNode {
+  const { runs, settings, seconds } = sweep;
   const { gain, wins, draws, losses, ...accuracy } = sweep.summary[rule];
   const point = 100 / settings.testExamples;
   const gainOf = (run: SeedResult): number => point * (run.dynamic[rule] - run.static[rule]);
@@ -32,29 +78,33 @@ function Distribution({ sweep, rule }: { sweep: AlpacaSweep & { marked: SeedResu
       <div className="row">
         <SaveFile
           label="Save every seed’s counts"
-          file={() => new File([JSON.stringify({ ...sweep, marked: undefined })], 'alpaca-sweep.json')}
+          file={() => new File([JSON.stringify(sweep)], 'alpaca-sweep.json')}
         />
       </div>
     </>
   );
 }
 
-export function AlpacaSweepCell(): ReactNode {
-  const { sweep, sweepTask } = useSweeps();
-  const settings = useAlpaca((state) => state.spec.settings);
+export function View({ cell }: { cell: SweepCell }): ReactNode {
+  useCell(cell);
+  useNearest(cell, isAlpacaRun);
+  const [sweep, marked] = [cell.result<KeptSweep>('sweep')?.figures, markedIn(cell)];
   const [rule, setRule] = useState<TieRule>('shared');
   return (
-    <CellFrame kind="Compare" title="The gain over many seeds" status={<Computed backend={sweep?.backend} />}>
+    <CellFrame
+      kind="Compare"
+      title="The gain over many seeds"
+      status={<Computed backend={sweep?.backend} />}
+      stale={staleness(cell)}
+    >
       <SweepControls
+        cell={cell}
         action="Run the sweep"
-        task={sweepTask}
-        onRun={runSweep}
-        rule={rule}
+        onRun={() => runSweep(cell)}
+        rule={sweep && rule}
         onRule={setRule}
-        used={sweep?.settings}
-        current={settings}
       />
-      {sweep && <Distribution sweep={sweep} rule={rule} />}
+      {sweep && marked && <Distribution sweep={sweep} marked={marked} rule={rule} />}
     </CellFrame>
   );
 }

@@ -1,12 +1,14 @@
 import { useCallback, useState, type ReactNode } from 'react';
-import type { AlpacaRound } from '../../../lab/alpaca-run';
-import type { AlpacaSettings, Arm } from '../../../methods/alpaca/description';
+import type { BackendName } from '../../../core/backends';
+import type { AlpacaRound, AlpacaSpec } from '../../../lab/alpaca-run';
+import type { Arm } from '../../../methods/alpaca/description';
 import { Notice } from '../../controls/Notice';
 import { Segmented } from '../../controls/Segmented';
 import { SettingField } from '../../controls/SettingField';
 import { useLatest } from '../../controls/useLatest';
-import { fetchExample } from '../../stores/alpaca';
+import { labOn } from '../../stores/compute';
 import { CandidateTable } from './CandidateTable';
+import { alpacaFiles } from './runner';
 
 const OUTCOMES = { win: 'gold wins alone', tie: 'gold ties for the lead', loss: 'gold is beaten' };
 
@@ -14,14 +16,34 @@ function outcomeOf(leaders: number): keyof typeof OUTCOMES {
   return leaders === 0 ? 'loss' : leaders === 1 ? 'win' : 'tie';
 }
 
-export function ExampleInspector({ round, settings }: { round: AlpacaRound; settings: AlpacaSettings }): ReactNode {
+export function ExampleInspector({
+  round,
+  spec,
+  backend,
+}: {
+  round: AlpacaRound;
+  spec: AlpacaSpec;
+  backend: BackendName;
+}): ReactNode {
+  const { settings } = spec;
   const [arm, setArm] = useState<Arm>('dynamic');
   const [split, setSplit] = useState<'test' | 'train'>('test');
   const [picked, setPicked] = useState(0);
   const size = split === 'test' ? settings.testExamples : settings.trainExamples;
   const index = Math.min(picked, size - 1);
   const example = index + (split === 'test' ? settings.trainExamples : 0);
-  const { value, error } = useLatest(useCallback(() => fetchExample(round, example), [round, example]));
+  const { value, error } = useLatest(
+    useCallback(
+      async () =>
+        (await labOn(backend)).call('alpacaExample', {
+          files: alpacaFiles(),
+          spec,
+          checkpoint: round.checkpoint,
+          example,
+        }),
+      [backend, spec, round, example],
+    ),
+  );
   const outcomes = round[arm].outcomes.map(outcomeOf);
 
   return (

@@ -1,31 +1,76 @@
 import { lazy, Suspense, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { count } from '../../../core/format';
+import { dataKey } from '../../../core/notebook';
+import { meanOfPresent } from '../../../core/statistics';
+import { dataKindsOf } from '../../../methods/list';
 import { Notice } from '../../controls/Notice';
 import { Computed } from '../../controls/Provenance';
 import { TaskBar } from '../../controls/TaskBar';
-import { runComparison, useCompare } from '../../stores/compare';
-import { usePoolData } from '../../stores/pool-data';
+import { useUnhurried } from '../../controls/useUnhurried';
+import { useCell } from '../../open/cell';
 import { CellFrame } from '../CellFrame';
+import { Misfit, NoData } from '../data/NoData';
 import { CompareSetupForm } from './CompareSetupForm';
+import { passingIn, PLAN, runComparison, type CompareCell, type FinishedSeed, type Plan } from './comparison';
+import { firstArms } from './kinds';
 
 // Its statistics are large, and needed only once there is a result.
-const CompareResults = lazy(async () => ({ default: (await import('./CompareResults')).CompareResults }));
+const CompareResults = lazy(() => import('./CompareResults'));
 
-export function CompareCell(): ReactNode {
-  const { setup, plan, finished, refusals, cost, task } = useCompare();
-  const data = usePoolData((state) => state.inUse);
-  const stale = plan && (plan.setup !== setup || plan.data !== data?.input);
+function staleness(cell: CompareCell): string | false {
+  const [{ spec, data }, plan] = [cell.state, cell.result<Plan>(PLAN)];
+  if (plan && data && dataKey(plan.data) !== data.input.key) return 'the data has changed';
+  return plan !== undefined && JSON.stringify(plan.setup) !== JSON.stringify(spec) && 'the set-up has changed';
+}
+
+export const current = (cell: CompareCell): string[] => [PLAN, ...(cell.result<Plan>(PLAN)?.keys.flat() ?? [])];
+export const run = async (cell: CompareCell): Promise<void> => cell.state.data && runComparison(cell);
+
+/** `2.quality` is the second variant's mean over the seeds at its last round, and `2.quality@0` at round 0. */
+export function figure(cell: CompareCell, name: string): number | null | undefined {
+  const plan = cell.result<Plan>(PLAN);
+  if (!plan || staleness(cell)) return undefined;
+  if (name === 'seeds') return plan.seeds.length;
+  const [, variant = '1', metric = '', round = -1] = /^(?:(\d+)\.)?(\w+)(?:@(\d+))?$/.exec(name) ?? [];
+  const runs = plan.keys[Number(variant) - 1]?.map((key) => cell.result<FinishedSeed>(key)) ?? [];
+  if (runs.includes(undefined)) return undefined;
+  const values = runs.map((own) => own?.figures.rounds.at(Number(round))?.[metric]);
+  return meanOfPresent(values.map((value) => (typeof value === 'number' ? value : null)));
+}
+
+function Results({ cell }: { cell: CompareCell }): ReactNode {
+  const results = useUnhurried(cell.store, (state) => state.results);
+  const plan = results[PLAN] as Plan | undefined;
+  return (
+    <Suspense>
+      {plan?.keys.flat().some((key) => results[key]) && <CompareResults plan={plan} results={results} />}
+    </Suspense>
+  );
+}
+
+export function View({ cell }: { cell: CompareCell }): ReactNode {
+  const { spec, data, task } = useCell(cell);
+  const { refusals, cost: counted } = useStore(passingIn(cell));
+  const cost = counted?.setup === spec ? counted : undefined;
+  const plan = cell.result<Plan>(PLAN);
+  const stale = staleness(cell);
   const keys = plan?.keys.flat() ?? [];
-  const missing = keys.filter((key) => !finished.has(key)).length;
+  const missing = keys.filter((key) => !cell.result(key)).length;
+  const [needed] = dataKindsOf(spec.arms[0].method);
+  const refit = (): void => cell.change({ arms: firstArms(data?.summary.kind), shared: {}, axes: [], target: 'none' });
 
   return (
     <CellFrame
       kind="Compare"
       title="Methods side by side, over several seeds"
       status={<Computed backend={plan?.backend} />}
+      stale={stale}
     >
-      <fieldset className="stack" disabled={!data || task.cancel !== undefined}>
-        <CompareSetupForm />
+      <NoData cell={cell} />
+      <Misfit data={data} needed={needed} onRefit={data?.summary.kind === 'trajectories' ? undefined : refit} />
+      <fieldset className="stack" disabled={data?.summary.kind !== needed || task.cancel !== undefined}>
+        <CompareSetupForm cell={cell} spec={spec} />
         {cost && (
           <Notice>
             {cost.lines.map((line) => (
@@ -34,12 +79,12 @@ export function CompareCell(): ReactNode {
           </Notice>
         )}
         <div className="row">
-          <button type="button" className="primary" onClick={() => void runComparison()}>
+          <button type="button" className="primary" onClick={() => void runComparison(cell, true)}>
             {plan && !stale && missing > 0 ? 'Resume' : cost ? 'Start, at this cost' : 'Compare'}
           </button>
           <span className="quiet" data-testid="compare-status">
             {plan
-              ? `${count(keys.length - missing)} of ${count(keys.length)} runs on ${plan.title} are done.`
+              ? `${count(keys.length - missing)} of ${count(keys.length)} runs on ${plan.data.title} are done.`
               : `On ${data?.summary.title ?? 'the data in use'}.`}{' '}
             Finished runs are not repeated.
           </span>
@@ -51,8 +96,7 @@ export function CompareCell(): ReactNode {
           {label}: {reason}
         </Notice>
       ))}
-      {stale && <Notice>Stale: the data or the set-up has changed since these figures were computed.</Notice>}
-      <Suspense>{plan && missing < keys.length && <CompareResults plan={plan} finished={finished} />}</Suspense>
+      <Results cell={cell} />
     </CellFrame>
   );
 }

@@ -1,46 +1,47 @@
 import { useState, type ReactNode } from 'react';
-import { signedInterval } from '../../../core/format';
-import type { Interval } from '../../../core/interval';
-import { METRICS, type MetricName } from '../../../core/metrics';
+import { plainInterval, signedInterval } from '../../../core/format';
+import type { Results } from '../../../core/notebook';
 import { range } from '../../../core/statistics';
-import type { SeedRun } from '../../../lab/run-seeds';
-import { BandChart, SERIES_STYLES } from '../../charts/BandChart';
+import { FAMILIES } from '../../../methods/families';
+import { familyOf } from '../../../methods/list';
+import { BandChart } from '../../charts/BandChart';
 import { IntervalBar } from '../../charts/IntervalBar';
 import { RankerTeacherPlot } from '../../charts/RankerTeacherPlot';
 import { SaveFile } from '../../controls/SaveFile';
 import { Segmented } from '../../controls/Segmented';
-import type { Plan } from '../../stores/compare';
-import { POOL_TITLES } from '../pool/PoolDataCell';
+import type { FinishedSeed, Plan } from './comparison';
 import { HeatMaps } from './HeatMaps';
 import { intervalOf, pairedDifference, readerOf, sentenceOf, type Outcome } from './summary';
 
-const shown = (interval: Interval | null): string =>
-  interval ? interval.mean.toFixed(3) + (interval.margin === null ? '' : ` ± ${interval.margin.toFixed(3)}`) : '–';
-
-export function CompareResults({ plan, finished }: { plan: Plan; finished: ReadonlyMap<string, SeedRun> }): ReactNode {
-  const [metric, setMetric] = useState<MetricName>('quality');
+export default function CompareResults({ plan, results }: { plan: Plan; results: Results }): ReactNode {
+  const family = familyOf(plan.variants[0].method);
+  const { metrics, headline } = FAMILIES[family];
+  const [picked, setMetric] = useState(headline);
+  const metric = picked in metrics ? picked : headline;
   const [baseLabel, setBase] = useState<string>();
   const [side, setSide] = useState<'source' | 'target'>('source');
-  const { target, axes } = plan.setup;
-  const transferred = side === 'target' && target !== 'none';
+  const {
+    target,
+    setup: { axes },
+  } = plan;
+  const transferred = side === 'target' && target !== undefined;
   const read = readerOf(metric, transferred);
   const outcomes = plan.variants.map((variant, v): Outcome => ({
     ...variant,
-    runs: plan.keys[v].map((key) => finished.get(key)),
+    runs: plan.keys[v].map((key) => (results[key] as FinishedSeed | undefined)?.figures),
   }));
   const base = outcomes.find(({ label }) => label === baseLabel) ?? outcomes[0];
   const differences = outcomes.map((outcome) => (outcome === base ? null : pairedDifference(outcome, base, read)));
-  const meanOf = ({ runs }: Outcome, name: MetricName): number | undefined =>
+  const meanOf = ({ runs }: Outcome, name: string): number | undefined =>
     intervalOf(runs.map((run) => readerOf(name, transferred)(run)))?.mean;
-  const charted = outcomes.slice(0, SERIES_STYLES.length);
 
   return (
     <section className="stack panel" aria-label="Comparison">
       <div className="row wide">
         <label className="field compact">
           Metric
-          <select value={metric} onChange={(event) => setMetric(event.target.value as MetricName)}>
-            {Object.keys(METRICS).map((name) => (
+          <select value={metric} onChange={(event) => setMetric(event.target.value)}>
+            {Object.keys(metrics).map((name) => (
               <option key={name}>{name}</option>
             ))}
           </select>
@@ -53,11 +54,11 @@ export function CompareResults({ plan, finished }: { plan: Plan; finished: Reado
             ))}
           </select>
         </label>
-        {target !== 'none' && (
+        {target && (
           <Segmented
             label="Data"
             value={side}
-            options={{ source: `Trained on ${plan.title}`, target: `Frozen, on ${POOL_TITLES[target]}` }}
+            options={{ source: `Trained on ${plan.data.title}`, target: `Frozen, on ${target.title}` }}
             onChange={setSide}
           />
         )}
@@ -65,19 +66,21 @@ export function CompareResults({ plan, finished }: { plan: Plan; finished: Reado
       <div className="charts">
         <BandChart
           title={`Over the rounds: ${metric}`}
-          help={`${METRICS[metric]} Bands are 95% intervals.${outcomes.length > charted.length ? ` The first ${charted.length} variants are drawn.` : ''}`}
-          series={charted.map(({ label, runs, settings }) => ({
+          help={`${metrics[metric]} Bands are 95% intervals.`}
+          series={outcomes.map(({ label, runs, settings }) => ({
             label,
             bands: range(Number(settings.rounds) + 1).map((round) => intervalOf(runs.map((run) => read(run, round)))),
           }))}
         />
-        <RankerTeacherPlot
-          points={outcomes.map((outcome) => ({
-            label: outcome.label,
-            accuracy: meanOf(outcome, 'poolAccuracy'),
-            quality: meanOf(outcome, 'quality'),
-          }))}
-        />
+        {family === 'pool' && (
+          <RankerTeacherPlot
+            points={outcomes.map((outcome) => ({
+              label: outcome.label,
+              accuracy: meanOf(outcome, 'poolAccuracy'),
+              quality: meanOf(outcome, 'quality'),
+            }))}
+          />
+        )}
       </div>
       {axes.length > 0 && <HeatMaps outcomes={outcomes} axes={axes} read={read} metric={metric} />}
       <div className="scroll" tabIndex={0} role="group" aria-label="Paired differences">
@@ -101,7 +104,7 @@ export function CompareResults({ plan, finished }: { plan: Plan; finished: Reado
                     {outcomes[i] !== base && <small>{sentenceOf(label, base.label, metric, difference)}</small>}
                   </th>
                   <td>{runs.filter((run) => read(run) !== null).length}</td>
-                  <td>{shown(intervalOf(runs.map((run) => read(run))))}</td>
+                  <td>{plainInterval(intervalOf(runs.map((run) => read(run))))}</td>
                   <td>{difference && <b>{signedInterval(difference, 3)}</b>}</td>
                   <td className="flush">
                     {difference && (
@@ -123,7 +126,7 @@ export function CompareResults({ plan, finished }: { plan: Plan; finished: Reado
                 JSON.stringify({
                   format: 'rubric-lab-comparison',
                   formatVersion: 1,
-                  data: plan.title,
+                  data: plan.data.title,
                   backend: plan.backend,
                   variants: outcomes,
                 }),

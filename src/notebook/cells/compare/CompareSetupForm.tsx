@@ -1,23 +1,40 @@
 import { Plus, SlidersHorizontal, X } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { memo, useState, type ReactNode } from 'react';
 import { changedKeys, resolveSettings } from '../../../core/settings';
-import { POOL_SETTINGS } from '../../../methods/description';
-import { METHODS } from '../../../methods/list';
+import { DATA_NAMES, DATA_SETS, isPublic } from '../../../data/sources';
+import { FAMILIES } from '../../../methods/families';
+import { familyOf, METHODS } from '../../../methods/list';
+import { Hint } from '../../controls/Hint';
 import { MethodSelect, ownSettings } from '../../controls/MethodSelect';
-import { SettingsPanel } from '../../controls/SettingsPanel';
-import { changeComparison, useCompare, type CompareSetup } from '../../stores/compare';
+import { changedValues, SettingsPanel } from '../../controls/SettingsPanel';
 import { CatalogLoader } from '../CatalogLoader';
-import { POOL_TITLES } from '../pool/PoolDataCell';
-import { settingsAmong } from './plan';
+import type { CompareCell } from './comparison';
+import { settingsAmong, type CompareSpec } from './plan';
 
-export function CompareSetupForm(): ReactNode {
-  const { arms, shared, seeds, axes, target } = useCompare((state) => state.setup);
+const FIRST_AXES = [
+  { key: 'policyKl', values: '0.01, 0.1, 1' },
+  { key: 'groupSize', values: '4, 8' },
+];
+const TARGETS = DATA_NAMES.filter((name) => DATA_SETS[name].kind === 'pool');
+
+export const CompareSetupForm = memo(function CompareSetupForm({
+  cell,
+  spec,
+}: {
+  cell: CompareCell;
+  spec: CompareSpec;
+}): ReactNode {
+  const { arms, shared, seeds, axes, target } = spec;
+  const changeComparison = (change: Partial<CompareSpec>): void => cell.change(change);
+  const family = familyOf(arms[0].method);
+  const common = FAMILIES[family].settings;
+  const targetSet = TARGETS.find((name) => name === target);
   const [editing, setEditing] = useState<number>();
   const schema = settingsAmong(arms);
   const edited = editing === undefined ? undefined : arms.at(editing);
 
   return (
-    <>
+    <div className="stack advanced">
       <div className="row">
         {arms.map(({ method, settings }, i) => {
           const changed = changedKeys(ownSettings(method), settings).length;
@@ -50,7 +67,14 @@ export function CompareSetupForm(): ReactNode {
             </span>
           );
         })}
-        <button type="button" onClick={() => changeComparison({ arms: [...arms, { method: 'fixed', settings: {} }] })}>
+        <button
+          type="button"
+          onClick={() =>
+            changeComparison({
+              arms: [...arms, { method: family === 'pool' ? 'fixed' : 'outcome-only', settings: {} }],
+            })
+          }
+        >
           <Plus />
           Add a method
         </button>
@@ -60,8 +84,12 @@ export function CompareSetupForm(): ReactNode {
           open
           title={`Method ${editing + 1}: ${METHODS[edited.method].title}`}
           schema={ownSettings(edited.method)}
-          values={resolveSettings(ownSettings(edited.method), edited.settings)}
-          onChange={(settings) => changeComparison({ arms: arms.with(editing, { ...edited, settings }) })}
+          values={resolveSettings(METHODS[edited.method].settings, { ...shared, ...edited.settings })}
+          onChange={(values) =>
+            changeComparison({
+              arms: arms.with(editing, { ...edited, settings: changedValues(ownSettings(edited.method), values) }),
+            })
+          }
           note="Add a method twice to compare two of its settings."
         />
       )}
@@ -70,23 +98,22 @@ export function CompareSetupForm(): ReactNode {
           Seeds
           <input value={seeds} onChange={(event) => changeComparison({ seeds: event.target.value })} />
         </label>
-        <label
-          className="field compact"
-          title="Freezes each trained reward, then has it judge another data set and teach a fresh policy there"
-        >
-          Then transfer to
-          <select
-            value={target}
-            onChange={(event) => changeComparison({ target: event.target.value as CompareSetup['target'] })}
-          >
-            <option value="none">Nothing</option>
-            {Object.entries(POOL_TITLES).map(([name, title]) => (
-              <option key={name} value={name}>
-                {title}
-              </option>
-            ))}
-          </select>
-        </label>
+        {family === 'pool' && (
+          <span className="field compact">
+            <label className="field compact">
+              Then transfer to
+              <select value={target} onChange={(event) => changeComparison({ target: event.target.value })}>
+                <option value="none">Nothing</option>
+                {TARGETS.map((name) => (
+                  <option key={name} value={name}>
+                    {DATA_SETS[name].title}
+                  </option>
+                ))}
+              </select>
+            </label>
+            <Hint>Freezes each trained reward, then has it judge another data set and teach a fresh policy there.</Hint>
+          </span>
+        )}
         {axes.map((axis, i) => (
           <span key={i} className="arm">
             <select
@@ -120,9 +147,7 @@ export function CompareSetupForm(): ReactNode {
               changeComparison({
                 axes: [
                   ...axes,
-                  axes.length === 0
-                    ? { key: 'policyKl', values: '0.01, 0.1, 1' }
-                    : { key: 'groupSize', values: '4, 8' },
+                  family === 'agent' ? { key: Object.keys(schema)[axes.length], values: '' } : FIRST_AXES[axes.length],
                 ],
               })
             }
@@ -132,14 +157,14 @@ export function CompareSetupForm(): ReactNode {
           </button>
         )}
       </div>
-      {target !== 'none' && target !== 'starter' && <CatalogLoader name={target} />}
+      {targetSet && isPublic(targetSet) && <CatalogLoader name={targetSet} />}
       <SettingsPanel
         title="Settings for all methods"
-        schema={POOL_SETTINGS}
-        values={shared}
-        onChange={(values) => changeComparison({ shared: values })}
+        schema={common}
+        values={resolveSettings(common, shared)}
+        onChange={(values) => changeComparison({ shared: changedValues(common, values) })}
         note="The same policy, split, seeds and policy steps for each."
       />
-    </>
+    </div>
   );
-}
+});

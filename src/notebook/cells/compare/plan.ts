@@ -21,6 +21,16 @@ export interface Axis {
   values: string;
 }
 
+export interface CompareSpec {
+  arms: Arm[];
+  /** Only those that were changed. */
+  shared: SettingValues;
+  seeds: string;
+  axes: Axis[];
+  /** The data that each trained reward is then tried on, or `none`. */
+  target: string;
+}
+
 /** An arm at one point of the grid. */
 export interface Variant extends Arm {
   label: string;

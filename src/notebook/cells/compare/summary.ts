@@ -1,4 +1,4 @@
-import { signedInterval } from '../../../core/format';
+import { clearSign, signedInterval } from '../../../core/format';
 import { meanInterval, type Interval } from '../../../core/interval';
 import type { SeedRun } from '../../../lab/run-seeds';
 import type { Variant } from './plan';
@@ -32,9 +32,9 @@ export function pairedDifference(own: Outcome, base: Outcome, read: Reader): Int
 
 export function sentenceOf(label: string, base: string, metric: string, difference: Interval | null): string {
   if (!difference) return `${label} and ${base} have no ${metric} to compare.`;
-  if (difference.margin === null) return `One seed cannot tell ${label} from ${base}.`;
+  const sign = clearSign(difference);
+  if (sign === null) return `One seed cannot tell ${label} from ${base}.`;
   const size = `(${signedInterval(difference, 3)})`;
-  if (Math.abs(difference.mean) <= difference.margin)
-    return `There is no clear difference in ${metric} between ${label} and ${base} ${size}.`;
-  return `${label} has ${difference.mean > 0 ? 'higher' : 'lower'} ${metric} than ${base} ${size}.`;
+  if (sign === 0) return `There is no clear difference in ${metric} between ${label} and ${base} ${size}.`;
+  return `${label} has ${sign > 0 ? 'higher' : 'lower'} ${metric} than ${base} ${size}.`;
 }

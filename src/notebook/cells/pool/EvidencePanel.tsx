@@ -1,11 +1,10 @@
-import { ChevronLeft, ChevronRight, GitFork } from 'lucide-react';
-import { useCallback, useState, type ReactNode } from 'react';
+import { ChevronLeft, ChevronRight } from 'lucide-react';
+import { useCallback, useEffect, useState, type ReactNode } from 'react';
+import { perObject, recent } from '../../../core/memo';
 import type { Evidence } from '../../../lab/evidence';
 import { Notice } from '../../controls/Notice';
-import { Segmented } from '../../controls/Segmented';
 import { useLatest } from '../../controls/useLatest';
-import { fetchEvidence, fetchTestPrompts, MAX_LANES, poolPlayback, usePoolRun, type Lane } from '../../stores/pool-run';
-import { ForkDialog } from './ForkDialog';
+import type { LaneProps } from '../run/view';
 import { MethodViews } from './MethodViews';
 import { PromptEvidence } from './PromptEvidence';
 
@@ -16,63 +15,39 @@ interface Loaded {
   before?: Evidence;
 }
 
-async function load(lane: Lane, cursor: number, wanted: number): Promise<Loaded> {
-  const prompts = await fetchTestPrompts(lane);
+// While playing, each round's evidence is the next one's "before", and the prompts never change.
+const memories = perObject(() => ({ prompts: recent<string[]>(2), evidence: recent<Evidence>(8) }));
+
+async function load({ runner, lane, cursor }: LaneProps, wanted: number): Promise<Loaded> {
+  const memory = memories(runner);
+  const id = lane.run?.recipe.id ?? '';
+  const prompts = await memory.prompts(id, async () => {
+    const { lab, input } = await runner.reach(lane, cursor);
+    return lab.call('testPrompts', input);
+  });
   const index = ((wanted % prompts.length) + prompts.length) % prompts.length;
-  const part = cursor === lane.rounds.length - 1 ? lane.part : undefined;
-  const [before, now] = part ? [lane.rounds[cursor], part] : [lane.rounds[cursor - 1], lane.rounds[cursor]];
-  // Up to its fork, a lane's rounds are its parent's, and were made under the parent's spec.
-  const owner = (round: number): Lane => {
-    let own = lane;
-    while (own.fork && round <= own.fork.round) own = own.fork.parent;
-    return own;
-  };
+  const part = cursor === lane.records.length - 1 ? lane.part : undefined;
+  const at = (round: number, within?: typeof part): Promise<Evidence> =>
+    memory.evidence([id, round, within?.stagesDone, index].join(), async () => {
+      const { lab, input } = await runner.reach(lane, round);
+      const checkpoint = within?.checkpoint ?? (await runner.checkpoint(lane, round));
+      return lab.call('evidence', { ...input, checkpoint, prompt: index });
+    });
   const round = part ? cursor + 1 : cursor;
-  return {
-    prompts,
-    index,
-    now: await fetchEvidence(owner(round), now.checkpoint, index),
-    before: before && (await fetchEvidence(owner(round - 1), before.checkpoint, index)),
-  };
+  return { prompts, index, before: round > 0 ? await at(round - 1) : undefined, now: await at(round, part) };
 }
 
-function LaneEvidence({ lane, cursor }: { lane: Lane; cursor: number }): ReactNode {
-  const lanes = usePoolRun((state) => state.lanes);
+export default function EvidencePanel({ runner, lane, cursor }: LaneProps): ReactNode {
   const [wanted, setWanted] = useState(0);
-  const [forking, setForking] = useState(false);
-  const { value, error } = useLatest(useCallback(() => load(lane, cursor, wanted), [lane, cursor, wanted]));
-  const partWay = lane.part && cursor === lane.rounds.length - 1;
-  const full = lanes.length >= MAX_LANES;
+  const { value, error } = useLatest(
+    useCallback(() => load({ runner, lane, cursor }, wanted), [runner, lane, cursor, wanted]),
+  );
+  const criteria = value?.now.criteria;
+  useEffect(() => runner.store.setState({ shownCriteria: criteria ?? [] }), [runner, criteria]);
 
   return (
-    <section className="panel stack" aria-label="Evidence">
-      <div className="row">
-        <h3 className="grow">
-          The evidence, {partWay ? `part-way through round ${cursor + 1}` : `at round ${cursor}`}
-        </h3>
-        {lanes.length > 1 && (
-          <Segmented
-            label="Run"
-            value={String(lanes.indexOf(lane))}
-            options={Object.fromEntries(lanes.map(({ title }, i) => [i, title]))}
-            onChange={(focus) => usePoolRun.setState({ focus: Number(focus) })}
-          />
-        )}
-        <button
-          type="button"
-          disabled={full}
-          title={
-            full ? 'Remove a run to make room' : 'Change the rubric or a setting, and continue beside the original'
-          }
-          onClick={() => {
-            poolPlayback.getState().pause();
-            setForking(true);
-          }}
-        >
-          <GitFork />
-          Fork from round {cursor}
-        </button>
-      </div>
+    <>
+      {!value && !error && <div className="loading" role="status" aria-label="Loading the evidence" />}
       <Notice kind="error">{error}</Notice>
       {value && (
         <>
@@ -103,15 +78,7 @@ function LaneEvidence({ lane, cursor }: { lane: Lane; cursor: number }): ReactNo
           <PromptEvidence key={value.now.prompt} now={value.now} before={value.before} />
         </>
       )}
-      <MethodViews record={lane.rounds[cursor].record} />
-      {forking && (
-        <ForkDialog lane={lane} round={cursor} shown={value?.now.criteria ?? []} onClose={() => setForking(false)} />
-      )}
-    </section>
+      <MethodViews record={lane.records[cursor]} />
+    </>
   );
-}
-
-export function EvidencePanel({ cursor }: { cursor: number }): ReactNode {
-  const lane = usePoolRun(({ lanes, focus }) => [lanes[focus], ...lanes].find(({ rounds }) => rounds.length > 0));
-  return lane && <LaneEvidence lane={lane} cursor={Math.min(cursor, lane.rounds.length - 1)} />;
 }

@@ -1,11 +1,6 @@
 import { percent } from '../../../core/format';
 import type { RoundRecord } from '../../../core/run';
-
-export interface Finding {
-  tone: 'bad' | 'good' | 'plain';
-  headline: string;
-  detail: string;
-}
+import type { Finding } from '../run/view';
 
 /** A change in quality or reward smaller than this is within what seeds differ by. */
 const NOTICEABLE = 0.03;

@@ -1,19 +1,40 @@
 import { useState, type ReactNode } from 'react';
+import type { CallOptions } from '../../../../workers/connection';
+import type { DataInput } from '../../../../workers/pool';
 import { count } from '../../../core/format';
+import type { ModelSetup } from '../../../core/model-setup';
+import type { DataSpec } from '../../../core/notebook';
+import { resolveSettings, type SettingValues } from '../../../core/settings';
+import type { SampledPool } from '../../../lab/sample-answers';
 import type { LanguageRole } from '../../../lab/services';
-import { describeJudge, JUDGE_RUBRIC } from '../../../methods/model-tools';
+import {
+  describeJudge,
+  JUDGE_RUBRIC,
+  JUDGE_SETTINGS,
+  SAMPLE_SETTINGS,
+  type JudgeReport,
+} from '../../../methods/model-tools';
 import { Notice } from '../../controls/Notice';
 import { SaveFile } from '../../controls/SaveFile';
 import { Segmented } from '../../controls/Segmented';
 import { SettingField } from '../../controls/SettingField';
 import { TaskBar } from '../../controls/TaskBar';
-import { runJudgeReport, runSampling, TOOL_SETTINGS, useModelTools } from '../../stores/model-tools';
-import { useSetup } from '../../stores/models';
-import { choosePoolFile } from '../../stores/pool-data';
+import { useCell, type Cell } from '../../open/cell';
+import { currentLab, type Lab } from '../../stores/compute';
+import { currentSetup, refreshUsage, useSetup } from '../../stores/models';
 import { CellFrame } from '../CellFrame';
+import { NoData } from '../data/NoData';
+import { chooseFile } from '../data/reading';
 
-export function ModelToolsCell(): ReactNode {
-  const { settings, task, report, sampled } = useModelTools();
+const TOOL_SETTINGS = { ...JUDGE_SETTINGS, ...SAMPLE_SETTINGS };
+
+type Input = { data: DataInput; models: ModelSetup; role: LanguageRole };
+
+export function View({ cell }: { cell: Cell<{ settings: SettingValues }> }): ReactNode {
+  const { spec, data, task } = useCell(cell);
+  const settings = resolveSettings(TOOL_SETTINGS, spec.settings);
+  const report = cell.result<JudgeReport & { data: string }>('report');
+  const sampled = cell.result<SampledPool>('sampled');
   const setup = useSetup();
   const [preferred, prefer] = useState<LanguageRole>('server');
   const role = setup[preferred] ? preferred : setup.llm ? 'llm' : 'server';
@@ -22,9 +43,24 @@ export function ModelToolsCell(): ReactNode {
       compact
       setting={TOOL_SETTINGS[key]}
       value={settings[key]}
-      onChange={(value) => useModelTools.setState({ settings: { ...settings, [key]: value } })}
+      onChange={(value) => cell.change({ settings: { ...spec.settings, [key]: value } })}
     />
   );
+  const ask = (
+    key: string,
+    tool: (lab: Lab, input: Input & typeof settings, options: CallOptions) => Promise<object>,
+  ): void =>
+    void cell.work(async (options) => {
+      const [{ lab }, { input, summary }] = [await currentLab(), cell.requireData()];
+      const result = await tool(lab, { data: input, models: currentSetup(), role, ...settings }, options).finally(() =>
+        refreshUsage(lab),
+      );
+      cell.keep(key, { ...result, data: summary.title });
+    });
+  const adoptPool = (): void => {
+    const source = cell.notebook.nearest<DataSpec>(cell.id, ({ kind }) => kind === 'data');
+    if (source) void chooseFile(source, poolFile());
+  };
   const poolFile = (): File => new File([sampled?.jsonl ?? ''], 'sampled-pool.jsonl');
 
   return (
@@ -43,10 +79,15 @@ export function ModelToolsCell(): ReactNode {
         )
       }
     >
-      {!setup[role] && <Notice>Set up a language model or a server above first.</Notice>}
-      <fieldset className="stack" disabled={!setup[role] || task.cancel !== undefined}>
+      <NoData cell={cell} />
+      {!setup[role] && <Notice>Set up a language model or a server in a Models cell first.</Notice>}
+      <fieldset className="stack" disabled={!setup[role] || !data || task.cancel !== undefined}>
         <div className="row wide">
-          <button type="button" className="primary" onClick={() => void runJudgeReport(role)}>
+          <button
+            type="button"
+            className="primary"
+            onClick={() => ask('report', (lab, ...call) => lab.call('judgeReport', ...call))}
+          >
             Test it against the labels
           </button>
           {field('pairs')}
@@ -74,7 +115,7 @@ export function ModelToolsCell(): ReactNode {
           </div>
         )}
         <div className="row wide panel">
-          <button type="button" onClick={() => void runSampling(role)}>
+          <button type="button" onClick={() => ask('sampled', (lab, ...call) => lab.call('samplePool', ...call))}>
             Make a new pool of {count(settings.prompts * settings.answers)} answers
           </button>
           {field('prompts')}
@@ -84,7 +125,7 @@ export function ModelToolsCell(): ReactNode {
         {sampled && (
           <div className="row">
             <span className="quiet grow">{sampled.summary}</span>
-            <button type="button" onClick={() => choosePoolFile(poolFile())}>
+            <button type="button" onClick={adoptPool}>
               Use it as the data
             </button>
             <SaveFile label="Save it" file={poolFile} />

@@ -1,0 +1,105 @@
+import type { BackendName } from './backends';
+
+/** Of a notebook in a file, a link or the browser's storage. */
+export const NOTEBOOK_VERSION = 1;
+export const NOTEBOOK_EXTENSION = '.rubriclab';
+
+/** A cell is data. No cell holds code. */
+export interface CellDoc<Spec = unknown> {
+  id: string;
+  kind: string;
+  spec: Spec;
+}
+
+/** What a person has written and chosen. A link carries this, and undo moves through it. */
+export interface NotebookDoc {
+  title: string;
+  lede: string;
+  /** Leaves only the controls that run a cell. */
+  hideControls: boolean;
+  cells: CellDoc[];
+}
+
+/** A set by its name, or `file` for an imported one. */
+export interface DataSpec {
+  name: string;
+  /** `checksum` is the SHA-256 of its bytes, under which the notebook keeps them. */
+  file?: { name: string; checksum: string };
+  map?: Record<string, string>;
+}
+
+/** The data behind a result. */
+export interface DataRef extends DataSpec {
+  title: string;
+  checksum: string;
+}
+
+/** All that decides a result. */
+export interface Recipe {
+  kind: string;
+  data: DataRef;
+  target?: DataRef;
+}
+
+/** A result with its origin, from which a replay computes it again. */
+export interface Computation<R extends Recipe = Recipe, Figures = unknown> {
+  label: string;
+  recipe: R;
+  backend: BackendName;
+  appVersion: string;
+  /** The identities of the real models used, by role. Never a key. */
+  models?: Record<string, string | undefined>;
+  figures: Figures;
+}
+
+/** A cell's results, by a key of its own choosing. */
+export type Results = Record<string, unknown>;
+
+/** Something large that belongs to a result and is read only when needed, such as a checkpoint. */
+export interface Attachment {
+  cell: string;
+  key: string;
+  name: string;
+  value: unknown;
+}
+
+/** A judge's replies by their cache keys. They are attached under this name in place of a cell's. */
+export type Replies = [key: string, reply: string][];
+export const REPLIES = 'replies';
+
+/** A notebook with everything that it needs. */
+export interface Bundle {
+  doc: NotebookDoc;
+  /** By cell. */
+  results: Record<string, Results>;
+  attachments: Attachment[];
+  /** Imported data, by checksum. */
+  files: Record<string, Blob>;
+}
+
+export function isComputation(result: unknown): result is Computation {
+  return typeof result === 'object' && result !== null && 'recipe' in result;
+}
+
+export function computationsOf(results: Bundle['results']): Computation[] {
+  return Object.values(results).flatMap((own) => Object.values(own).filter(isComputation));
+}
+
+/** The checksums of the imported data that a notebook needs: for its Data cells, and to replay its results. */
+export function filesNeeded({ doc, results }: Pick<Bundle, 'doc' | 'results'>): string[] {
+  const specs = [
+    ...doc.cells.flatMap(({ kind, spec }) => (kind === 'data' ? [spec as DataSpec] : [])),
+    ...computationsOf(results).map(({ recipe }) => recipe.data),
+  ];
+  return [...new Set(specs.flatMap(({ file }) => file?.checksum ?? []))];
+}
+
+/** Other data, or the same file read by another column map, is another input. */
+export function dataKey({ name, file, map }: DataSpec): string {
+  return file ? JSON.stringify([file.checksum, map ?? {}]) : name;
+}
+
+export function newId(): string {
+  // Not randomUUID, which a page without HTTPS lacks.
+  return Array.from(crypto.getRandomValues(new Uint32Array(2)), (part) => part.toString(36)).join('');
+}

@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { JUDGE_SETTINGS, SAMPLE_SETTINGS } from '../../../methods/model-tools';
+import type { CellFormat } from '../kind';
+import { settingsIn } from '../schemas';
+
+/** Cells that compute nothing to replay. */
+export const format: CellFormat = {
+  specs: {
+    note: z.object({ text: z.string() }),
+    prediction: z.object({
+      question: z.string(),
+      figure: z.string(),
+      choices: z.array(z.object({ text: z.string(), below: z.number().optional() })),
+    }),
+    data: z.object({
+      name: z.string(),
+      file: z.object({ name: z.string(), checksum: z.string() }).optional(),
+      map: z.record(z.string(), z.string()).optional(),
+    }),
+    models: z.object({}),
+    'model-tools': z.object({ settings: settingsIn({ ...JUDGE_SETTINGS, ...SAMPLE_SETTINGS }) }),
+  },
+};

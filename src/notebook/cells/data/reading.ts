@@ -1,0 +1,94 @@
+import { createStore, type StoreApi } from 'zustand';
+import type { CallOptions } from '../../../../workers/connection';
+import { perObject } from '../../../core/memo';
+import { dataKey, type DataSpec } from '../../../core/notebook';
+import type { CatalogName } from '../../../data/catalog';
+import type { DataSource } from '../../../data/sources';
+import type { Cell, DataInUse } from '../../open/cell';
+import { currentLab, useCompute } from '../../stores/compute';
+import { useData } from '../../stores/data';
+import { keepWorker } from '../../stores/keep';
+import { sourceOf } from './source';
+
+type DataCell = Cell<DataSpec>;
+
+/** The tab on show, where it is not the data in use: that changes only once the new data is read, so a bad file loses nothing. */
+export const wantedIn = perObject<DataCell, StoreApi<{ name?: string }>>(() => createStore(() => ({})));
+const readings = new WeakMap<DataCell, Promise<void>>();
+
+export async function readSource(spec: DataSpec, source: DataSource, options: CallOptions): Promise<DataInUse> {
+  const input = { key: dataKey(spec), source };
+  const summary = await (await currentLab()).lab.call('dataSummary', input, options);
+  return { input, summary, ref: { ...spec, title: summary.title, checksum: summary.checksum } };
+}
+
+function provide(cell: DataCell, data: DataInUse | undefined): void {
+  cell.store.setState({ data });
+  cell.notebook.shareData();
+}
+
+function adopt(cell: DataCell, spec: DataSpec, data: DataInUse): void {
+  cell.store.setState({ data });
+  if (dataKey(spec) !== dataKey(cell.state.spec)) cell.notebook.changeCell(cell.id, spec);
+  wantedIn(cell).setState({ name: undefined });
+  cell.notebook.shareData();
+}
+
+function read(cell: DataCell, spec: DataSpec): void {
+  const reading = cell.work(async (options) => {
+    const source = await sourceOf(spec, cell.notebook);
+    options.signal.throwIfAborted();
+    if (source) adopt(cell, spec, await readSource(spec, source, options));
+    else if (spec.file) throw new Error(`${spec.file.name} is not in this browser any more; choose it again.`);
+  });
+  readings.set(cell, reading);
+}
+
+/** Shows a tab, and takes its data into use if this browser has it. */
+export function chooseData(cell: DataCell, name: string): void {
+  const inUse = cell.state.data?.ref.name === name;
+  cell.state.task.cancel?.();
+  cell.store.setState({ task: {} });
+  wantedIn(cell).setState({ name: inUse ? undefined : name });
+  if (!inUse && name !== 'file') read(cell, { name });
+}
+
+/** Reads a person's file and, if that works, stores it with the notebook. A failure is the cell's task's error. */
+export function chooseFile(cell: DataCell, picked: File, map?: DataSpec['map']): Promise<void> {
+  wantedIn(cell).setState({ name: 'file' });
+  const reading = cell.work(async (options) => {
+    const { file, checksum } = await keepWorker().call('takeFile', picked, options);
+    const spec = { name: 'file', file: { name: file.name, checksum }, ...(map && { map }) };
+    const data = await readSource(spec, { name: 'file', file, map } as DataSource, options);
+    cell.notebook.autosave.save([{ type: 'file', checksum, file }]);
+    adopt(cell, spec, data);
+  });
+  readings.set(cell, reading);
+  return reading;
+}
+
+export function start(cell: DataCell): void {
+  const follow = (): void => {
+    const { spec, data } = cell.state;
+    if (data?.input.key === dataKey(spec)) return;
+    provide(cell, undefined);
+    wantedIn(cell).setState({ name: undefined });
+    read(cell, spec);
+  };
+  const ends = [
+    cell.store.subscribe(({ spec }, before) => spec !== before.spec && follow()),
+    useCompute.subscribe(
+      ({ info }, before) => info && !before.info && cell.state.task.error && !cell.state.data && follow(),
+    ),
+    useData.subscribe((sets, before) => {
+      const name = (wantedIn(cell).getState().name ?? cell.state.spec.name) as CatalogName;
+      if (sets[name]?.loaded !== before[name]?.loaded && !cell.state.task.cancel) read(cell, { name });
+    }),
+  ];
+  cell.signal.addEventListener('abort', () => ends.forEach((end) => end()));
+  follow();
+}
+
+export async function run(cell: DataCell): Promise<void> {
+  await readings.get(cell);
+}

@@ -1,0 +1,51 @@
+import { useCallback, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { describeEstimate, type Estimate } from '../../../methods/model-tools';
+import { Notice } from '../../controls/Notice';
+import { useLatest } from '../../controls/useLatest';
+import { currentLab } from '../../stores/compute';
+import type { Lane } from './lanes';
+import type { Runner } from './runner';
+
+/** Stands between a run and its first call to a language model. */
+export function CostGate({ runner, lanes }: { runner: Runner; lanes: Lane[] }): ReactNode {
+  const rounds = useStore(runner.store, (state) => state.total);
+  const data = useStore(runner.cell.store, (state) => state.data?.input);
+  const { value, error } = useLatest(
+    useCallback(async () => {
+      const { lab } = await currentLab();
+      const estimate = ({ spec }: Lane): Promise<Estimate> =>
+        lab.call('estimate', {
+          data: data ?? runner.cell.requireData().input,
+          models: {},
+          spec: { ...spec, settings: { ...spec.settings, rounds } },
+        });
+      return { lanes, estimates: await Promise.all(lanes.map(estimate)) };
+    }, [runner, data, lanes, rounds]),
+  );
+  const estimates = value?.lanes === lanes ? value.estimates : undefined;
+  const begun = lanes.some(({ records }) => records.length > 0);
+  return (
+    <Notice kind={error ? 'error' : 'info'}>
+      <div className="row" data-testid="cost">
+        <div className="grow">
+          <b>
+            {begun
+              ? 'Going on, or opening the evidence, may call a language model.'
+              : 'No language model has been called yet.'}
+          </b>{' '}
+          {error ?? (!estimates && 'Counting the calls…')}
+          {estimates?.map((estimate, i) => (
+            <p key={i}>
+              {lanes[i].title}: {describeEstimate(estimate)}
+            </p>
+          ))}
+          <p className="quiet">Fewer steps, fewer prompts a step and smaller groups all cost less.</p>
+        </div>
+        <button type="button" className="primary" disabled={!estimates && !error} onClick={() => runner.approve()}>
+          Start
+        </button>
+      </div>
+    </Notice>
+  );
+}

@@ -1,0 +1,86 @@
+import { X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { messageOf } from '../../../core/refusal';
+import { METHODS } from '../../../methods/list';
+import { FilePicker } from '../../controls/DropZone';
+import { MethodSelect } from '../../controls/MethodSelect';
+import { Notice } from '../../controls/Notice';
+import { readRubric } from '../../stores/data';
+import type { Lane } from './lanes';
+import type { Runner } from './runner';
+import type { Entry } from './spec';
+import { viewOf } from './view';
+
+interface Props {
+  runner: Runner;
+  lane: Lane;
+  index: number;
+  cursor: number;
+}
+
+export function LaneHeader({ runner, lane, index, cursor }: Props): ReactNode {
+  const { cell } = runner;
+  const entries = useStore(cell.store, ({ spec }) => spec.entries);
+  const [fileError, setFileError] = useState<string>();
+  const { method, rubric, fork } = lane.entry;
+  const finding = lane.records[cursor] && viewOf(lane.spec).diagnose(lane.records[0], lane.records[cursor]);
+  const change = (entry: Entry): void => {
+    setFileError(undefined);
+    cell.change({ entries: entries.with(index, entry) });
+  };
+  const loadRubric = ([file]: File[]): void =>
+    void readRubric(file).then(
+      (own) => change({ ...entries[index], rubric: own }),
+      (error: unknown) => setFileError(messageOf(error)),
+    );
+
+  return (
+    <header className="stack lane-header">
+      <div className="row">
+        <h3 className={fork ? 'grow' : 'grow simple'}>{lane.title}</h3>
+        {!fork && (
+          <span className="grow advanced">
+            <MethodSelect label="Method" value={method} onChange={(next) => change({ method: next, settings: {} })} />
+          </span>
+        )}
+        {!fork && (method === 'fixed' || METHODS[method].ownsRubric) && (
+          <span className="advanced">
+            <FilePicker label="Load a rubric" onFiles={loadRubric} />
+          </span>
+        )}
+        {entries.length > 1 && (
+          <button
+            type="button"
+            className="icon advanced"
+            aria-label={`Remove ${lane.title}`}
+            title="Remove this run"
+            onClick={() => cell.change({ entries: entries.toSpliced(index, 1) })}
+          >
+            <X />
+          </button>
+        )}
+      </div>
+      <p className="quiet">
+        {fork
+          ? `${fork.changes.join('; ')}.`
+          : rubric
+            ? `A rubric of its own, with ${rubric.criteria.length} criteria.`
+            : METHODS[method].summary}
+      </p>
+      <Notice kind="error">{fileError}</Notice>
+      {lane.error ? (
+        <Notice kind="error">
+          {lane.error}{' '}
+          <button type="button" onClick={() => runner.retry()}>
+            Go on
+          </button>
+        </Notice>
+      ) : (
+        <p className={`finding ${finding?.tone ?? ''}`} data-testid="finding">
+          {finding && <b>{finding.headline}</b>} {finding?.detail}
+        </p>
+      )}
+    </header>
+  );
+}

@@ -1,0 +1,189 @@
+import { Plus } from 'lucide-react';
+import { Suspense, useCallback, useMemo, useRef, type CSSProperties, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { version } from '../../../../package.json';
+import { DATA_NAMES, DATA_SETS } from '../../../data/sources';
+import { dataKindsOf } from '../../../methods/list';
+import { modelsNeeded } from '../../../methods/needs';
+import { Notice } from '../../controls/Notice';
+import { Computed } from '../../controls/Provenance';
+import { SEED_SETTING, SettingField } from '../../controls/SettingField';
+import { Transport } from '../../controls/Transport';
+import { useUnhurried } from '../../controls/useUnhurried';
+import type { Cell } from '../../open/cell';
+import { playToEnd } from '../../stores/playback';
+import { CellFrame } from '../CellFrame';
+import { ServerUsageLine } from '../real-models/ServerPanel';
+import { Misfit, NoData } from '../data/NoData';
+import { CostGate } from './CostGate';
+import { Evidence } from './Evidence';
+import { LaneCharts, rowsOfLane } from './LaneCharts';
+import { LaneHeader } from './LaneHeader';
+import { laneKey } from './lanes';
+import { LoopDiagram } from './LoopDiagram';
+import { runnerOf, type Runner } from './runner';
+import { restart, RunSettings } from './RunSettings';
+import { firstEntries, type RunCellSpec } from './spec';
+import { viewOf } from './view';
+
+type RunCell = Cell<RunCellSpec>;
+
+export const start = (cell: RunCell): void => runnerOf(cell).start();
+export const current = ({ state: { spec } }: RunCell): string[] => spec.entries.map((entry) => laneKey(spec, entry));
+
+export async function run(cell: RunCell, signal: AbortSignal): Promise<void> {
+  const runner = runnerOf(cell);
+  if (runner.store.getState().stale && runner.fits) runner.reset();
+  await playToEnd(runner.playback, signal);
+}
+
+/** `2.quality` is the second lane's at the last round, `2.quality@0` at round 0, and `rounds` their number. */
+export function figure(cell: RunCell, name: string): number | null | undefined {
+  const { lanes, total, stale } = runnerOf(cell).store.getState();
+  if (stale) return undefined;
+  if (name === 'rounds') return total;
+  const [, lane = '1', metric, round = total] = /^(?:(\d+)\.)?(\w+)(?:@(\d+))?$/.exec(name) ?? [];
+  const { records, error } = lanes[Number(lane) - 1] ?? {};
+  if (!records || !metric) return null;
+  const metrics = records[Number(round)]?.metrics;
+  if (!metrics) return error || Number(round) > total ? null : undefined;
+  return Object.hasOwn(metrics, metric) ? metrics[metric] : null;
+}
+
+function Lanes({ runner }: { runner: Runner }): ReactNode {
+  // Charts are drawn in slices that give way to input, and may skip a round when rounds come faster than they do.
+  const lanes = useUnhurried(runner.store, (state) => state.lanes);
+  const cursor = useUnhurried(runner.playback, (state) => state.cursor);
+  const total = useStore(runner.store, (state) => state.total);
+  const stale = useStore(runner.store, (state) => state.stale);
+  const hasData = useStore(runner.cell.store, ({ data }) => data !== undefined);
+  const evidence = useRef<HTMLDivElement>(null);
+  const pick = useCallback(
+    (focus: number, round: number): void => {
+      runner.store.setState({ focus });
+      runner.playback.getState().seek(round);
+      evidence.current?.scrollIntoView({ block: 'start' });
+    },
+    [runner],
+  );
+  return (
+    <>
+      <div className="lanes" style={{ '--lanes': lanes.length, '--rows': rowsOfLane(lanes[0]) } as CSSProperties}>
+        {lanes.map((lane, index) => (
+          <section key={index} className="lane" aria-label={lane.title}>
+            <LaneHeader runner={runner} lane={lane} index={index} cursor={cursor} />
+            <LaneCharts
+              lane={lane}
+              lanes={lanes}
+              total={total}
+              cursor={cursor}
+              onPick={(round) => pick(index, round)}
+            />
+          </section>
+        ))}
+      </div>
+      <div ref={evidence} className="anchor">
+        {hasData && runner.fits && !stale && <Evidence runner={runner} cursor={cursor} />}
+      </div>
+    </>
+  );
+}
+
+export function View({ cell }: { cell: RunCell }): ReactNode {
+  const runner = runnerOf(cell);
+  const spec = useStore(cell.store, (state) => state.spec);
+  const data = useStore(cell.store, (state) => state.data);
+  const lanes = useStore(runner.store, (state) => state.lanes);
+  const total = useStore(runner.store, (state) => state.total);
+  const stale = useStore(runner.store, (state) => state.stale);
+  const unapproved = useMemo(() => lanes.filter((lane) => lane.unapproved), [lanes]);
+  const { title, Cost = CostGate, Live, Report } = viewOf(lanes[0].spec);
+  const { entries, seed } = spec;
+  const made = lanes.find((lane) => lane.run)?.run;
+  const shown = made?.recipe.data ?? data?.ref;
+  const builtIn = DATA_NAMES.some((name) => name === shown?.name && !DATA_SETS[name].catalogued);
+
+  if (Report && data?.summary.kind === 'trajectories' && dataKindsOf(entries[0].method).includes('trajectories'))
+    return (
+      <CellFrame
+        kind="Run"
+        title="Scoring an agent’s trajectories"
+        status={<span className="tag">{data.summary.title}</span>}
+      >
+        <Suspense>
+          <Report runner={runner} />
+        </Suspense>
+      </CellFrame>
+    );
+
+  return (
+    <CellFrame
+      kind="Run"
+      title={title}
+      stale={stale && `the data has changed from ${shown?.title} to ${data?.summary.title}`}
+      onRefresh={runner.fits ? () => void run(cell, cell.signal) : undefined}
+      status={
+        <>
+          <span className="row advanced">
+            {entries.length < 2 && (
+              <button
+                type="button"
+                onClick={() => {
+                  const other = firstEntries(dataKindsOf(entries[0].method)[0]).find(
+                    ({ method }) => method !== entries[0].method,
+                  );
+                  cell.change({ entries: [...entries, other ?? entries[0]] });
+                }}
+              >
+                <Plus />
+                Add a method beside it
+              </button>
+            )}
+            <SettingField
+              compact
+              setting={SEED_SETTING}
+              value={seed}
+              onChange={(value) => restart(cell, { seed: Number(value) })}
+            />
+          </span>
+          {shown && (
+            <span className="tag">
+              {shown.title}
+              {builtIn && ', model-written'}
+            </span>
+          )}
+          <Computed backend={made?.backend} />
+        </>
+      }
+    >
+      <NoData cell={cell} />
+      <Misfit
+        data={data}
+        needed={dataKindsOf(entries[0].method)[0]}
+        onRefit={() => cell.change({ shared: {}, entries: firstEntries(data?.summary.kind) })}
+      />
+      {made && made.appVersion !== version && (
+        <Notice>
+          These rounds were computed by version {made.appVersion}. Later ones may differ from what it would have given.
+        </Notice>
+      )}
+      <Suspense>
+        {runner.fits && !stale && unapproved.length > 0 && <Cost runner={runner} lanes={unapproved} />}
+      </Suspense>
+      {lanes.some((lane) => modelsNeeded(lane.spec.settings).server) && <ServerUsageLine />}
+      <div className="stack">
+        <Transport
+          playback={runner.playback}
+          total={total}
+          disabled={!runner.fits || stale || unapproved.length > 0}
+          stepLabel="Step a round"
+          onReset={() => runner.reset()}
+        />
+        <LoopDiagram runner={runner} />
+        <Suspense>{Live && <Live runner={runner} />}</Suspense>
+        <Lanes runner={runner} />
+      </div>
+      <RunSettings cell={cell} spec={spec} />
+    </CellFrame>
+  );
+}

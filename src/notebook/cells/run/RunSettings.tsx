@@ -1,0 +1,74 @@
+import { Fragment, memo, type ReactNode } from 'react';
+import { resolveSettings, type SettingValues } from '../../../core/settings';
+import { FAMILIES } from '../../../methods/families';
+import { familyOf, METHODS } from '../../../methods/list';
+import { Departures } from '../../controls/Departures';
+import { ownSettings } from '../../controls/MethodSelect';
+import { changedValues, SettingsPanel } from '../../controls/SettingsPanel';
+import type { Cell } from '../../open/cell';
+import type { RunCellSpec } from './spec';
+
+const NOTE =
+  'Changing a setting starts a new run, and Undo brings the old one back. To change one part-way, fork a run.';
+
+/** A fork belongs to the runs as they were, so any change but the number of rounds drops it. */
+export function restart(cell: Cell<RunCellSpec>, change: Partial<RunCellSpec>): void {
+  const { entries } = { ...cell.state.spec, ...change };
+  const kept = entries.filter(({ fork }) => !fork);
+  cell.change({
+    ...change,
+    entries: kept.length > 0 ? kept : [{ method: entries[0].method, settings: {}, rubric: entries[0].rubric }],
+  });
+}
+
+export const RunSettings = memo(function RunSettings({
+  cell,
+  spec,
+}: {
+  cell: Cell<RunCellSpec>;
+  spec: RunCellSpec;
+}): ReactNode {
+  const { shared, entries } = spec;
+  const schema = FAMILIES[familyOf(entries[0].method)].settings;
+  const before = resolveSettings(schema, shared);
+  const changeShared = (values: SettingValues): void => {
+    const change = { shared: changedValues(schema, values) };
+    if (Object.keys(schema).some((key) => key !== 'rounds' && values[key] !== before[key])) restart(cell, change);
+    else cell.change(change);
+  };
+  return (
+    <div>
+      <SettingsPanel
+        title="Settings for all runs"
+        schema={schema}
+        values={before}
+        onChange={changeShared}
+        note={NOTE}
+      />
+      {entries.map((entry, index) => {
+        const { title, source, departures, settings } = METHODS[entry.method];
+        const own = ownSettings(entry.method);
+        return (
+          !entry.fork && (
+            <Fragment key={index}>
+              {Object.keys(own).length > 0 && (
+                <SettingsPanel
+                  title={`Settings for ${title}`}
+                  schema={own}
+                  values={resolveSettings(settings, { ...shared, ...entry.settings })}
+                  onChange={(values) =>
+                    cell.change({ entries: entries.with(index, { ...entry, settings: changedValues(own, values) }) })
+                  }
+                  note={NOTE}
+                />
+              )}
+              {departures.length > 0 && (
+                <Departures title={`How ${title} here departs from its paper (${source})`} items={departures} />
+              )}
+            </Fragment>
+          )
+        );
+      })}
+    </div>
+  );
+});

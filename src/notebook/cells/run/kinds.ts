@@ -1,0 +1,13 @@
+import type { CellKind } from '../../open/kinds';
+import { firstEntries, type RunCellSpec } from './spec';
+
+export const kinds: CellKind<RunCellSpec>[] = [
+  {
+    name: 'run',
+    label: 'Run',
+    help: 'Step through one or two methods, down to each verdict.',
+    order: 20,
+    initial: (data) => ({ seed: 0, shared: {}, entries: firstEntries(data?.summary.kind) }),
+    load: () => import('./RunCell'),
+  },
+];

@@ -1,0 +1,80 @@
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import type { PartRound } from '../../../../workers/pool';
+import type { Computation } from '../../../core/notebook';
+import { endsPhase, type RoundRecord, type Trainee } from '../../../core/run';
+import { resolveSettings } from '../../../core/settings';
+import type { RoundsRecipe, Segment } from '../../../lab/notebook/kinds/runs';
+import type { RunSpec } from '../../../lab/players';
+import { METHODS } from '../../../methods/list';
+import type { Entry, RunCellSpec } from './spec';
+
+export type LaneRun = Computation<RoundsRecipe, RoundRecord[]>;
+
+/** What is known of a lane only while the notebook is open. */
+export interface Passing {
+  /** The next round, if it has been stepped into. */
+  part?: PartRound;
+  /** Why it cannot go on. The other lanes still can. */
+  error?: string;
+}
+
+/** One run on show, in a column of its own. */
+export interface Lane extends Passing {
+  /** What its result is kept under. */
+  key: string;
+  title: string;
+  entry: Entry;
+  /** With every setting filled in. For a fork, as it is after the fork. */
+  spec: RunSpec;
+  segments: Segment[];
+  run?: LaneRun;
+  records: RoundRecord[];
+  /** It would cost time or money, and the person has not yet seen how much and said yes. */
+  unapproved: boolean;
+}
+
+export const MAX_LANES = 4;
+
+/** A short name for plain data, whatever the order of its fields. */
+export function keyOf(value: unknown): string {
+  const sorted = (_: string, own: unknown): unknown =>
+    own && typeof own === 'object' && !Array.isArray(own)
+      ? Object.fromEntries(Object.entries(own).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : own;
+  return bytesToHex(sha256(utf8ToBytes(JSON.stringify(value, sorted))).subarray(0, 10));
+}
+
+/** From the spec as it is written, not from defaults, which a later version may change. More rounds do not change it. */
+export function laneKey({ seed, shared }: RunCellSpec, { method, settings, rubric, edits, fork }: Entry): string {
+  return keyOf([seed, method, { ...shared, ...settings, rounds: undefined }, rubric, edits, fork?.before]);
+}
+
+export function segmentsOf({ seed, shared }: RunCellSpec, { method, settings, rubric, edits, fork }: Entry): Segment[] {
+  const spec = {
+    method,
+    seed,
+    settings: resolveSettings(METHODS[method].settings, { ...shared, ...settings }),
+    rubric,
+    edits,
+  };
+  return [...(fork?.before ?? []), { spec }];
+}
+
+export function segmentAt({ segments }: Lane, round: number): number {
+  return segments.findIndex(({ until = Infinity }) => round <= until);
+}
+
+export function titleOf(entries: Entry[], index: number): string {
+  const { method, fork } = entries[index];
+  const twin = entries.findIndex((entry) => entry.method === method) < index;
+  return fork?.title ?? METHODS[method].title + (twin ? ' (second)' : '');
+}
+
+/** The player that a lane trains next; undefined when only the round's measuring is left. */
+export function nextTrainee({ spec, records, part }: Lane): Trainee | undefined {
+  const order = METHODS[spec.method].phases(spec.settings, records.length);
+  if (!part) return order[0];
+  const { trainee } = part.stage;
+  return endsPhase(part.stage) ? order[order.indexOf(trainee) + 1] : trainee;
+}

@@ -1,0 +1,335 @@
+import { createStore, type StoreApi } from 'zustand';
+import type { DataInput, Stop } from '../../../../workers/pool';
+import type { Progress } from '../../../core/job';
+import { perObject } from '../../../core/memo';
+import type { ModelSetup } from '../../../core/model-setup';
+import { dataKey, newId } from '../../../core/notebook';
+import { messageOf } from '../../../core/refusal';
+import { resolveSettings, type SettingValues } from '../../../core/settings';
+import type { RunSpec } from '../../../lab/players';
+import type { Checkpoint, FinishedRound } from '../../../lab/pool-run';
+import { FAMILIES } from '../../../methods/families';
+import { dataKindsOf, familyOf } from '../../../methods/list';
+import { needsLanguageModel } from '../../../methods/needs';
+import type { Criterion } from '../../../rubric/criterion';
+import { computation, type Cell } from '../../open/cell';
+import { currentLab, isHalted, labOn, useCompute, type Lab } from '../../stores/compute';
+import { currentSetup, identitiesFor, refreshUsage } from '../../stores/models';
+import { createPlayback, type Playback } from '../../stores/playback';
+import { laneKey, nextTrainee, segmentAt, segmentsOf, titleOf, type Lane, type LaneRun, type Passing } from './lanes';
+import type { Entry, RunCellSpec } from './spec';
+import { viewOf } from './view';
+
+interface RunnerState {
+  lanes: Lane[];
+  total: number;
+  /** Its rounds were trained on other data than the cell now reads. */
+  stale: boolean;
+  /** The lane that the diagram and the evidence show. */
+  focus: number;
+  /** The rubric in the evidence, which a fork offers to edit. */
+  shownCriteria: Criterion[];
+  /** What each lane is computing, by its key. */
+  activity: Record<string, Progress | undefined>;
+}
+
+/** Stages pass by hundreds a second; showing them all would strobe. */
+const ACTIVITY_EVERY_MS = 350;
+
+const NO_RECORDS: Lane['records'] = [];
+
+/** A long run keeps every tenth checkpoint, and its last. The others are computed again when they are wanted. */
+const isKept = (round: number): boolean => round <= 50 || round % 10 === 0;
+const checkpointName = ({ recipe }: LaneRun, round: number): string => `${recipe.id} ${round}`;
+
+/** Drives the lanes of one Run cell. Rounds are the cell's results, and checkpoints are attached to them, out of memory. */
+export class Runner {
+  readonly store = createStore<RunnerState>(() => ({
+    lanes: [],
+    total: 1,
+    stale: false,
+    focus: Infinity,
+    shownCriteria: [],
+    activity: {},
+  }));
+  readonly playback: StoreApi<Playback>;
+  private readonly passing = new Map<string, Passing>();
+  private readonly approved = new Set<string>();
+  private dataSeen?: string;
+  private interruption = new AbortController();
+
+  constructor(readonly cell: Cell<RunCellSpec>) {
+    this.playback = createPlayback({
+      computed: () => this.computed(),
+      total: () => this.store.getState().total,
+      ready: () => this.ready(),
+      extend: () => this.extend(),
+      interrupt: () => this.interrupt(),
+      paceMs: 400,
+    });
+    this.derive();
+  }
+
+  get lanes(): Lane[] {
+    return this.store.getState().lanes;
+  }
+
+  /** Whether the data is there, and of a kind that these methods train on. */
+  get fits(): boolean {
+    const { data, spec } = this.cell.state;
+    return data !== undefined && dataKindsOf(spec.entries[0].method)[0] === data.summary.kind;
+  }
+
+  start(): void {
+    const { cell, playback } = this;
+    const ends = [
+      cell.store.subscribe(({ spec, data, results }, before) => {
+        if (spec !== before.spec || data !== before.data) this.follow();
+        else if (results !== before.results) this.derive();
+      }),
+      useCompute.subscribe(({ info }, before) => info && info !== before.info && this.follow()),
+    ];
+    cell.signal.addEventListener('abort', () => {
+      ends.forEach((end) => end());
+      playback.getState().pause();
+      this.interrupt();
+    });
+    this.follow();
+    playback.getState().seek(Math.max(0, this.computed()));
+  }
+
+  reset(): void {
+    this.interrupt();
+    this.passing.clear();
+    this.approved.clear();
+    this.cell.forget(this.lanes.map(({ key }) => key));
+    this.derive();
+    this.playback.getState().seek(0);
+  }
+
+  approve(): void {
+    for (const { key } of this.lanes) this.approved.add(key);
+    this.derive();
+    this.playback.getState().seek(this.playback.getState().cursor);
+  }
+
+  /** Takes up the round that each stopped lane was in. */
+  retry(): void {
+    const stopped = this.lanes.filter(({ error }) => error);
+    for (const { key } of stopped) this.note(key, { error: undefined });
+    const { cursor, seek } = this.playback.getState();
+    seek(Math.max(cursor, ...stopped.map(({ records }) => records.length)));
+  }
+
+  /** Moves the lane in focus part of the way through its next round. The others catch up when it ends the round. */
+  async stepWithin(until: Exclude<Stop, 'round'>): Promise<void> {
+    const { key } = this.lanes[this.store.getState().focus];
+    await this.advance(key, until);
+    const lane = this.lanes.find((own) => own.key === key);
+    if (lane?.part && !nextTrainee(lane)) this.playback.getState().step();
+  }
+
+  /** Continues `parent` from the end of `round` under other settings or edits, beside it. */
+  async fork(
+    parent: Lane,
+    round: number,
+    { settings, edits }: Pick<Entry, 'settings' | 'edits'>,
+    changes: string[],
+  ): Promise<void> {
+    const { cell, playback } = this;
+    const checkpoint = await this.checkpoint(parent, round);
+    const { spec } = cell.state;
+    let number = 1;
+    while (this.lanes.some(({ title }) => title === `Fork ${number}`)) number++;
+    const before = parent.segments
+      .slice(0, segmentAt(parent, round) + 1)
+      .map((segment) => ({ spec: segment.spec, until: Math.min(round, segment.until ?? round) }));
+    const fork = { title: `Fork ${number}`, changes: [`${parent.title} until round ${round}`, ...changes], before };
+    const entry = { ...parent.entry, settings: { ...parent.entry.settings, ...settings }, edits, fork };
+    const key = laneKey(spec, entry);
+    const source = parent.run as LaneRun;
+    if (this.lanes.every((lane) => lane.key !== key)) {
+      const recipe = { ...source.recipe, id: newId(), segments: segmentsOf(spec, entry) };
+      const run = { ...source, label: fork.title, recipe, figures: parent.records.slice(0, round + 1) };
+      cell.keep(key, run);
+      cell.attach(key, checkpointName(run, round), checkpoint);
+      // A fork of the last round needs rounds to run into.
+      const rounds: SettingValues = round < this.store.getState().total ? {} : { rounds: Math.min(round + 5, 1000) };
+      cell.change({ entries: [...spec.entries, entry], shared: { ...spec.shared, ...rounds } });
+    }
+    this.store.setState({ focus: this.lanes.findIndex((lane) => lane.key === key) });
+    playback.getState().seek(round);
+    playback.getState().play();
+  }
+
+  /** The worker that a lane computes on, and what any call about one of its rounds carries. */
+  async reach(
+    lane: Lane,
+    round: number,
+  ): Promise<{ lab: Lab; input: { id: string; spec: RunSpec; data: DataInput; models: ModelSetup } }> {
+    const { models = {}, backend = (await currentLab()).info.name } = lane.run ?? {};
+    // The worker remembers a run's models, so this is all that keeps a run from calling one that was changed or removed.
+    if (
+      Object.entries(identitiesFor(lane.spec.settings)).some(
+        ([role, identity]) => role in models && models[role] !== identity,
+      )
+    )
+      throw new Error('This run began with a model that is not set up now; go back to that one, or reset.');
+    const segment = segmentAt(lane, round);
+    const data = this.cell.requireData().input;
+    const id = [lane.key, data.key, segment, ...Object.values(identitiesFor(lane.spec.settings))].join(' ');
+    return {
+      lab: await labOn(backend),
+      input: { id, spec: lane.segments[segment].spec, data, models: currentSetup() },
+    };
+  }
+
+  /** The state at the end of a round that the lane has. Runs repeat exactly, so one that is not stored is made again. */
+  async checkpoint(lane: Lane, round: number): Promise<Checkpoint> {
+    const stored = await this.cell
+      .attachment<Checkpoint>(lane.key, checkpointName(lane.run as LaneRun, round))
+      .catch(() => undefined);
+    if (stored) return stored;
+    const from = round > 0 ? await this.checkpoint(lane, round - 1) : undefined;
+    const { lab, input } = await this.reach(lane, round);
+    const again = await lab.call('advance', { ...input, id: `${input.id} again`, from, stagesDone: 0, until: 'round' });
+    return again.checkpoint;
+  }
+
+  /** The last round that every working lane has; with none working, the last that any has. */
+  private computed(): number {
+    const lengths = (lanes: Lane[]): number[] => lanes.map(({ records }) => records.length);
+    const working = this.lanes.filter(({ error }) => !error);
+    return (working.length > 0 ? Math.min(...lengths(working)) : Math.max(...lengths(this.lanes))) - 1;
+  }
+
+  private ready(): boolean {
+    const { stale, lanes } = this.store.getState();
+    return !isHalted() && this.fits && !stale && !lanes.some(({ unapproved }) => unapproved);
+  }
+
+  private async extend(): Promise<void> {
+    const behind = this.lanes.filter(({ error, records }) => !error && records.length - 1 === this.computed());
+    if (behind.length === 0) throw new Error('No run can go on.');
+    await Promise.all([...new Set(behind.map(({ key }) => key))].map((key) => this.advance(key, 'round')));
+  }
+
+  private interrupt(): void {
+    this.interruption.abort();
+    this.interruption = new AbortController();
+  }
+
+  private note(key: string, change: Passing): void {
+    this.passing.set(key, { ...this.passing.get(key), ...change });
+    this.derive();
+  }
+
+  private derive(): void {
+    const { spec, data } = this.cell.state;
+    const before = this.store.getState();
+    const lanes = spec.entries.map((entry, index): Lane => {
+      const old = before.lanes.at(index);
+      const key = laneKey(spec, entry);
+      const run = this.cell.result<LaneRun>(key);
+      const segments = run?.recipe.segments ?? (old?.key === key && !old.run ? old.segments : segmentsOf(spec, entry));
+      const own = segments[segments.length - 1].spec;
+      const costly = segments.some(({ spec: each }) => needsLanguageModel(each.settings) || viewOf(each).Cost);
+      const { part, error } = this.passing.get(key) ?? {};
+      const lane: Lane = {
+        ...{ key, entry, segments, run, part, error },
+        title: titleOf(spec.entries, index),
+        spec: own,
+        records: run?.figures ?? NO_RECORDS,
+        unapproved: costly && !this.approved.has(key),
+      };
+      // An unchanged lane keeps its identity, and its charts are not drawn again.
+      return old && (Object.keys(lane) as (keyof Lane)[]).every((name) => lane[name] === old[name]) ? old : lane;
+    });
+    this.store.setState({
+      lanes:
+        lanes.length === before.lanes.length && lanes.every((lane, i) => lane === before.lanes[i])
+          ? before.lanes
+          : lanes,
+      total: Number(resolveSettings(FAMILIES[familyOf(spec.entries[0].method)].settings, spec.shared).rounds),
+      stale: lanes.some(({ run }) => run && data && dataKey(run.recipe.data) !== data.input.key),
+      focus: Math.min(before.focus, lanes.length - 1),
+    });
+  }
+
+  /** After a change of spec, data or back end. Runs that have not trained have nothing to keep, and simply follow it. */
+  private follow(): void {
+    const { cell, playback } = this;
+    const inputs = (): string => this.lanes.map(({ key }) => key).join();
+    const before = inputs();
+    this.derive();
+    const [data, backend] = [cell.state.data?.input.key, useCompute.getState().info?.name];
+    const untrained = this.lanes.filter(({ records, part }) => records.length <= 1 && !part);
+    const outdated = untrained.filter(
+      ({ run }) =>
+        run &&
+        ((data && dataKey(run.recipe.data) !== data) ||
+          (backend && run.backend !== backend && untrained.length === this.lanes.length)),
+    );
+    cell.forget(
+      outdated.map(({ key }) => key),
+      true,
+    );
+    if (data !== this.dataSeen) this.approved.clear();
+    if (inputs() !== before || data !== this.dataSeen || outdated.length > 0) {
+      this.interrupt();
+      for (const [key, { part }] of this.passing) this.passing.set(key, data === this.dataSeen ? { part } : {});
+      this.dataSeen = data;
+      this.derive();
+    }
+    const { cursor, playing, seek } = playback.getState();
+    const { total } = this.store.getState();
+    if (!playing || inputs() !== before || cursor > total)
+      seek(Math.max(0, Math.min(inputs() === before ? cursor : Infinity, this.computed(), total)));
+  }
+
+  private async advance(key: string, until: Stop): Promise<void> {
+    const { cell } = this;
+    const { signal } = this.interruption;
+    const lane = this.lanes.find((own) => own.key === key) as Lane;
+    const round = lane.records.length;
+    const show = (progress?: Progress): void =>
+      this.store.setState(({ activity }) => ({ activity: { ...activity, [key]: progress } }));
+    let shown = 0;
+    const onProgress = (progress: Progress): void => {
+      if (progress.stage && performance.now() - shown < ACTIVITY_EVERY_MS) return;
+      shown = performance.now();
+      show(progress);
+    };
+    try {
+      show({ done: 0, total: 1 });
+      const [{ ref }, models] = [cell.requireData(), identitiesFor(lane.spec.settings)];
+      const backend = lane.run?.backend ?? (await currentLab()).info.name;
+      const { lab, input } = await this.reach(lane, round);
+      const from = round > 0 ? await this.checkpoint(lane, round - 1) : undefined;
+      const result = await lab
+        .call('advance', { ...input, from, stagesDone: lane.part?.stagesDone ?? 0, until }, { signal, onProgress })
+        .finally(() => refreshUsage(lab));
+      // Another step may have finished this round meanwhile.
+      if (signal.aborted || cell.result(key) !== lane.run) return;
+      if (!('record' in result)) return this.note(key, { part: result });
+      const recipe = { kind: 'rounds', id: newId(), data: ref, segments: lane.segments };
+      this.keepRound(key, lane.run ?? computation({ label: lane.title, recipe, backend, models, figures: [] }), result);
+    } catch (error) {
+      if (!signal.aborted) this.note(key, { error: messageOf(error) });
+    } finally {
+      show(undefined);
+    }
+  }
+
+  private keepRound(key: string, run: LaneRun, { record, checkpoint }: FinishedRound): void {
+    const { cell } = this;
+    const { round } = record;
+    this.passing.delete(key);
+    if (round === 0) cell.keep(key, { ...run, figures: [record] }, true);
+    else cell.append(key, record);
+    cell.attach(key, checkpointName(run, round), checkpoint);
+    if (!isKept(round - 1)) cell.attach(key, checkpointName(run, round - 1), undefined);
+  }
+}
+
+export const runnerOf = perObject((cell: Cell<RunCellSpec>) => new Runner(cell));

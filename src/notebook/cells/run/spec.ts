@@ -1,0 +1,33 @@
+import type { SettingValues } from '../../../core/settings';
+import type { DataKind } from '../../../data/sources';
+import type { Segment } from '../../../lab/notebook/kinds/runs';
+import type { MethodName } from '../../../methods/list';
+import type { Rubric } from '../../../rubric/criterion';
+import type { RubricEdits } from '../../../rubric/edits';
+
+/** A method as the person has set it up. Settings are only those that they changed. */
+export interface Entry {
+  method: MethodName;
+  settings: SettingValues;
+  rubric?: Rubric;
+  edits?: RubricEdits;
+  /** It goes on from another run. `before` is that run's history, so that a fork stands without it. */
+  fork?: { title: string; changes: string[]; before: Required<Segment>[] };
+}
+
+/** The seed and the family's settings are shared, so that a comparison is fair. */
+export interface RunCellSpec {
+  seed: number;
+  shared: SettingValues;
+  entries: Entry[];
+}
+
+const FIRST: Record<DataKind, MethodName[]> = {
+  pool: ['fixed', 'dynamic-rubric'],
+  questions: ['outcome-only', 'arco'],
+  trajectories: ['adarubric'],
+};
+
+export function firstEntries(kind: DataKind = 'pool'): Entry[] {
+  return FIRST[kind].map((method) => ({ method, settings: {} }));
+}

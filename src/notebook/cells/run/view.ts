@@ -1,0 +1,62 @@
+import type { ComponentType } from 'react';
+import type { RoundRecord, Stage } from '../../../core/run';
+import type { RunSpec } from '../../../lab/players';
+import type { Player } from '../../controls/Meter';
+import type { Lane } from './lanes';
+import type { Runner } from './runner';
+
+export interface Finding {
+  tone: 'bad' | 'good' | 'plain';
+  headline: string;
+  detail: string;
+}
+
+export interface ChartSpec {
+  title: string;
+  help: string;
+  /** The vertical axis covers at least this. */
+  span: [number, number];
+  /** `colour` names a token. A metric that round 0 does not report is left out. */
+  lines: [metric: string, label: string, colour: string, dash?: string][];
+}
+
+export interface LaneProps {
+  runner: Runner;
+  lane: Lane;
+  /** The round on show, which the lane has. */
+  cursor: number;
+}
+
+/** What differs between kinds of run in the Run cell. A folder of cells offers one as `view`, in run-view.ts. */
+export interface RunView {
+  fits(spec: RunSpec): boolean;
+  /** The highest that fits is taken. */
+  rank: number;
+  title: string;
+  /** The help for each metric. */
+  metrics: Record<string, string>;
+  charts: ChartSpec[];
+  /** A run's state in a sentence, read from its numbers. */
+  diagnose(first: RoundRecord, now: RoundRecord): Finding;
+  stages: { name: Stage['name']; player?: Player; title: string; does: string }[];
+  /** What has just happened, when a round is stepped through. */
+  caption(stage: Stage): string;
+  /** What lies behind the round on show, for the lane in focus. */
+  Evidence: ComponentType<LaneProps>;
+  /** Whether a fork can pin, ban and reweight criteria. */
+  editsRubric?: boolean;
+  /** Says what a run will take before it starts, in place of the count of a judge's calls. Every such run then waits for a yes. */
+  Cost?: ComponentType<{ runner: Runner; lanes: Lane[] }>;
+  /** Under the loop, whether or not a round has finished. */
+  Live?: ComponentType<{ runner: Runner }>;
+  /** The whole of the cell, where the data are trajectories and there is nothing to train. */
+  Report?: ComponentType<{ runner: Runner }>;
+}
+
+const VIEWS = Object.values(import.meta.glob<RunView>('../*/run-view.ts', { eager: true, import: 'view' })).sort(
+  (a, b) => b.rank - a.rank,
+);
+
+export function viewOf(spec: RunSpec): RunView {
+  return VIEWS.find((view) => view.fits(spec)) ?? VIEWS[VIEWS.length - 1];
+}

@@ -1,0 +1,46 @@
+import { lazy, Suspense, type ReactNode } from 'react';
+import ReactMarkdown, { type Components, type Options } from 'react-markdown';
+import remarkGfm from 'remark-gfm';
+
+// Raw HTML is shown as text, and addresses that could run code are dropped, by the library's own defaults.
+const COMPONENTS: Components = {
+  // The notebook's title is the page's one first-level heading.
+  h1: ({ children }) => <h2>{children}</h2>,
+  // A picture would be a request to wherever the note's author likes.
+  img: ({ alt }) => <em>[picture: {alt}]</em>,
+  a: ({ href, children }) => (
+    <a href={href} {...(!href?.startsWith('#') && { target: '_blank', rel: 'noreferrer' })}>
+      {children}
+    </a>
+  ),
+};
+
+export function Prose({
+  text,
+  remarkPlugins,
+  rehypePlugins,
+}: { text: string } & Pick<Options, 'remarkPlugins' | 'rehypePlugins'>): ReactNode {
+  return (
+    <ReactMarkdown
+      components={COMPONENTS}
+      remarkPlugins={[remarkGfm, ...(remarkPlugins ?? [])]}
+      rehypePlugins={rehypePlugins}
+    >
+      {text}
+    </ReactMarkdown>
+  );
+}
+
+const Maths = lazy(() => import('./Maths'));
+
+/** KaTeX is larger than all the rest, and loads only for a note that may hold maths. */
+export default function Markdown({ text }: { text: string }): ReactNode {
+  const plain = <Prose text={text} />;
+  return text.includes('$') ? (
+    <Suspense fallback={plain}>
+      <Maths text={text} />
+    </Suspense>
+  ) : (
+    plain
+  );
+}

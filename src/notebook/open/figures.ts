@@ -1,0 +1,38 @@
+import { count, percent, signed } from '../../core/format';
+
+/** A figure by its name; undefined while it has not been computed. */
+export type Lookup = (name: string) => number | null | undefined;
+
+const PLACEHOLDER = /\{\{([^{}\n]{1,200})\}\}/g;
+
+/** A name such as `2.quality`, or the difference of two. There is nothing else to evaluate. */
+export function evaluate(expression: string, lookup: Lookup): number | null | undefined {
+  const values = expression.split(' - ').map((name) => lookup(name.trim()));
+  if (values.includes(undefined)) return undefined;
+  return values.includes(null) ? null : (values as number[]).reduce((left, right) => left - right);
+}
+
+function render(placeholder: string, lookup: Lookup): string | undefined {
+  const [figure, words] = placeholder.split(/:(.*)/);
+  const asShare = figure.trim().endsWith('%');
+  const value = evaluate(figure.trim().replace(/%$/, ''), lookup);
+  if (value === undefined) return undefined;
+  if (value === null) return '(not measured)';
+  // A word follows the figure as it would be printed, so that the two never disagree.
+  if (words) return words.split('|')[1 - Math.sign(Number(value.toFixed(2)))]?.trim() ?? '';
+  if (figure.includes(' - ')) return `**${asShare ? `${signed(100 * value, 1)} points` : signed(value)}**`;
+  return `**${asShare ? percent(value, 0) : Number.isInteger(value) && value > 1 ? count(value) : value.toFixed(2).replace('-', '−')}**`;
+}
+
+/** Fills in a note's `{{figures}}`, apart from those in code or maths. `waiting` tells whether any is still blank. */
+export function fillFigures(text: string, lookup: Lookup): { text: string; figures: boolean; waiting: boolean } {
+  let [figures, waiting] = [false, false];
+  const fill = (prose: string): string =>
+    prose.replace(PLACEHOLDER, (_, placeholder: string) => {
+      const shown = render(placeholder, lookup);
+      [figures, waiting] = [true, waiting || shown === undefined];
+      return shown ?? '\\_\\_\\_';
+    });
+  const parts = text.split(/(`[^`]*`|\$\$[^$]*\$\$|\$[^$\n]*\$)/);
+  return { text: parts.map((part, i) => (i % 2 === 0 ? fill(part) : part)).join(''), figures, waiting };
+}

@@ -1,0 +1,118 @@
+import { Gauge, HardDrive, Plus, Trash2 } from 'lucide-react';
+import { useCallback, useState, type ReactNode } from 'react';
+import { newId, type NotebookDoc } from '../../core/notebook';
+import { DropZone, FilePicker } from '../controls/DropZone';
+import { IconButton } from '../controls/IconButton';
+import { Notice } from '../controls/Notice';
+import { TaskBar } from '../controls/TaskBar';
+import { useLatest } from '../controls/useLatest';
+import { useTask } from '../controls/useTask';
+import { LESSONS } from '../lessons/all';
+import { CELL_KINDS } from '../open/kinds';
+import { deleteStored, listNotebooks, type NotebookRow } from '../storage/database';
+import { openFile, openNew } from '../stores/route';
+import StorageDialog from './StorageDialog';
+
+function blank(): NotebookDoc {
+  const cells = ['data', 'run'].map((kind) => ({ id: newId(), kind, spec: CELL_KINDS.get(kind)?.initial() }));
+  return { title: 'Untitled', lede: '', hideControls: false, cells };
+}
+
+function Notebooks(): ReactNode {
+  const [changes, setChanges] = useState(0);
+  const [storage, setStorage] = useState(false);
+  const [task, start] = useTask();
+  const { value: rows, error } = useLatest(useCallback(() => Promise.resolve(changes).then(listNotebooks), [changes]));
+  const onFiles = ([file]: File[]): void => start(() => openFile(file));
+  const remove = ({ id, doc }: NotebookRow): void => {
+    if (!confirm(`Delete “${doc.title}” and its runs from this browser? This cannot be undone.`)) return;
+    start(() => deleteStored(id, 'notebook').finally(() => setChanges(changes + 1)));
+  };
+
+  return (
+    <section className="cell" aria-label="Your notebooks">
+      <DropZone onFiles={onFiles}>
+        <div className="row">
+          <h2 className="grow">Your notebooks</h2>
+          <button type="button" className="primary" onClick={() => start(() => openNew(blank()))}>
+            <Plus />
+            New notebook
+          </button>
+          <FilePicker label="Open a notebook file" onFiles={onFiles} />
+          <button type="button" onClick={() => setStorage(true)}>
+            <HardDrive />
+            Storage
+          </button>
+        </div>
+        <TaskBar task={task} describe={() => 'Opening…'} />
+        <Notice kind="error">
+          {error &&
+            `This browser’s storage is unavailable (${error}). Lessons still run, and a notebook can be downloaded as a file.`}
+        </Notice>
+        {rows?.length === 0 && (
+          <p className="quiet">
+            None yet. A lesson becomes yours, and is saved in this browser, as soon as you run or change it.
+          </p>
+        )}
+        {rows && rows.length > 0 && (
+          <ul className="listing">
+            {rows.map((row) => (
+              <li key={row.id} className="row">
+                <a className="grow" href={`#/n/${row.id}`}>
+                  {row.doc.title}
+                </a>
+                <span className="quiet">
+                  {row.doc.cells.length} cells ·{' '}
+                  {new Date(row.savedAt).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' })}
+                </span>
+                <IconButton label={`Delete ${row.doc.title}`} onClick={() => remove(row)}>
+                  <Trash2 />
+                </IconButton>
+              </li>
+            ))}
+          </ul>
+        )}
+      </DropZone>
+      {storage && <StorageDialog onClose={() => setStorage(false)} />}
+    </section>
+  );
+}
+
+export default function Gallery(): ReactNode {
+  return (
+    <main className="gallery">
+      <title>Rubric Lab</title>
+      <div className="opening">
+        <h1>Will your rubric keep teaching?</h1>
+        <p>
+          Train a small policy against a rubric, right here in the browser, and see the reward saturate, get gamed or
+          keep teaching. Each lesson is a notebook that you can change, keep and share.
+        </p>
+      </div>
+      {[...new Set(LESSONS.map(({ shelf }) => shelf))].map((shelf) => (
+        <section key={shelf} className="shelf" aria-label={shelf}>
+          <h2>{shelf}</h2>
+          <ul className="cards">
+            {LESSONS.filter((lesson) => lesson.shelf === shelf).map(({ id, topic, title, lede, download }) => (
+              <li key={id}>
+                <span className="kind">{topic}</span>
+                <h3>
+                  <a href={`#/${id}`}>{title}</a>
+                </h3>
+                <p className="quiet">{lede}</p>
+                {download && <span className="tag">{download}</span>}
+              </li>
+            ))}
+          </ul>
+        </section>
+      ))}
+      <Notebooks />
+      <p className="closing">
+        <a className="button" href="#/benchmark">
+          <Gauge />
+          Benchmark this device
+        </a>
+      </p>
+    </main>
+  );
+}

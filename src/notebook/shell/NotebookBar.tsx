@@ -1,0 +1,138 @@
+import { Check, ChevronDown, FastForward, Redo2, Share2, Square, Undo2 } from 'lucide-react';
+import { lazy, Suspense, useEffect, useRef, useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { IconButton } from '../controls/IconButton';
+import { Notice } from '../controls/Notice';
+import { useTask } from '../controls/useTask';
+import type { OpenNotebook } from '../open/notebook';
+import { downloadNotebook, openCopy } from '../stores/route';
+
+const DIALOGS = {
+  share: lazy(() => import('./ShareDialog')),
+  replay: lazy(() => import('./ReplayDialog')),
+};
+const StorageDialog = lazy(() => import('./StorageDialog'));
+
+const STATUS = { fresh: '', saving: 'Saving…', saved: 'Saved', failed: 'Not saved' };
+
+function useUndoKeys(notebook: OpenNotebook): void {
+  useEffect(() => {
+    const listen = (event: KeyboardEvent): void => {
+      // A text field has an undo of its own.
+      const typing = (event.target as Element).closest('input:not([type]), textarea, dialog');
+      if (typing || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== 'z') return;
+      event.preventDefault();
+      if (event.shiftKey) notebook.redo();
+      else notebook.undo();
+    };
+    addEventListener('keydown', listen);
+    return () => removeEventListener('keydown', listen);
+  }, [notebook]);
+}
+
+export function NotebookBar({ notebook }: { notebook: OpenNotebook }): ReactNode {
+  const { doc, past, future, runAll } = useStore(notebook.store);
+  const status = useStore(notebook.autosave.state, (state) => state.status);
+  const [dialog, setDialog] = useState<keyof typeof DIALOGS>();
+  const [task, start] = useTask();
+  const menu = useRef<HTMLDivElement>(null);
+  useUndoKeys(notebook);
+  const Shown = dialog && DIALOGS[dialog];
+  const item = (label: string, help: string, act: () => void): ReactNode => (
+    <button
+      type="button"
+      onClick={() => {
+        menu.current?.hidePopover();
+        act();
+      }}
+    >
+      <b>{label}</b> <span className="quiet">{help}</span>
+    </button>
+  );
+  const copy = async (): Promise<void> =>
+    openCopy({ ...(await notebook.bundle()), doc: { ...doc, title: `${doc.title} (copy)` } });
+
+  return (
+    <>
+      <span className={`quiet saving ${status}`} data-testid="saved">
+        {status === 'saved' && <Check />}
+        {task.cancel ? 'Packing…' : STATUS[status]}
+      </span>
+      {task.error && <span role="alert">{task.error}</span>}
+      {!doc.hideControls && (
+        <span className="row tight">
+          <IconButton label="Undo" disabled={past.length === 0} onClick={() => notebook.undo()}>
+            <Undo2 />
+          </IconButton>
+          <IconButton label="Redo" disabled={future.length === 0} onClick={() => notebook.redo()}>
+            <Redo2 />
+          </IconButton>
+        </span>
+      )}
+      <button type="button" onClick={runAll.cancel ?? (() => void notebook.runAll())}>
+        {runAll.cancel ? <Square /> : <FastForward />}
+        {runAll.cancel ? 'Stop' : 'Run all'}
+      </button>
+      <button type="button" onClick={() => setDialog('share')}>
+        <Share2 />
+        Share
+      </button>
+      <button type="button" popoverTarget="notebook-menu">
+        Notebook
+        <ChevronDown />
+      </button>
+      <div ref={menu} id="notebook-menu" popover="auto" className="menu choices">
+        {item('Download', 'One file, with its runs and imported data.', () => start(() => downloadNotebook(notebook)))}
+        {item('Replay', 'Compute every figure again, and report any that differ.', () => setDialog('replay'))}
+        {item('Make a copy', 'With its runs.', () => start(copy))}
+        {item('Present', 'One cell at a time, by the arrow keys.', () => notebook.store.setState({ presenting: 0 }))}
+        {item(
+          doc.hideControls ? 'Show the controls' : 'Hide the controls',
+          'Settings and editing. A link keeps the choice.',
+          () => notebook.edit({ hideControls: !doc.hideControls }),
+        )}
+      </div>
+      <Suspense>{Shown && <Shown notebook={notebook} onClose={() => setDialog(undefined)} />}</Suspense>
+    </>
+  );
+}
+
+export function SaveAlert({ notebook }: { notebook: OpenNotebook }): ReactNode {
+  const { status, problem, forked } = useStore(notebook.autosave.state);
+  const [task, start] = useTask();
+  const [freeing, setFreeing] = useState(false);
+  if (status === 'failed')
+    return (
+      <Notice kind="error">
+        <div className="row">
+          <span className="grow">
+            {problem} Your work is still in this tab, but closing it would lose what is not saved. {task.error}
+          </span>
+          <button type="button" onClick={() => start(() => downloadNotebook(notebook))}>
+            Download the notebook
+          </button>
+          <button type="button" onClick={() => setFreeing(true)}>
+            Free some space
+          </button>
+          <button type="button" onClick={() => void notebook.autosave.flush()}>
+            Try again
+          </button>
+        </div>
+        <Suspense>{freeing && <StorageDialog open={notebook} onClose={() => setFreeing(false)} />}</Suspense>
+      </Notice>
+    );
+  return (
+    forked && (
+      <Notice>
+        <div className="row">
+          <span className="grow">
+            Another tab has changed this notebook, so this tab goes on in a copy. Both are under Lessons and notebooks.
+          </span>
+          <button type="button" onClick={() => notebook.autosave.state.setState({ forked: false })}>
+            Got it
+          </button>
+        </div>
+      </Notice>
+    )
+  );
+}

@@ -1,0 +1,106 @@
+import { useState, type ReactNode } from 'react';
+import type { CallOptions } from '../../../workers/connection';
+import { BACKEND_CHOICES } from '../../core/backends';
+import { computationsOf, dataKey, REPLIES, type Computation, type Replies } from '../../core/notebook';
+import { describeReplayed, summariseReplay, type Replayed } from '../../core/replay';
+import { CATALOG, type CatalogName } from '../../data/catalog';
+import type { DataSource } from '../../data/sources';
+import { CatalogLoader } from '../cells/CatalogLoader';
+import { sourceOf } from '../cells/data/source';
+import { DataTable } from '../charts/ChartFrame';
+import { Dialog } from '../controls/Dialog';
+import { TaskBar } from '../controls/TaskBar';
+import { useTask } from '../controls/useTask';
+import type { OpenNotebook } from '../open/notebook';
+import { extraLab, type Lab } from '../stores/compute';
+import { useData } from '../stores/data';
+import { currentSetup } from '../stores/models';
+
+const refsOf = (computations: Computation[]): Computation['recipe']['data'][] =>
+  computations.flatMap(({ recipe: { data, target } }) => (target ? [data, target] : [data]));
+
+/** Each result on the back end that made it, where this device has it, in a worker that has seen none of them. */
+async function replayAll(
+  notebook: OpenNotebook,
+  computations: Computation[],
+  options: Required<CallOptions>,
+): Promise<Replayed[]> {
+  const sources: Record<string, DataSource | undefined> = {};
+  for (const data of refsOf(computations)) sources[dataKey(data)] ??= await sourceOf(data, notebook);
+  const replies = (await notebook.autosave.attachments(REPLIES)).flatMap(({ value }) => value as Replies);
+  const replayed: Replayed[] = [];
+  const labs: Lab[] = [];
+  const start = (name: Computation['backend']): Promise<Lab> => {
+    const { lab, started } = extraLab(name);
+    labs.push(lab);
+    return started;
+  };
+  try {
+    for (const name of BACKEND_CHOICES) {
+      const own = computations.filter(({ backend }) => backend === name);
+      if (own.length === 0) continue;
+      const lab = await start(own[0].backend).catch(() => start('cpu'));
+      replayed.push(
+        ...(await lab.call('replay', { computations: own, sources, replies, models: currentSetup() }, options)),
+      );
+    }
+    return replayed;
+  } finally {
+    for (const lab of labs) lab.die('The replay has ended.');
+  }
+}
+
+export default function ReplayDialog({ notebook, onClose }: { notebook: OpenNotebook; onClose(): void }): ReactNode {
+  const [computations] = useState(() =>
+    computationsOf(Object.fromEntries(notebook.cells.map((cell) => [cell.id, cell.currentResults()]))),
+  );
+  const [replayed, setReplayed] = useState<Replayed[]>();
+  const [task, start] = useTask();
+  const sets = useData();
+  const missing = [...new Set(refsOf(computations).map(({ name }) => name as CatalogName))].filter(
+    (name) => Object.hasOwn(CATALOG, name) && !sets[name]?.loaded,
+  );
+
+  return (
+    <Dialog title="Replay this notebook" onClose={onClose}>
+      <p>
+        Computes each saved result again from its settings, seed and data, and compares every figure exactly. A language
+        model is not called: its saved replies answer for it. Nothing in the notebook changes.
+      </p>
+      {missing.map((name) => (
+        <CatalogLoader key={name} name={name} />
+      ))}
+      <div className="row">
+        <button
+          type="button"
+          className="primary"
+          disabled={computations.length === 0 || missing.length > 0 || task.cancel !== undefined}
+          onClick={() => start(async (options) => setReplayed(await replayAll(notebook, computations, options)))}
+        >
+          Replay {computations.length} {computations.length === 1 ? 'result' : 'results'}
+        </button>
+        <b role="status">{(replayed || computations.length === 0) && summariseReplay(replayed ?? [])}</b>
+      </div>
+      <TaskBar task={task} describe={({ done, total }) => `${done} of ${total}`} />
+      <ul className="listing">
+        {replayed?.map((own, i) => (
+          <li key={i}>
+            <b>{own.label}.</b> {describeReplayed(own)}
+            {own.differences.length > 0 && (
+              <DataTable
+                label={`Differences in ${own.label}`}
+                rows={[
+                  ['Figure', 'Saved', 'Computed now'],
+                  ...own.differences.map(({ figure, saved, recomputed }) => [
+                    figure,
+                    ...[saved, recomputed].map((value) => JSON.stringify(value).slice(0, 60)),
+                  ]),
+                ]}
+              />
+            )}
+          </li>
+        ))}
+      </ul>
+    </Dialog>
+  );
+}

@@ -1,0 +1,128 @@
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import { newId, NOTEBOOK_EXTENSION, type Bundle, type NotebookDoc } from '../../core/notebook';
+import { messageOf } from '../../core/refusal';
+import { saveFile } from '../controls/SaveFile';
+import { LESSONS } from '../lessons/all';
+import { docOf } from '../lessons/lesson';
+import { OpenNotebook } from '../open/notebook';
+import { writesOf } from '../storage/autosave';
+import { readNotebook } from '../storage/database';
+import { hearReplies } from './compute';
+import { keepWorker } from './keep';
+
+export type Route =
+  | { page: 'opening' | 'gallery' | 'benchmark' }
+  | { page: 'problem'; message: string }
+  | { page: 'notebook'; notebook: OpenNotebook };
+
+export const useRoute = create<Route>(() => ({ page: 'opening' }));
+const useLast = create(persist<{ id?: string }>(() => ({}), { name: 'rubric-lab-last', version: 1 }));
+
+let shownHash = '';
+let visits = 0;
+
+function opened(): OpenNotebook | undefined {
+  const route = useRoute.getState();
+  return route.page === 'notebook' ? route.notebook : undefined;
+}
+
+async function stored(id: string): Promise<OpenNotebook | undefined> {
+  const row = await readNotebook(id);
+  return row && new OpenNotebook(row.doc, row);
+}
+
+async function resolve(hash: string): Promise<Route> {
+  const [, first = '', rest = ''] = hash.split('/');
+  if (first === 'notebooks' || first === 'benchmark') return { page: first === 'notebooks' ? 'gallery' : first };
+  // A lesson and a link always open afresh, so that a saved copy never hides a newer one.
+  if (first === 'link')
+    return { page: 'notebook', notebook: new OpenNotebook(await keepWorker().call('openLink', rest)) };
+  if (first === 'n') {
+    const notebook = await stored(rest);
+    if (notebook) return { page: 'notebook', notebook };
+    throw new Error(
+      'That notebook is not in this browser. An address like this one stays on its device; to pass a notebook on, use Share.',
+    );
+  }
+  const lesson = LESSONS.find(({ id }) => id === first);
+  const { id } = useLast.getState();
+  const last = !lesson && id ? await stored(id).catch(() => undefined) : undefined;
+  return { page: 'notebook', notebook: last ?? new OpenNotebook(docOf(lesson ?? LESSONS[0])) };
+}
+
+/** A notebook takes its own address once it is stored, so that a reload comes back to it. */
+function show(route: Route): void {
+  useRoute.setState(route, true);
+  shownHash = location.hash;
+  scrollTo(0, 0);
+  if (route.page !== 'notebook') return;
+  const { state } = route.notebook.autosave;
+  const follow = (): void => {
+    const { id, status } = state.getState();
+    if (status !== 'saved' || opened() !== route.notebook || shownHash === `#/n/${id}`) return;
+    // The person may be on their way to another address.
+    if (location.hash === shownHash) history.replaceState(null, '', (shownHash = `#/n/${id}`));
+    useLast.setState({ id });
+  };
+  state.subscribe(follow);
+  follow();
+}
+
+/** False if the open notebook cannot be saved and the person would rather stay with it. */
+async function leave(): Promise<boolean> {
+  const notebook = opened();
+  await notebook?.autosave.flush();
+  const unsaved = notebook?.autosave.state.getState().status === 'failed';
+  if (unsaved && !confirm('This notebook could not be saved. Leave it, and lose what has not been downloaded?'))
+    return false;
+  await notebook?.close();
+  return true;
+}
+
+async function navigate(): Promise<void> {
+  const visit = ++visits;
+  if (!(await leave())) return history.replaceState(null, '', shownHash || '#/');
+  const route = await resolve(location.hash).catch((error: unknown): Route => ({
+    page: 'problem',
+    message: messageOf(error),
+  }));
+  if (visit === visits) show(route);
+  else if (route.page === 'notebook') void route.notebook.close();
+}
+
+/** Opens a notebook as a new one of this browser's. It is usable even if it cannot be stored. */
+export async function openCopy({ doc, ...content }: Bundle): Promise<void> {
+  if (!(await leave())) return;
+  const notebook = new OpenNotebook(doc, { id: newId(), revision: 0, results: content.results });
+  notebook.autosave.save(writesOf(content));
+  history.pushState(null, '', '#/new');
+  show({ page: 'notebook', notebook });
+}
+
+export function openNew(doc: NotebookDoc): Promise<void> {
+  return openCopy({ doc, results: {}, attachments: [], files: {} });
+}
+
+export async function openFile(file: File): Promise<void> {
+  await openCopy(await keepWorker().call('unpack', file));
+}
+
+export async function downloadNotebook(notebook: OpenNotebook): Promise<void> {
+  const bundle = await notebook.bundle();
+  const name =
+    bundle.doc.title
+      .replace(/[^\p{L}\p{N}]+/gu, ' ')
+      .trim()
+      .slice(0, 80) || 'notebook';
+  saveFile(new File([await keepWorker().call('pack', bundle)], name + NOTEBOOK_EXTENSION));
+}
+
+export function startRouting(): void {
+  hearReplies((replies) => opened()?.keepReplies(replies));
+  addEventListener('hashchange', () => void navigate());
+  addEventListener('beforeunload', (event) => {
+    if (opened()?.autosave.state.getState().status === 'failed') event.preventDefault();
+  });
+  void navigate();
+}
