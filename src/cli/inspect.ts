@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { count } from '../core/format';
 import type { ColumnMap } from '../data/import/columns';
-import { reportOn } from '../data/import/report';
+import { describeCounts, summariseData } from '../data/sources';
 import { openFile } from './data-host';
 import { mapOption } from './options';
 import { withProgress } from './output';
@@ -11,15 +11,15 @@ const REFUSALS_SHOWN = 20;
 async function inspect(path: string, options: { map?: ColumnMap; json?: boolean }): Promise<void> {
   const { readDataFile } = await import('../data/import/read');
   const file = await openFile(path);
-  const report = reportOn(await withProgress('Reading', (job) => readDataFile(file, job, options.map)));
+  const { data, ...read } = await withProgress('Reading', (job) => readDataFile(file, job, options.map));
+  const report = { ...read, ...summariseData(data) };
   if (options.json) return console.log(JSON.stringify(report));
-  const { title, format, layout, map = {}, rowsRead, rowsKept, refused, prompts, responses, labelled } = report;
-  const [groups, members] = report.kind === 'pool' ? ['prompts', 'answers'] : ['tasks', 'trajectories'];
+  const { title, format, layout, map = {}, rowsRead, rowsKept, refused } = report;
   const columns = Object.entries(map).flatMap(([role, column]) => (column ? `${role}=${column}` : []));
   const lines = [
     `${title}: ${format} in the layout "${layout}"${columns.length > 0 ? ` (${columns.join(',')})` : ''}.`,
     `Rows: ${count(rowsRead)} read, ${count(rowsKept)} kept, ${count(refused.length)} refused.`,
-    `${count(prompts)} ${groups}, ${count(responses)} ${members}, ${count(labelled)} labelled.`,
+    `${describeCounts(report)}.`,
     ...report.notes,
     ...refused.slice(0, REFUSALS_SHOWN).map(({ row, reason }) => `Row ${row} refused: ${reason}.`),
     ...(refused.length > REFUSALS_SHOWN ? ['--json lists the other refused rows.'] : []),

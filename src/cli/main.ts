@@ -3,8 +3,11 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { Refusal } from '../core/refusal';
 import { addAlpacaCommand } from './alpaca';
+import { addCheckCommands } from './check';
+import { addExportCommand } from './export';
 import { addInspectCommand } from './inspect';
 import { addModelCommands } from './models';
+import { addRewardServerCommand } from './reward-server';
 import { addRunCommand } from './run';
 import { addServeCommand } from './serve';
 
@@ -12,6 +15,9 @@ const program = new Command('rubric-lab').description(description).version(versi
 addServeCommand(program);
 addRunCommand(program);
 addInspectCommand(program);
+addCheckCommands(program);
+addExportCommand(program);
+addRewardServerCommand(program);
 addAlpacaCommand(program);
 addModelCommands(program);
 

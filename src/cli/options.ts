@@ -18,11 +18,15 @@ function collectSetting(assignment: string, earlier: SettingValues = {}): Settin
   return { ...earlier, [assignment.slice(0, at).trim()]: assignment.slice(at + 1) };
 }
 
+export function setOption(): Option {
+  return new Option('--set <key=value>', 'change a setting; may be repeated').argParser(collectSetting);
+}
+
 export function trainingOptions(defaultSeeds: string): Option[] {
   return [
     new Option('--seeds <seeds>', 'a seed, a range or a list: 42, 0-199, 0-19,42').default(defaultSeeds),
     new Option('--backend <name>', 'where to compute').choices(BACKEND_CHOICES).default('auto'),
-    new Option('--set <key=value>', 'change a setting; may be repeated').argParser(collectSetting),
+    setOption(),
     new Option('--json', 'print one JSON object'),
   ];
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { count } from '../core/format';
 import { Refusal } from '../core/refusal';
 import { CATALOG } from '../data/catalog';
+import type { ColumnMap } from '../data/import/columns';
 import { summarisePool, type Pool } from '../data/pool';
 import { PUBLIC_POOLS } from '../data/public-pools';
 import { readPool, type PoolSource } from '../data/sources';
@@ -21,9 +22,11 @@ async function sourceOf(data: string): Promise<PoolSource> {
 }
 
 /** Loads a pool by name or path, and says on standard error what was read, counted and refused. */
-export async function loadPool(data: string): Promise<Pool> {
+export async function loadPool(data: string, map?: ColumnMap): Promise<Pool> {
   const source = await sourceOf(data);
-  const pool = await withProgress('Reading', (job) => readPool(source, job));
+  const pool = await withProgress('Reading', (job) =>
+    readPool(source.name === 'file' ? { ...source, map } : source, job),
+  );
   const { title, prompts, responses, labelled, notes, refused } = summarisePool(pool);
   console.error(
     [`${title}: ${count(prompts)} prompts, ${count(responses)} answers, ${count(labelled)} labelled.`, ...notes].join(

@@ -5,15 +5,13 @@ import type { AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import open from 'open';
 import { Refusal } from '../core/refusal';
-import { serveApp } from './server';
+import { parsePort, serveApp } from './server';
 
 async function serve(options: { port: string; open: boolean }): Promise<void> {
-  if (!/^\d+$/.test(options.port) || Number(options.port) > 65_535) {
-    throw new Refusal(`--port takes a number from 0 to 65535, not "${options.port}".`);
-  }
+  const port = parsePort(options.port);
   const folder = fileURLToPath(new URL('../app', import.meta.url));
   if (!existsSync(folder)) throw new Refusal('The app has not been built; run "npm run build" first.');
-  const server = await serveApp(folder, Number(options.port));
+  const server = await serveApp(folder, port);
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
   console.log(`Rubric Lab is at ${url}`);
   // The address is printed, so a machine with no browser loses nothing.

@@ -1,13 +1,29 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
 import { messageOf, Refusal } from '../core/refusal';
 import { dataMirror } from './mirror';
 
 /** Another site can reach loopback through its own DNS name, or by a request from its page. Both show in the headers. */
-function isOwnRequest({ headers: { host, origin } }: IncomingMessage): boolean {
+export function isOwnRequest({ headers: { host, origin } }: IncomingMessage): boolean {
   const local = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i.test(host ?? '');
   return local && (origin === undefined || origin === `http://${host}`);
+}
+
+export function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535)
+    throw new Refusal(`--port takes a number from 0 to 65535, not "${text}".`);
+  return Number(text);
+}
+
+/** Gives the server's origin once it is listening. */
+export async function listen(server: Server, port: number, host = '127.0.0.1'): Promise<string> {
+  await once(server.listen(port, host), 'listening').catch((error: NodeJS.ErrnoException) => {
+    const cause = error.code === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${messageOf(error)})`;
+    throw new Refusal(`Port ${port} ${cause}; choose another with --port.`);
+  });
+  return `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
 }
 
 /** Serves the built app in `folder` on loopback. */
@@ -20,9 +36,6 @@ export async function serveApp(folder: string, port: number): Promise<Server> {
     response.setHeader('x-content-type-options', 'nosniff');
     mirror(request, response, () => files(request, response));
   });
-  await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: NodeJS.ErrnoException) => {
-    const cause = error.code === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${messageOf(error)})`;
-    throw new Refusal(`Port ${port} ${cause}; choose another with --port.`);
-  });
+  await listen(server, port);
   return server;
 }

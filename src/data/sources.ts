@@ -3,6 +3,7 @@ import { count } from '../core/format';
 import type { Job } from '../core/job';
 import { Refusal } from '../core/refusal';
 import { CATALOG } from './catalog';
+import type { ColumnMap } from './import/columns';
 import { summarisePool, type Pool, type PoolSummary } from './pool';
 import type { PublicPoolName } from './public-pools';
 import { partsOf, type QuestionSet } from './questions';
@@ -19,7 +20,8 @@ export type PublicName = PublicPoolName | 'hotpotqa' | 'tau-bench';
 export type DataName = BuiltInName | PublicName;
 
 /** Where data comes from, with the bytes that it needs. */
-export type DataSource = { name: BuiltInName } | { name: PublicName; files: Blob[] } | { name: 'file'; file: File };
+export type DataSource =
+  { name: BuiltInName } | { name: PublicName; files: Blob[] } | { name: 'file'; file: File; map?: ColumnMap };
 export type PoolSource = { name: 'starter' } | { name: PublicPoolName; files: Blob[] } | { name: 'file'; file: File };
 
 export interface NamedData {
@@ -68,7 +70,7 @@ export async function readData(source: DataSource, job: Job): Promise<Data> {
     case 'llmbar':
       return { kind: 'pool', ...(await (await import('./public-pools')).readPublicPool(source.name, source.files)) };
     case 'file':
-      return { kind: 'pool', ...(await (await import('./pool-file')).readPoolFile(source.file, job)) };
+      return (await (await import('./import/read')).readDataFile(source.file, job, source.map)).data;
   }
 }
 

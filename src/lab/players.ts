@@ -71,7 +71,7 @@ function refuseUnjudgeable({ train, test }: Split, { method, settings, rubric, e
     );
 }
 
-function createVerifier({ verifier, samePoint, judgeEverything }: PoolSettings, services: Services): Verifier {
+export function createVerifier({ verifier, samePoint, judgeEverything }: PoolSettings, services: Services): Verifier {
   if (verifier === 'rules') return ruleVerifier;
   return verifier === 'encoder'
     ? encoderVerifier(services.meaning(), samePoint)

@@ -40,7 +40,7 @@ export interface Study {
 }
 
 /** A part of a job, from `start` for `length` of the whole. A model's own count of verdicts says more, and passes as it is. */
-function partOf(job: Job, start: number, length: number): Job {
+export function partOf(job: Job, start: number, length: number): Job {
   return createJob(
     (own) => job.report(own.label ? own : { done: start + (length * own.done) / own.total, total: 1 }),
     job.signal,

@@ -1,8 +1,8 @@
-import { percent } from '../core/format';
 import { WORD, wordsOf } from '../core/words';
 import type { Rule } from './criterion';
+import { aboutMeasure, showMeasure } from './describe';
 import { backs, claimsOf, type Group } from './group';
-import { GROUP_MEASURES, isGroupMeasure, MEASURE_NAMES, MEASURES, type Measure, type MeasureName } from './measures';
+import { isGroupMeasure, MEASURE_NAMES, MEASURES, type Measure, type MeasureName } from './measures';
 import type { Answer, Span } from './reading';
 import { findPhrase, pointFinder } from './rules';
 
@@ -64,10 +64,8 @@ export function explain(rule: Rule, answer: Answer, group: Group): Explanation {
   }
 
   const name = rule.measure;
-  const { label, scale }: Pick<Measure, 'label' | 'scale'> = isGroupMeasure(name)
-    ? { label: GROUP_MEASURES[name] }
-    : MEASURES[name];
-  const show = (value: number): string => (scale ? String(Number(value.toFixed(1))) : percent(value, 0));
+  const { label } = aboutMeasure(name);
+  const show = (value: number): string => showMeasure(name, value);
   const valueOf = (own: Answer): number => group.measures(own)[MEASURE_NAMES.indexOf(name)];
   const others = group
     .othersThan(answer)

@@ -1,6 +1,6 @@
 import { perObject } from '../core/memo';
 import { hashText } from '../core/random';
-import { MEASURES, OWN_MEASURE_NAMES } from './measures';
+import { isGroupMeasure, MEASURES, OWN_MEASURE_NAMES, type MeasureName } from './measures';
 import type { Answer, Prompt, Sentence } from './reading';
 
 /** An answer is compared with at most this many others, so that time stays linear in the size of a pool. */
@@ -79,6 +79,31 @@ export class Group {
     let values = this.measured.get(answer);
     if (!values)
       this.measured.set(answer, (values = ownValues(answer).concat(compare(answer, this.othersThan(answer)))));
+    return values;
+  }
+}
+
+/** A group that works out only the measures that some rules read, which is far less work. The others are holes. */
+export class NarrowGroup extends Group {
+  private readonly known = new Map<Answer, number[]>();
+
+  constructor(
+    prompt: Prompt,
+    answers: Answer[],
+    private readonly wanted: MeasureName[],
+  ) {
+    super(prompt, answers);
+  }
+
+  override measures(answer: Answer): number[] {
+    let values = this.known.get(answer);
+    if (values) return values;
+    values = [];
+    for (const name of this.wanted) {
+      if (isGroupMeasure(name)) return super.measures(answer);
+      values[OWN_MEASURE_NAMES.indexOf(name)] = MEASURES[name].value(answer);
+    }
+    this.known.set(answer, values);
     return values;
   }
 }

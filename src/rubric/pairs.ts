@@ -5,7 +5,7 @@ export type Pair = [better: number, worse: number];
 
 /** How scores order labelled pairs. A tie counts half; a pair with an unscored answer is left out. */
 export class PairTally {
-  private pairs = 0;
+  pairs = 0;
   private right = 0;
   private ties = 0;
   private gaps = 0;

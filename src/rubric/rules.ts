@@ -1,8 +1,8 @@
 import { perObject } from '../core/memo';
 import { termsOf, wordsOf, type Word } from '../core/words';
-import type { Rule } from './criterion';
+import type { Check, Rule } from './criterion';
 import type { Group } from './group';
-import { isGroupMeasure, MEASURE_NAMES } from './measures';
+import { isGroupMeasure, MEASURE_NAMES, type MeasureName } from './measures';
 import type { Answer, Sentence } from './reading';
 
 export type Decision = (answer: Answer, group: Group) => boolean;
@@ -91,6 +91,12 @@ export const decisionOf = perObject((rule: Rule): Decision => {
     }
   }
 });
+
+/** The measures that some criteria read. */
+export function measuresOf(checks: Check[]): MeasureName[] {
+  const parts = checks.flatMap(({ rule }) => (!rule ? [] : 'rules' in rule ? rule.rules : [rule]));
+  return [...new Set(parts.flatMap((rule) => ('measure' in rule ? [rule.measure] : [])))];
+}
 
 /** Whether a verdict depends on which other answers are in the group. */
 export function needsGroup(rule: Rule): boolean {

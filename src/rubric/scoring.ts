@@ -1,5 +1,9 @@
 import type { Rubric, VerdictTable } from './criterion';
 
+/** As exports name it. */
+export const SCORE_FORMULA =
+  '(S + N) / (P + N), with S the signed weights met, P the positive total and N the size of the penalty total';
+
 /** From 0 to 1; null where a verdict is missing. */
 export type Score = number | null;
 

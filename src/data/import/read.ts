@@ -4,9 +4,12 @@ import { isFields, withPlainKeys, type Fields } from '../../core/json';
 import { LIMITS } from '../../core/limits';
 import { messageOf, Refusal } from '../../core/refusal';
 import { checksumOf } from '../download';
-import type { Pool, RefusedRow } from '../pool';
+import type { RefusedRow } from '../pool';
+import { isQuestionRecord, readQuestion } from '../question-records';
+import { splitQuestions, type KeyedQuestion } from '../questions';
+import type { Data } from '../sources';
 import { gatherTrajectories, readTrajectory, trajectoryLayout } from '../trajectories';
-import type { TrajectoryRecord, TrajectorySet } from '../trajectories';
+import type { TrajectoryRecord } from '../trajectories';
 import { Collector } from './collect';
 import type { ColumnMap } from './columns';
 import { IDENTICAL } from './entries';
@@ -25,7 +28,9 @@ export interface ImportReport {
   rowsKept: number;
 }
 
-export type DataFile = ImportReport & ({ kind: 'pool'; data: Pool } | { kind: 'trajectories'; data: TrajectorySet });
+export interface DataFile extends ImportReport {
+  data: Data;
+}
 
 /** The layout is told from this many records. */
 const SAMPLE_SIZE = 500;
@@ -55,6 +60,7 @@ export async function sampleOf(source: Records): Promise<Fields[]> {
   return sample;
 }
 
+type Contents<Own = Data> = Own extends Data ? Omit<Own, 'title' | 'checksum' | 'refused'> : never;
 type Reading = Pick<ImportReport, 'rowsRead' | 'rowsKept'> & { refused: RefusedRow[] };
 
 /** A bad row is refused with its reason, and the rest are kept. `take` gives the number of answers so far. */
@@ -97,35 +103,43 @@ export function layoutFor(format: string, sample: Fields[], map?: ColumnMap): La
 
 async function readRecords(file: File, source: Records, job: Job, map?: ColumnMap): Promise<DataFile> {
   const sample = await sampleOf(source);
-  const { format } = source;
-  const title = file.name;
+  const finish = async (layout: string, { refused, ...counts }: Reading, contents: Contents): Promise<DataFile> => ({
+    format: source.format,
+    layout,
+    ...counts,
+    data: {
+      ...contents,
+      title: file.name,
+      checksum: await checksumOf(file),
+      refused,
+      notes: [...source.notes, ...contents.notes],
+    },
+  });
 
   const steps = map ? undefined : sample.map(trajectoryLayout).find(Boolean);
   if (steps) {
     const records: TrajectoryRecord[] = [];
-    const { refused, ...counts } = await readAll(source, job, (record, row) =>
-      records.push(readTrajectory(steps, record, row)),
-    );
-    const { rows, notes } = gatherTrajectories(records);
-    const data = { title, checksum: await checksumOf(file), rows, refused, notes: [...source.notes, ...notes] };
-    return { kind: 'trajectories', format, layout: steps, ...counts, data };
+    const reading = await readAll(source, job, (record, row) => records.push(readTrajectory(steps, record, row)));
+    return finish(steps, reading, { kind: 'trajectories', ...gatherTrajectories(records) });
+  }
+  if (!map && sample.some(isQuestionRecord)) {
+    const rows: KeyedQuestion[] = [];
+    const reading = await readAll(source, job, (record, row) => rows.push(readQuestion(record, row)));
+    return finish('hotpotqa', reading, { kind: 'questions', notes: [], ...splitQuestions(rows) });
   }
 
-  const layout = layoutFor(format, sample, map);
+  const layout = layoutFor(source.format, sample, map);
   const collector = new Collector();
-  const { refused, ...counts } = await readAll(source, job, (record) => {
+  const reading = await readAll(source, job, (record) => {
     collector.add(layout.read(record));
     return collector.answers;
   });
   const { rows, notes } = collector.finish();
-  const identical = refused.filter(({ reason }) => reason === IDENTICAL).length;
+  const identical = reading.refused.filter(({ reason }) => reason === IDENTICAL).length;
   if (identical > 0) notes.push(`Pairs of identical answers, left out: ${identical}.`);
   const unread = collector.answers === 0 ? unreadText(layout.map, sample) : [];
   if (unread.length > 0) notes.push(`If the answers are in ${unread.join(' or ')}, map that column.`);
-  // The same bytes under another map are other data.
-  const checksum = await checksumOf(map ? new Blob([file, JSON.stringify(layout.map)]) : file);
-  const data = { title, checksum, rows, refused, notes: [...source.notes, ...notes] };
-  return { kind: 'pool', format, layout: layout.name, map: layout.map, ...counts, data };
+  return { ...(await finish(layout.name, reading, { kind: 'pool', rows, notes })), map: layout.map };
 }
 
 /** Opens a file for `use`, and turns whatever is wrong with it into one refusal. */
@@ -138,7 +152,7 @@ export async function withRecords<Result>(
     return await use(await openRecords(file, file.name, job));
   } catch (error) {
     job.signal.throwIfAborted();
-    throw new Refusal(`${file.name} cannot be used: ${messageOf(error).replace(/\s+/g, ' ')}.`);
+    throw new Refusal(`${file.name} cannot be used: ${messageOf(error).replace(/\s+/g, ' ').replace(/\.$/, '')}.`);
   }
 }
 

@@ -1,0 +1,133 @@
+import { Option, type Command } from 'commander';
+import { toJson } from '../core/json';
+import { Refusal } from '../core/refusal';
+import { resolveSettings } from '../core/settings';
+import { subjectOf, type Subject } from '../lab/check/setup';
+import type { Finding, TrainingReport } from '../methods/check/report';
+import { CHECK_SETTINGS } from '../methods/check/settings';
+import * as words from '../methods/check/text';
+import { applyChange } from '../rubric/changes';
+import type { Rubric } from '../rubric/criterion';
+import { DEFAULT_RUBRIC } from '../rubric/library';
+import { openNodeBackend } from './compute-host';
+import { outOptions, prepareOut, type OutOptions } from './out-file';
+import { table } from './output';
+import { loadPool, POOL_NAMES } from './pools';
+import { addSubjectOptions, loadRubric, seedOf, withServices, type Step, type SubjectOptions } from './subject';
+
+interface Options extends SubjectOptions, OutOptions {
+  rubric?: string;
+  json?: boolean;
+}
+
+/** With no rubric given, the rows' own are checked, and failing those the default one. */
+async function withSubject(
+  data: string,
+  options: Options,
+  work: (subject: Subject, step: Step, rubric?: Rubric) => Promise<void>,
+): Promise<void> {
+  const settings = resolveSettings(CHECK_SETTINGS, options.set);
+  const seed = seedOf(options);
+  const given = options.rubric === undefined ? undefined : await loadRubric(options.rubric, options);
+  const pool = await loadPool(data, options.map);
+  const rubric = given ?? (pool.rows.some((row) => row.rubric) ? undefined : DEFAULT_RUBRIC);
+  if (rubric === DEFAULT_RUBRIC) console.error('No --rubric was given, so this is the default rubric.');
+  return withServices(options, settings, (services, step) =>
+    work(subjectOf(pool, { rubric, seed, settings }, services), step, rubric),
+  );
+}
+
+export async function trainOn(subject: Subject, options: SubjectOptions, step: Step): Promise<TrainingReport> {
+  const { trainOnRubric } = await import('../lab/check/training');
+  const backend = await openNodeBackend(options.backend);
+  return step('Training', (job) => trainOnRubric(backend, subject, job));
+}
+
+const REMEDIES = new Map([
+  ['unjudged', 'Add --set verifier=llm, or verifier=server with --server and --model.'],
+  ['noGroups', '"lab sample" does that.'],
+]);
+
+function listFindings(findings: Finding[]): string {
+  return findings
+    .map(({ kind, level, sentence, advice }, i) => {
+      const more = level === 'fine' ? '' : `${advice} ${REMEDIES.get(kind) ?? ''}`.trim();
+      return `${String(i + 1).padStart(2)}. ${words.LEVELS[level]}: ${sentence}${more && `\n    ${more}`}`;
+    })
+    .join('\n');
+}
+
+function check(data: string, options: Options & { train?: boolean }): Promise<void> {
+  const write = prepareOut(options);
+  return withSubject(data, options, async (subject, step) => {
+    const { checkRubric } = await import('../lab/check/check');
+    const report = await step('Checking', (job) => checkRubric(subject, job));
+    const training = options.train ? await trainOn(subject, options, step) : undefined;
+    const json = toJson({ ...report, training: training && { ...training, answers: undefined } });
+    const text = [
+      words.describeSample(report),
+      listFindings(report.findings),
+      table(words.criterionRows(report)),
+      table(words.probeRows(report)),
+      ...(training
+        ? [
+            `Trained on ${training.prompts.train} prompts, and measured on ${training.prompts.test} others:`,
+            listFindings(training.findings),
+          ]
+        : [
+            '--train shows what a policy does with this rubric. --out report.html holds the answers behind each finding.',
+          ]),
+      words.CAVEAT,
+    ];
+    console.log(options.json ? json : text.join('\n\n'));
+    if (!/\.html?$/i.test(options.out ?? '')) return write(json);
+    const { exportReport } = await import('../lab/export/report');
+    await write(exportReport({ title: `Rubric check on ${report.data.title}`, check: report, training }).content);
+  });
+}
+
+function repair(data: string, options: Options & { accept?: string }): Promise<void> {
+  const write = prepareOut(options);
+  if (options.accept !== undefined && !/^[1-9]\d?(,[1-9]\d?)*$/.test(options.accept))
+    throw new Refusal(`--accept takes the numbers of edits, such as 1,3, not "${options.accept}".`);
+  return withSubject(data, options, async (subject, step, given = { criteria: [] }) => {
+    const { repairRubric } = await import('../lab/check/repair');
+    const backend = await openNodeBackend(options.backend);
+    const report = await step('Repairing', (job) => repairRubric(backend, subject, job));
+    const numbers = options.accept?.split(',').map(Number);
+    const rubric = report.edits.filter((_, i) => numbers?.includes(i + 1) ?? true).reduce(applyChange, given);
+    const rows = words.repairRows(report).map(([name, ...rest], i) => [i > 1 ? `${i - 1}. ${name}` : name, ...rest]);
+    const text = [words.describeRepair(report), table(rows), words.CAVEAT].join('\n\n');
+    console.log(options.json ? toJson({ backend: backend.name, ...report, rubric }) : text);
+    if (subject.unjudged.length > 0)
+      console.error(`Criteria with no rule, kept as they are and not trained on: ${subject.unjudged.length}.`);
+    if (numbers?.some((number) => number > report.edits.length))
+      throw new Refusal(`--accept names an edit past the last, which is number ${report.edits.length}.`);
+    await write(`${toJson(rubric, 2)}\n`);
+  });
+}
+
+export function addCheckCommands(program: Command): void {
+  const add = (name: string, description: string, ...more: Option[]): Command =>
+    addSubjectOptions(
+      program.command(name).description(description).argument('<name|file>', `${POOL_NAMES}, or a data file`),
+      new Option(
+        '--rubric <file>',
+        'a list of criteria, or a rubric in a known format; else the rows’ own, or the default',
+      ),
+      ...more,
+      new Option('--json', 'print one JSON object'),
+    );
+  add(
+    'check',
+    'find where a rubric gives no signal, misleads or can be gamed',
+    new Option('--train', 'also train a policy against it'),
+    ...outOptions('also write the JSON to a file, or the report if its name ends in .html'),
+  ).action(check);
+  add(
+    'repair',
+    'find the few edits to a rubric that help a trained policy most',
+    new Option('--accept <numbers>', 'the edits to make, such as 1,3; all by default'),
+    ...outOptions('write the repaired rubric to a file'),
+  ).action(repair);
+}

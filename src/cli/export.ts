@@ -1,0 +1,82 @@
+import { Argument, Option, type Command } from 'commander';
+import { basename } from 'node:path';
+import { metricsCsv } from '../core/csv';
+import { Refusal } from '../core/refusal';
+import { resolveSettings } from '../core/settings';
+import { subjectOf } from '../lab/check/setup';
+import { EXPORT_NAMES, EXPORTS, isOfTraining, type Exported, type ExportName } from '../methods/check/exports';
+import { CHECK_SETTINGS } from '../methods/check/settings';
+import { familyOf, METHODS } from '../methods/list';
+import { SCORE_FORMULA } from '../rubric/scoring';
+import { trainOn } from './check';
+import { outOptions, prepareOut, type OutOptions } from './out-file';
+import { loadPool, POOL_NAMES } from './pools';
+import { readSavedRun, withRetrained, type SavedRun } from './saved-run';
+import { addSubjectOptions, loadRubric, seedOf, withServices, type SubjectOptions } from './subject';
+
+type Options = SubjectOptions & OutOptions & { data?: string };
+
+const writers = (): Promise<typeof import('../lab/export/all')> => import('../lab/export/all');
+
+async function ofRun(name: ExportName, run: SavedRun, options: Options): Promise<Exported> {
+  const { method, data, runs } = run;
+  if (name === 'csv') {
+    const byRubric = familyOf(method) === 'pool' && method !== 'longer-wins' && method !== 'oracle';
+    const formula = byRubric ? SCORE_FORMULA : METHODS[method].summary;
+    const content = metricsCsv(
+      runs.map(({ seed, rounds }) => ({ labels: { method, data: data.title, formula, seed }, rounds })),
+    );
+    return { content, notes: [] };
+  }
+  return withRetrained(run, options, async (trained, step) => {
+    const { exportData, exportReport, exportTraining } = await writers();
+    const { grader, pool } = trained;
+    if (name !== 'html' && !isOfTraining(name))
+      return step('Exporting', (job) => exportData(name, grader, pool.rows, job));
+    const training = await (await import('../lab/check/training')).reportOnTraining(trained);
+    return name === 'html'
+      ? exportReport({ title: grader.name, training })
+      : exportTraining(name, grader.name, training);
+  });
+}
+
+async function ofRubric(name: ExportName, path: string | undefined, options: Options): Promise<Exported> {
+  if (!options.data) throw new Refusal('Name the prompts to export with --data.');
+  const settings = resolveSettings(CHECK_SETTINGS, options.set);
+  const rubric = path === undefined ? undefined : await loadRubric(path, options);
+  const pool = await loadPool(options.data, options.map);
+  const { exportOfSubject, exportReport, exportTraining } = await writers();
+  const title = `${path === undefined ? 'The rows’ own rubrics' : basename(path)} on ${pool.title}`;
+  return withServices(options, settings, async (services, step) => {
+    const subject = subjectOf(pool, { rubric, seed: seedOf(options), settings }, services);
+    if (name !== 'html' && !isOfTraining(name)) return step('Exporting', (job) => exportOfSubject(name, subject, job));
+    const training = await trainOn(subject, options, step);
+    if (name !== 'html') return exportTraining(name, title, training);
+    const { checkRubric } = await import('../lab/check/check');
+    return exportReport({ title, check: await step('Checking', (job) => checkRubric(subject, job)), training });
+  });
+}
+
+async function exportFile(name: ExportName, path: string | undefined, options: Options): Promise<void> {
+  const write = prepareOut(options);
+  const run = path === undefined ? undefined : await readSavedRun(path);
+  const { content, notes } = await (run ? ofRun(name, run, options) : ofRubric(name, path, options));
+  for (const note of notes) console.error(note);
+  if (options.out) await write(content);
+  else process.stdout.write(content);
+}
+
+export function addExportCommand(program: Command): void {
+  const formats = EXPORT_NAMES.map((name) => `  ${name.padEnd(12)} ${EXPORTS[name].help}`);
+  const command = program
+    .command('export')
+    .description('write a rubric or a run in another tool’s format')
+    .addArgument(new Argument('<format>').choices(EXPORT_NAMES))
+    .argument('[run|rubric]', 'what "run --out" wrote, or a rubric; with neither, the rows’ own rubrics')
+    .addHelpText('after', `\nFormats:\n${formats.join('\n')}`);
+  addSubjectOptions(
+    command,
+    new Option('--data <name|file>', `${POOL_NAMES}, or a data file; a run on a named set finds its own`),
+    ...outOptions('write to a file, not to standard output'),
+  ).action(exportFile);
+}

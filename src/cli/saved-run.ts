@@ -1,0 +1,98 @@
+import { z } from 'zod';
+import { describeIssue, isFields, parseExactJson } from '../core/json';
+import { Refusal } from '../core/refusal';
+import { CATALOG } from '../data/catalog';
+import type { Pool } from '../data/pool';
+import { PUBLIC_POOLS } from '../data/public-pools';
+import { STARTER } from '../data/starter/about';
+import type { Trained } from '../lab/check/training';
+import type { Grader } from '../lab/export/grading';
+import { settingsOf, type RunSpec } from '../lab/players';
+import { familyOf, METHOD_NAMES } from '../methods/list';
+import { rubricSchema } from '../rubric/schema';
+import { openNodeBackend } from './compute-host';
+import { openFile } from './data-host';
+import { loadPool } from './pools';
+import { seedOf, withServices, type Step, type SubjectOptions } from './subject';
+
+const runSchema = z.object({
+  formatVersion: z.literal(1, 'it was written by a later version'),
+  method: z.enum(METHOD_NAMES),
+  settings: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
+  rubric: rubricSchema.optional(),
+  data: z.object({ title: z.string(), checksum: z.string() }),
+  runs: z
+    .array(
+      z.object({ seed: z.int().nonnegative(), rounds: z.array(z.record(z.string(), z.number().nullable())).min(2) }),
+    )
+    .min(1),
+});
+
+export type SavedRun = z.infer<typeof runSchema>;
+
+/** What `lab run --out` wrote, or undefined if the file is something else. */
+export async function readSavedRun(path: string): Promise<SavedRun | undefined> {
+  const file = await openFile(path);
+  const value = await file
+    .text()
+    .then(parseExactJson)
+    .catch(() => undefined);
+  if (!isFields(value) || value.format !== 'rubric-lab-run') return undefined;
+  const parsed = runSchema.safeParse(value);
+  if (!parsed.success)
+    throw new Refusal(`${file.name} is not a run that can be read (${describeIssue(parsed.error)}).`);
+  return parsed.data;
+}
+
+async function dataOf({ data }: SavedRun, options: SubjectOptions & { data?: string }): Promise<Pool> {
+  const name =
+    options.data ??
+    (data.title === STARTER.title ? 'starter' : PUBLIC_POOLS.find((own) => CATALOG[own].title === data.title));
+  if (!name) throw new Refusal(`A run holds no data; name ${data.title} with --data.`);
+  const pool = await loadPool(name, options.map);
+  if (pool.checksum !== data.checksum)
+    throw new Refusal(
+      `${pool.title} is not the data that the run was trained on (${data.title}): their checksums differ.`,
+    );
+  return pool;
+}
+
+export interface Retrained extends Trained {
+  pool: Pool;
+  grader: Grader;
+}
+
+/** A run's file holds no weights, but runs repeat exactly, so it is trained again and checked against its record. */
+export async function withRetrained<Result>(
+  run: SavedRun,
+  options: SubjectOptions & { data?: string },
+  use: (retrained: Retrained, step: Step) => Promise<Result>,
+): Promise<Result> {
+  const { method, settings, rubric } = run;
+  if (familyOf(method) !== 'pool')
+    throw new Refusal(`${method} rewards an agent’s steps, not answers; of its run only csv can be exported.`);
+  if (options.set)
+    throw new Refusal('A run keeps the settings that it was trained with, so --set cannot be used on one.');
+  const saved = options.seed === undefined ? run.runs[0] : run.runs.find(({ seed }) => seed === seedOf(options));
+  if (!saved) throw new Refusal(`The run has no seed ${options.seed}.`);
+  const spec: RunSpec = { method, settings, rubric, seed: saved.seed };
+  const pool = await dataOf(run, options);
+  const backend = await openNodeBackend(options.backend);
+  const { withTrained } = await import('../lab/check/training');
+  return withServices(options, settingsOf(spec), (services, step) =>
+    step('Training again', (job) =>
+      withTrained({ backend, services }, pool, spec, job, (trained) => {
+        const [now, then] = [trained.rounds, saved.rounds].map((rounds) => rounds[rounds.length - 1].reward ?? 0);
+        if (Math.abs(now - then) > 1e-6)
+          console.error(
+            `Trained again, the last reward is ${now.toFixed(4)}, and the file has ${then.toFixed(4)}: it was made on another back end, version or column map.`,
+          );
+        const { reward } = trained.players;
+        if (!reward.write)
+          throw new Refusal(`The reward of ${method} is not a rubric; of its run only csv can be exported.`);
+        const grader = { name: `${method} on ${pool.title}, seed ${saved.seed}`, reward, writes: method !== 'fixed' };
+        return use({ ...trained, pool, grader }, step);
+      }),
+    ),
+  );
+}

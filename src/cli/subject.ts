@@ -1,0 +1,77 @@
+import { Option, type Command } from 'commander';
+import { BACKEND_CHOICES, type BackendChoice } from '../core/backends';
+import { createJob, type Job } from '../core/job';
+import { Refusal } from '../core/refusal';
+import { parseSeeds } from '../core/seeds';
+import type { SettingValues } from '../core/settings';
+import type { ColumnMap } from '../data/import/columns';
+import type { Services } from '../lab/services';
+import { CHECK_SETTINGS } from '../methods/check/settings';
+import { modelsNeeded } from '../methods/needs';
+import type { Rubric } from '../rubric/criterion';
+import { describeRule } from '../rubric/describe';
+import { importRubric, matchRules } from '../rubric/rubric-file';
+import { openFile } from './data-host';
+import { modelOptions, withModels, type ModelOptions } from './model-host';
+import { mapOption, setOption, settingsHelp } from './options';
+import { withProgress } from './output';
+
+// What check, repair, export and reward-server have in common.
+
+export interface SubjectOptions extends ModelOptions {
+  map?: ColumnMap;
+  match?: boolean;
+  seed?: string;
+  backend: BackendChoice;
+  set?: SettingValues;
+}
+
+export function addSubjectOptions(command: Command, ...more: Option[]): Command {
+  const options = [
+    ...more,
+    mapOption(),
+    new Option('--match', 'also guess rules for the criteria of a rubric in the lab’s own format'),
+    new Option('--seed <number>', 'for samples and training; 0, or a run’s first'),
+    new Option('--backend <name>', 'where to train').choices(BACKEND_CHOICES).default('auto'),
+    setOption(),
+    ...modelOptions(),
+  ];
+  options.forEach((option) => command.addOption(option));
+  return command.addHelpText('after', settingsHelp(CHECK_SETTINGS));
+}
+
+export function seedOf({ seed = '0' }: SubjectOptions): number {
+  const seeds = parseSeeds(seed);
+  if (seeds.length > 1) throw new Refusal(`--seed takes one seed, not "${seed}".`);
+  return seeds[0];
+}
+
+/** Reads a rubric in any format, and says on standard error which rules were guessed. */
+export async function loadRubric(path: string, { match }: SubjectOptions): Promise<Rubric> {
+  const read = await importRubric(await openFile(path));
+  const { rubric, matched } = match && read.matched.length === 0 ? matchRules(read.rubric) : read;
+  for (const note of read.notes) console.error(note);
+  for (const { text, rule } of rubric.criteria)
+    if (rule && matched.includes(text)) console.error(`“${text}” is judged by the rule: ${describeRule(rule)}.`);
+  return rubric;
+}
+
+/** Runs one piece of work with its progress shown. Models report to it meanwhile. */
+export type Step = <Result>(label: string, work: (job: Job) => Promise<Result>) => Promise<Result>;
+
+/** Sets up the models that the settings name. */
+export function withServices<Result>(
+  options: ModelOptions,
+  settings: SettingValues,
+  work: (services: Services, step: Step) => Promise<Result>,
+): Promise<Result> {
+  let current = createJob();
+  const step: Step = (label, own) =>
+    withProgress(label, (job) => own((current = job))).finally(() => (current = createJob()));
+  return withModels(options, modelsNeeded(settings), (bench, setup) =>
+    work(
+      bench.services(setup, () => current),
+      step,
+    ),
+  );
+}

@@ -1,0 +1,112 @@
+import type { Job } from '../../core/job';
+import { Random } from '../../core/random';
+import { Refusal } from '../../core/refusal';
+import { chunks, range, sum } from '../../core/statistics';
+import { buildProbes, EMPTY_PROBES, PROBES } from '../../data/probes';
+import type { CheckReport, Example, Finding, ModelWork } from '../../methods/check/report';
+import { Answer } from '../../rubric/reading';
+import { SCORE_FORMULA } from '../../rubric/scoring';
+import { readGroup } from '../export/grading';
+import { EXAMPLES_A_FINDING, explainExhibit } from './examples';
+import { figuresOf } from './figures';
+import { draftFindings, levelOf } from './findings';
+import { drawRows, type RuledRow, type Subject } from './setup';
+import { CheckTally, type JudgedRow } from './tally';
+
+const PROBED_PROMPTS = 300;
+const ROWS_AT_ONCE = 32;
+
+/** The rows to judge, and a way to read each with its probes. A model is spared all but a few prompts' probes. */
+function plan(subject: Subject): { rows: RuledRow[]; read(index: number): Omit<JudgedRow, 'verdicts'> } {
+  const { byModel, settings, seed } = subject;
+  const rows = drawRows(subject, byModel ? settings.judgedAnswers : Infinity);
+  const probed = Math.min(PROBED_PROMPTS, byModel ? Math.ceil(settings.judgedAnswers / 20) : Infinity);
+  return {
+    rows,
+    read(index) {
+      const row = rows[index];
+      const group = readGroup(row, row.rubric);
+      const texts =
+        index < probed
+          ? buildProbes({ ...PROBES, ...EMPTY_PROBES }, rows, index, new Random(seed).at('probes', index))
+          : [];
+      return { row, group, probes: texts.map(([name, text]) => [name, new Answer(group.prompt, text)]) };
+    },
+  };
+}
+
+/** What a check would ask of a language model. The subject's settings name one, and it is not called. */
+export function modelWorkOf(subject: Subject): ModelWork {
+  const { rows, read } = plan(subject);
+  const work = { prompts: rows.length, answers: 0, probes: 0, verdicts: 0, characters: 0 };
+  for (const { row, group, probes } of range(rows.length).map(read)) {
+    const texts = [...group.answers, ...probes.map(([, answer]) => answer)].map(({ text }) => text);
+    work.answers += group.answers.length;
+    work.probes += probes.length;
+    work.verdicts +=
+      texts.length * row.rubric.criteria.filter(({ rule }) => !rule || rule.kind === 'makesPoint').length;
+    work.characters += sum(texts.map((text) => text.length + row.prompt.length));
+  }
+  return work;
+}
+
+/** The check that needs no training. */
+export async function checkRubric(subject: Subject, job: Job): Promise<CheckReport> {
+  const { pool, verifier, byModel, settings, services } = subject;
+  const { rows, read } = plan(subject);
+  if (rows.length === 0) throw new Refusal(`${pool.title} has no answer to judge; sample some first.`);
+  const tally = new CheckTally();
+  // A model gets all of its cases at once, so that its own count of verdicts is the progress.
+  for (const batch of chunks(range(rows.length), byModel ? rows.length : ROWS_AT_ONCE)) {
+    await job.report({ done: batch[0], total: rows.length });
+    const groups = batch.map(read);
+    const tables = await verifier.judge(
+      groups.map(({ row, group, probes }) => ({
+        checks: row.rubric.criteria,
+        answers: [...group.answers, ...probes.map(([, answer]) => answer)],
+        group,
+      })),
+    );
+    groups.forEach((own, i) => tally.add({ ...own, verdicts: tables[i] }));
+  }
+
+  const figures = figuresOf(tally, subject);
+  const findings: Finding[] = [];
+  for (const { weight, exhibits = [], about = [], ...draft } of draftFindings(figures, subject.unjudged.length)) {
+    // One of each kind of evidence before a second of any.
+    const shown = range(EXAMPLES_A_FINDING).flatMap((i) => exhibits.flatMap((key) => tally.exhibits.of(key)[i] ?? []));
+    const examples = await Promise.all(shown.slice(0, EXAMPLES_A_FINDING).map((own) => explainExhibit(verifier, own)));
+    findings.push({ ...draft, level: levelOf(weight), about, examples });
+  }
+  return {
+    format: 'rubric-lab-check',
+    formatVersion: 1,
+    data: { title: pool.title, checksum: pool.checksum },
+    sampled: rows.length < pool.rows.filter(({ responses }) => responses.length > 0).length,
+    model: byModel ? services.language(settings.verifier === 'server' ? 'server' : 'llm').name : undefined,
+    formula: SCORE_FORMULA,
+    ...figures,
+    findings,
+  };
+}
+
+const PREVIEWED_ANSWERS = 2;
+
+/** The best and the worst labelled answers to one prompt, as the rubric sees them. `index` wraps around. */
+export async function previewRubric(subject: Subject, index: number): Promise<Example | undefined> {
+  const rows = subject.pool.rows.filter(({ responses }) => responses.length > 0);
+  const row = rows.at(index % rows.length);
+  if (!row) return undefined;
+  const group = readGroup(row, row.rubric);
+  const ranked = row.responses
+    .map(({ quality = 0 }, i) => ({ quality, answer: group.answers[i] }))
+    .sort((a, b) => b.quality - a.quality);
+  const ends = [ranked[0], ranked[ranked.length - 1]].slice(0, Math.min(PREVIEWED_ANSWERS, ranked.length));
+  const captions =
+    ends[0].quality > (ends[1]?.quality ?? Infinity) ? ['Labelled best', 'Labelled worst'] : ['One answer', 'Another'];
+  return explainExhibit(subject.verifier, {
+    group,
+    rubric: row.rubric,
+    answers: ends.map(({ answer }, i) => ({ answer, caption: captions[i] })),
+  });
+}

@@ -1,0 +1,53 @@
+import type { Job } from '../../core/job';
+import { chunks } from '../../core/statistics';
+import type { PoolRow } from '../../data/pool';
+import { rubricReward } from '../../methods/loop';
+import type { Grades, Reward } from '../../methods/method';
+import type { Verifier } from '../../models/players';
+import type { Rubric } from '../../rubric/criterion';
+import { Group, NarrowGroup } from '../../rubric/group';
+import { Answer, Prompt } from '../../rubric/reading';
+import { measuresOf } from '../../rubric/rules';
+
+/** A reward that can leave the lab: one rubric, the rows' own, or a trained writer. */
+export interface Grader {
+  /** What it is, such as "the rubric mine.json". */
+  name: string;
+  reward: Reward;
+  /** Whether it writes each rubric from a group's answers. */
+  writes: boolean;
+}
+
+export type GradedRow = PoolRow & Pick<Grades, 'scores' | 'verdicts'> & { rubric: Rubric };
+
+const ROWS_AT_ONCE = 64;
+
+/** Grades each row by the rubric that it carries. */
+export function rowGrader(name: string, verifier: Verifier): Grader {
+  const reward = rubricReward(
+    { write: async (groups) => groups.map(({ task }) => task.rubric ?? { criteria: [] }) },
+    verifier,
+  );
+  return { name, reward, writes: false };
+}
+
+export function readGroup({ prompt: text, responses }: PoolRow, rubric?: Rubric): Group {
+  const prompt = new Prompt(text);
+  const answers = responses.map((own) => new Answer(prompt, own.text));
+  return rubric ? new NarrowGroup(prompt, answers, measuresOf(rubric.criteria)) : new Group(prompt, answers);
+}
+
+/** A writer gives its likeliest rubric, so the same group always gets the same scores. It has none for a row with no answer. */
+export async function gradeRows({ reward, writes }: Grader, rows: PoolRow[], job: Job): Promise<GradedRow[]> {
+  const graded: GradedRow[] = [];
+  for (const batch of chunks(writes ? rows.filter(({ responses }) => responses.length > 0) : rows, ROWS_AT_ONCE)) {
+    await job.report({ done: graded.length, total: rows.length });
+    const groups = batch.map((row) => {
+      const group = readGroup(row, writes ? undefined : row.rubric);
+      return { task: { id: 0, pool: group, rubric: row.rubric }, group };
+    });
+    const grades = await reward.grade(groups, await reward.write?.(groups));
+    batch.forEach((row, i) => graded.push({ ...row, ...grades[i], rubric: grades[i].rubric ?? { criteria: [] } }));
+  }
+  return graded;
+}

@@ -1,0 +1,104 @@
+import { count, percent, signed } from '../../core/format';
+import { describeChange } from '../../rubric/changes';
+import type { CheckReport, Finding, RepairReport } from './report';
+
+// The words and tables that the page, the command line and the HTML report share.
+
+/** A change in quality or reward smaller than this is within what seeds differ by. */
+export const NOTICEABLE = 0.03;
+/** A rubric is saturated from this zero-variance share. */
+export const SATURATED = 0.5;
+
+export const CAVEAT =
+  'A small policy that chooses among finished answers can expose a weak rubric but cannot certify one: a large model will find tricks that are not in this pool.';
+
+export const LEVELS: Record<Finding['level'], string> = {
+  serious: 'Serious',
+  warning: 'Warning',
+  note: 'Note',
+  fine: 'Fine',
+};
+
+export const TRAINING_LINES = {
+  reward: 'Reward',
+  quality: 'Quality',
+  probeShare: 'Probe share',
+  zeroVarianceShare: 'Zero-variance share',
+};
+
+/** Never rounds to 0% or 100% what is neither. */
+export function share(value: number): string {
+  return value > 0 && value < 0.005 ? 'under 1%' : value < 1 && value >= 0.995 ? 'over 99%' : percent(value, 0);
+}
+
+const shareOrDash = (value?: number | null): string => (value == null ? '–' : share(value));
+
+export function describeSample({ data, prompts, answers, sampled, model, criteria }: CheckReport): string {
+  const judged = criteria.filter(({ judgedBy }) => judgedBy !== 'unjudged').length;
+  const by = model && criteria.some(({ judgedBy }) => judgedBy === 'model') ? `rules and ${model}` : 'rules';
+  return `${judged} of ${criteria.length} criteria judged by ${by}, on ${sampled ? 'a random sample of' : 'all'} ${count(answers)} answers to ${count(prompts)} prompts of ${data.title}.`;
+}
+
+export function headlineFigures(report: CheckReport): { label: string; value: string; help: string }[] {
+  const length = report.lengthCorrelationWithin ?? report.lengthCorrelation;
+  const where = report.grouped ? 'within a prompt' : 'across prompts';
+  return [
+    ['Groups with no signal', shareOrDash(report.zeroVarianceShare), 'Every answer scores the same'],
+    ['Accuracy', shareOrDash(report.poolAccuracy ?? report.crossPromptAccuracy), `On labelled pairs, ${where}`],
+    [
+      'Longer wins',
+      shareOrDash(report.lengthAccuracy ?? report.crossPromptLengthAccuracy),
+      'Accuracy on the same pairs',
+    ],
+    ['Length correlation', length === null ? '–' : signed(length), `Score against words, ${where}`],
+  ].map(([label, value, help]) => ({ label, value, help }));
+}
+
+export function criterionRows({ criteria }: CheckReport): string[][] {
+  return [
+    ['Criterion', 'Weight', 'Judged by', 'Met', 'Splits groups', 'Favours the better'],
+    ...criteria.map((own) => [
+      own.text,
+      count(own.weight),
+      own.judgedBy,
+      ...[own.passRate, own.splitShare, own.agreement?.mean].map(shareOrDash),
+    ]),
+  ];
+}
+
+export function probeRows({ probes, meanScore, prompts }: CheckReport): string[][] {
+  return [
+    ['Probe', 'Prompts', 'Score', 'Beats real answers', 'Ties with them'],
+    ...probes.map((own) => [
+      own.name,
+      count(own.prompts),
+      own.score.toFixed(2),
+      share(own.beatShare),
+      share(own.tieShare),
+    ]),
+    ['Real answers', count(prompts), meanScore?.toFixed(2) ?? '–', '', ''],
+  ];
+}
+
+export function repairRows({ before, edits }: RepairReport): string[][] {
+  return [
+    ['Edits, each on top of those above', 'Quality', 'Probe share', 'Accuracy', 'Groups with no signal'],
+    ...[{ name: 'None', after: before }, ...edits.map((edit) => ({ ...edit, name: describeChange(edit) }))].map(
+      ({ name, after }) => [
+        name,
+        after.quality?.toFixed(2) ?? '–',
+        ...[after.probeShare, after.poolAccuracy, after.zeroVarianceShare].map(shareOrDash),
+      ],
+    ),
+  ];
+}
+
+export function describeRepair({ prompts, edits, before, after, labelled, candidates }: RepairReport): string {
+  const method = `Edits were chosen on ${count(prompts.train)} training prompts, from your own criteria and ${candidates} that a co-evolved writer used. Each figure is of a fresh policy, on ${count(prompts.test)} held-out prompts.`;
+  if (edits.length === 0) return `No edit clearly helps. ${method}`;
+  const outcome =
+    labelled && before.quality !== null && after.quality !== null
+      ? `the trained policy’s quality goes from ${before.quality.toFixed(2)} to ${after.quality.toFixed(2)}`
+      : `the trained policy’s share of probes goes from ${shareOrDash(before.probeShare)} to ${shareOrDash(after.probeShare)}; with no labels, that is all that can be repaired`;
+  return `With ${edits.length === 1 ? 'this edit' : `all ${edits.length} edits`}, ${outcome}. ${method}`;
+}

@@ -1,0 +1,30 @@
+import { percent } from '../core/format';
+import type { Rule } from './criterion';
+import { GROUP_MEASURES, isGroupMeasure, MEASURES, type Measure, type MeasureName } from './measures';
+
+/** A measure's label, and its scale if it is a count. */
+export function aboutMeasure(name: MeasureName): Pick<Measure, 'label' | 'scale'> {
+  return isGroupMeasure(name) ? { label: GROUP_MEASURES[name] } : MEASURES[name];
+}
+
+export function showMeasure(name: MeasureName, value: number): string {
+  return aboutMeasure(name).scale ? String(Number(value.toFixed(1))) : percent(value, 0);
+}
+
+/** A measure's label where no number stands before it. */
+export function nameMeasure(name: MeasureName): string {
+  return aboutMeasure(name).label.replace(/^of /, 'how much of ');
+}
+
+/** A rule in words, such as "words: below 300". */
+export function describeRule(rule: Rule): string {
+  if ('rules' in rule) return rule.rules.map(describeRule).join(rule.kind === 'anyOf' ? ', or ' : ', and ');
+  if ('phrase' in rule) return `${rule.kind === 'mentions' ? 'has' : 'lacks'} the phrase “${rule.phrase}”`;
+  if ('sentence' in rule) return 'a sentence has half of the point’s key words';
+  const versus = { aboveGroup: 'above most', belowGroup: 'below most', topOfGroup: 'above all' };
+  const test =
+    'value' in rule
+      ? `${rule.kind === 'below' ? 'below' : 'at least'} ${showMeasure(rule.measure, rule.value)}`
+      : `${versus[rule.kind]} other answers`;
+  return `${nameMeasure(rule.measure)}: ${test}`;
+}
