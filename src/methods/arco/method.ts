@@ -1,0 +1,66 @@
+// ARCO (arXiv 2606.21262). Its departures from the paper are listed in description.ts.
+import { sum } from '../../core/statistics';
+import type { Episode } from '../../models/agent/episode';
+import type { Annotation, Judged } from '../../models/agent/players';
+import { annotate } from '../../models/agent/step-criteria';
+import { decompositionLoss, projectScores, stepAdvantages } from '../../rubric/credit';
+import { batches, outcomeAdvantages, outcomesOf, reinforce } from '../agents/loop';
+import type { AgentMethod } from '../agents/method';
+import type { ARCO_SETTINGS } from './description';
+
+const rewardsOf = (steps: Judged[]): number[] => steps.map(({ reward }) => reward);
+
+export const arco: AgentMethod<typeof ARCO_SETTINGS> = (context) => {
+  const { settings } = context;
+  const rubricModel = context.createRubricModel(settings);
+  const denseAdvantages = (episodes: Episode[], steps: Judged[][]): number[][] =>
+    stepAdvantages(
+      episodes.map(({ turns }, i) => ({ rewards: rewardsOf(steps[i]), searches: turns.map(({ name }) => name === 'Search') })),
+      settings,
+    );
+
+  return {
+    async warmUp(lessons, random) {
+      // Judged only on a teacher that always reads right, the rubric model would never learn what a wrong answer looks like.
+      const own = await context.environment.play(context.questions, context.agent.explore(new Map(), random.at('actions')));
+      const episodes = process.env.ML === 't' ? lessons : process.env.ML === 'b' ? [...lessons.slice(0, own.length), ...own] : own;
+      const outcomes = outcomesOf(context, episodes);
+      const annotations = episodes.map((episode, i) => {
+        const marks = annotate(episode, context.keyOf(episode), settings);
+        const scores = projectScores(marks.map((step) => step.map(([, score]) => score)), outcomes[i]);
+        return marks.map((step, t): Annotation => step.map(([criterion], k) => [criterion, scores[t][k]]));
+      });
+      await rubricModel.warmUp(episodes, annotations, random);
+    },
+
+    async *round(round, random) {
+      const sparse = round <= settings.sparseRounds;
+      for await (const batch of batches(context, 'both', sparse ? settings.groupSize : +(process.env.DG ?? 1), random)) {
+        const { episodes } = batch;
+        yield batch.done('sample');
+        const judging = await rubricModel.judge(episodes);
+        yield batch.done('write');
+        // After the sparse rounds, the outcome reaches the agent only through the rubric model.
+        const outcomes = outcomesOf(context, episodes);
+        const advantages = sparse ? outcomeAdvantages(episodes, outcomes, batch.groupSize) : denseAdvantages(episodes, judging.steps);
+        yield batch.done('verify');
+        await reinforce(context, batch, advantages, sparse ? settings.policyRate : settings.denseRate, sparse ? 0 : settings.policyKl);
+        judging.learn(outcomes);
+        yield batch.done('update');
+      }
+      return undefined;
+    },
+
+    async assess(episodes, outcomes) {
+      const { steps } = await rubricModel.judge(episodes);
+      const advantages = denseAdvantages(episodes, steps);
+      return {
+        assessments: steps.map((own, i) => ({
+          reward: sum(rewardsOf(own)),
+          steps: own.map((step, t) => ({ ...step, advantage: advantages[i][t] })),
+        })),
+        metrics: { decompositionLoss: decompositionLoss(steps.map(rewardsOf), outcomes) },
+      };
+    },
+  };
+};

@@ -1,0 +1,143 @@
+import type { Backend } from '../../compute/backend';
+import * as tf from '../../compute/tf';
+import type { Random } from '../../core/random';
+import { mean, range } from '../../core/statistics';
+import { normaliseAnswer } from '../../rubric/answers';
+import { classWeights } from '../../rubric/credit';
+import { dense, type Weights } from '../network';
+import type { CompactAgent } from './compact-agent';
+import { answerDecision, optionProbabilities } from './decisions';
+import type { Episode } from './episode';
+import type { Annotation, Judged, Judging, RubricModel, RubricSettings } from './players';
+import { libraryFor } from './step-criteria';
+import { SIGNS, signsOf, type Signs } from './step-signs';
+import { WarmNetwork } from './warm-network';
+
+type Name = 'trunk' | 'criteria' | 'scores' | 'common';
+
+/** The signs, and a constant. */
+const WIDTH = SIGNS.length + 1;
+const WARM_UP = { steps: +(process.env.MS ?? 100), batch: 256, rate: 0.03, scoreWeight: 10 };
+
+/** `x` is [steps, WIDTH]. Both heads give [steps, library]: the log-chance of writing each criterion, and its score. */
+function heads({ trunk, criteria, scores, common }: Weights<Name>, x: tf.Tensor): Record<'written' | 'scored', tf.Tensor> {
+  const hidden = tf.relu(tf.matMul(x, trunk));
+  return {
+    written: tf.logSoftmax(tf.matMul(hidden, criteria)),
+    scored: tf.tanh(tf.add(tf.matMul(hidden, scores), tf.matMul(hidden, common))),
+  };
+}
+
+const matrix = (rows: Float32Array[]): tf.Tensor => {
+  const values = new Float32Array(rows.length * rows[0].length);
+  rows.forEach((row, i) => values.set(row, i * row.length));
+  return tf.tensor2d(values, [rows.length, rows[0].length]);
+};
+
+/** One trunk with two heads: one picks a step's criteria, and the other scores the step under them. */
+export class CompactRubricModel implements RubricModel {
+  readonly network: WarmNetwork<Name>;
+  private readonly texts: string[];
+  private readonly each: number;
+
+  constructor(
+    backend: Backend,
+    private readonly settings: RubricSettings,
+    private readonly agent: CompactAgent,
+    random: Random,
+  ) {
+    const { library, each } = libraryFor(settings);
+    [this.texts, this.each] = [library.map(({ text }) => text), each];
+    const [hidden, head] = [settings.writerHidden, { shape: [settings.writerHidden, library.length] }];
+    const parameters = { trunk: dense(WIDTH, hidden), criteria: head, scores: head, common: { shape: [hidden, 1] } };
+    this.network = new WarmNetwork(backend, parameters, random);
+  }
+
+  async warmUp(episodes: Episode[], annotations: Annotation[][], random: Random): Promise<void> {
+    const inputs = await this.inputsOf(episodes);
+    const lessons = annotations.flat().map((marks, i) => ({
+      input: inputs[i],
+      shares: this.spread(marks.map(([place]) => [place, 1 / this.each])),
+      targets: this.spread(marks),
+    }));
+    for (let step = 0; step < WARM_UP.steps && lessons.length > 0; step++) {
+      const batch = random.at(step).sample(lessons, WARM_UP.batch);
+      const loss = (weights: Weights<Name>): tf.Tensor => {
+        const [x, shares, targets] = (['input', 'shares', 'targets'] as const).map((part) => matrix(batch.map((own) => own[part])));
+        const { written, scored } = heads(weights, x);
+        const error = tf.mul(tf.squaredDifference(scored, targets), WARM_UP.scoreWeight);
+        return tf.div(tf.sum(tf.mul(shares, tf.sub(error, written))), batch.length);
+      };
+      this.network.current.step(loss, WARM_UP.rate * (1 - step / WARM_UP.steps));
+    }
+    await this.network.endWarmUp();
+  }
+
+  async judge(episodes: Episode[]): Promise<Judging> {
+    const { texts, each, network, settings } = this;
+    const inputs = await this.inputsOf(episodes);
+    const read = await network.current.read((weights) => tf.concat(Object.values(heads(weights, matrix(inputs)))));
+    const at = (head: number, step: number, place: number): number => read[(head * inputs.length + step) * texts.length + place];
+    const chosen = inputs.map((_, step) =>
+      range(texts.length)
+        .sort((a, b) => at(0, step, b) - at(0, step, a))
+        .slice(0, each),
+    );
+    const judged = chosen.map((places, step): Judged => {
+      const criteria = places.map((place): [string, number] => [texts[place], at(1, step, place)]);
+      return { criteria: criteria.filter(([text]) => text !== ''), reward: mean(criteria.map(([, score]) => score)) };
+    });
+    let next = 0;
+    const ranges = episodes.map(({ turns }) => [next, (next += turns.length)] as const);
+
+    const learn = (outcomes: number[]): void =>
+      tf.tidy(() => {
+        const x = matrix(inputs);
+        const shares = matrix(chosen.map((places) => this.spread(places.map((place) => [place, 1 / each]))));
+        // [episodes, steps]: which steps are whose.
+        const members = matrix(ranges.map(([from, to]) => new Float32Array(inputs.length).fill(1, from, to)));
+        const reference = tf.exp(heads(network.warm.weights(), x).written);
+        network.current.step((weights) => {
+          const { written, scored } = heads(weights, x);
+          const totals = tf.reshape(tf.matMul(members, tf.sum(tf.mul(scored, shares), 1, true)), [-1]);
+          const gap = tf.sum(tf.mul(tf.squaredDifference(totals, outcomes), classWeights(outcomes)));
+          // KL(warm-up ‖ current), less a term that has no gradient.
+          const divergence = tf.neg(tf.sum(tf.mul(reference, written)));
+          return tf.div(tf.add(gap, tf.mul(divergence, settings.writerKl)), episodes.length);
+        }, settings.writerRate);
+      });
+    return { steps: ranges.map(([from, to]) => judged.slice(from, to)), learn };
+  }
+
+  /** [library], zero but at the given places. */
+  private spread(marks: Annotation): Float32Array {
+    const row = new Float32Array(this.texts.length);
+    for (const [place, value] of marks) row[place] = value;
+    return row;
+  }
+
+  /** A row for each step of each episode. */
+  private async inputsOf(episodes: Episode[]): Promise<Float32Array[]> {
+    const { settings } = this;
+    const answering = settings.sharedBase && settings.seesHistory ? episodes.filter(({ turns }) => turns.at(-1)?.name === 'Finish') : [];
+    const decisions = answering.map(answerDecision);
+    const beliefs = new Map<Episode, Signs>();
+    (await this.agent.probabilities(decisions, 'warm')).forEach((rows, i) => {
+      const { options } = decisions[i].menu;
+      const { text } = answering[i].turns[answering[i].turns.length - 1];
+      const exact = options.indexOf(text);
+      const chances = optionProbabilities(decisions[i], rows);
+      const likelihood = chances[exact >= 0 ? exact : options.map(normaliseAnswer).indexOf(normaliseAnswer(text))] ?? 0;
+      const surprise = Math.min(2, -Math.log(likelihood) / 4);
+      beliefs.set(answering[i], { likelihood, surprise, favourite: +(likelihood === Math.max(...chances)) });
+    });
+    return episodes.flatMap((episode) =>
+      episode.turns.map(({ name }, step) => {
+        const signs = Object.assign(signsOf(episode, step, settings), name === 'Finish' && beliefs.get(episode));
+        const row = new Float32Array(WIDTH).fill(1);
+        SIGNS.forEach((sign, i) => (row[i] = signs[sign] ?? 0));
+        return row;
+      }),
+    );
+  }
+}
