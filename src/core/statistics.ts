@@ -35,11 +35,20 @@ export function meanOfPresent(values: (number | null)[]): number | null {
   return present.length > 0 ? mean(present) : null;
 }
 
+/** Each value's rank, from 0. Ties share the mean of their ranks. */
+export function midRanks(values: number[]): number[] {
+  const sorted = values.toSorted((a, b) => a - b);
+  const ranks = new Map<number, number>();
+  for (let first = 0, i = 0; i < sorted.length; i++) {
+    if (sorted[i] !== sorted[first]) first = i;
+    ranks.set(sorted[i], (first + i) / 2);
+  }
+  return values.map((value) => ranks.get(value) as number);
+}
+
 /** Each value's rank from 0 (least) to 1 (greatest). Ties share a rank, and a lone value gets ½. */
 export function percentiles(values: number[]): number[] {
-  if (values.length === 1) return [0.5];
-  const sorted = values.toSorted((a, b) => a - b);
-  return values.map((value) => (sorted.indexOf(value) + sorted.lastIndexOf(value)) / 2 / (values.length - 1));
+  return values.length === 1 ? [0.5] : midRanks(values).map((rank) => rank / (values.length - 1));
 }
 
 export function softmax(logits: ArrayLike<number>): number[] {
@@ -52,4 +61,16 @@ export function softmax(logits: ArrayLike<number>): number[] {
 
 export function chunks<Item>(items: Item[], size: number): Item[][] {
   return range(Math.ceil(items.length / size)).map((i) => items.slice(i * size, (i + 1) * size));
+}
+
+/** In order of each key's first item. */
+export function groupBy<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
 }

@@ -1,0 +1,84 @@
+// AdaRubric (arXiv 2603.21362) on the agent's own episodes. Its departures from the paper are listed in description.ts.
+import type { ScoringView, TaskRubric } from '../../core/agent-views';
+import type { Metrics } from '../../core/run';
+import { meanOfPresent, range } from '../../core/statistics';
+import type { Trajectory } from '../../core/trajectory';
+import { trajectoryOf, type Episode } from '../../models/agent/episode';
+import { batches, outcomesOf, type Batch } from '../agents/loop';
+import type { AgentMethod, Assessment } from '../agents/method';
+import type { ADARUBRIC_SETTINGS } from './description';
+import { judgeSteps, refuseIfNothingScored, scoreAndPair, scoringMetrics, writeRubrics } from './pipeline';
+
+/** A language model judges only the held-out episodes that are shown, since each costs a call. */
+export const ASSESSED_BY_MODEL = 8;
+const EXAMPLES = 40;
+
+/** The slope of DPO's loss, −ln σ(β · gap), in the gap between a pair's log-ratios. */
+export const dpoPull = (gap: number, beta: number): number => beta / (1 + Math.exp(beta * gap));
+
+export const adaRubric: AgentMethod<typeof ADARUBRIC_SETTINGS> = (context) => {
+  const { settings, agent, environment } = context;
+  const trajectoriesOf = (episodes: Episode[], groupSize: number): Trajectory[] =>
+    episodes.map((episode, i) => trajectoryOf(episode, String(i + 1), String(Math.floor(i / groupSize) + 1)));
+  const examples = context.questions
+    .slice(0, settings.rubricFor === 'kind' && settings.proposer !== 'none' ? EXAMPLES : 0)
+    .map((question, i) => trajectoryOf(environment.start(question), '', `example ${i}`));
+  const rubricsFor = (trajectories: Trajectory[]): Promise<TaskRubric[]> => writeRubrics(trajectories, settings, context, examples);
+
+  async function learnByDpo({ choices, groupSize, random }: Batch, view: ScoringView): Promise<void> {
+    const pairs = view.pairs.map(({ chosen, rejected }) => {
+      const pair = [chosen, rejected].map((id) => Number(id) - 1);
+      const first = pair[0] - (pair[0] % groupSize);
+      return settings.pairs === 'random' ? random.sample(range(groupSize), 2).map((i) => first + i) : pair;
+    });
+    const whole = choices.map((turns) => turns.flat());
+    const ratios = await agent.logRatios(whole);
+    const weights = whole.map(() => 0);
+    for (const [chosen, rejected] of pairs) {
+      const pull = dpoPull(ratios[chosen] - ratios[rejected], settings.beta) / pairs.length;
+      weights[chosen] += pull;
+      weights[rejected] -= pull;
+    }
+    await agent.learn(whole.map((own, i) => ({ choices: own, weight: weights[i] })), settings.policyRate, 0);
+  }
+
+  return {
+    async *round(_, random) {
+      const measured: Metrics[] = [];
+      let scoring: ScoringView | undefined;
+      for await (const batch of batches(context, 'policy', settings.groupSize, random)) {
+        const trajectories = trajectoriesOf(batch.episodes, batch.groupSize);
+        yield batch.done('sample');
+        const rubrics = await rubricsFor(trajectories);
+        yield batch.done('write');
+        const view = (scoring = scoreAndPair(trajectories, rubrics, await judgeSteps(trajectories, rubrics, settings, context), settings));
+        refuseIfNothingScored(view);
+        yield batch.done('verify');
+        await learnByDpo(batch, view);
+        // Outcomes come only now, and only to be shown: nothing is learned from them.
+        outcomesOf(context, batch.episodes).forEach((outcome, i) => (view.scored[i].outcome = outcome));
+        measured.push(scoringMetrics(view, settings));
+        yield batch.done('update');
+      }
+      const means = Object.keys(measured[0]).map((name) => [name, meanOfPresent(measured.map((own) => own[name]))] as const);
+      return { scoring, metrics: Object.fromEntries(means) };
+    },
+
+    async assess(episodes) {
+      const trajectories = trajectoriesOf(settings.verifier === 'rules' ? episodes : episodes.slice(0, ASSESSED_BY_MODEL), 1);
+      const rubrics = await rubricsFor(trajectories);
+      const { scored } = scoreAndPair(trajectories, rubrics, await judgeSteps(trajectories, rubrics, settings, context), settings);
+      const assessments = episodes.map((_, i): Assessment | null => {
+        const own = scored.at(i);
+        if (!own || own.reward === null) return null;
+        const steps = own.steps.map((scores, step) => ({
+          criteria: scores.filter(({ confidence }) => confidence > 0).map(({ dimension, score }): [string, number] => [dimension, score]),
+          reward: own.stepRewards[step],
+          advantage: null,
+        }));
+        return { reward: own.reward, steps };
+      });
+      return { assessments };
+    },
+  };
+};

@@ -1,0 +1,144 @@
+// AdaRubric's stages, for an agent's own episodes and for trajectories from a file alike.
+import type { DimensionScore, ScoredTrajectory, ScoringView, TaskRubric } from '../../core/agent-views';
+import { Refusal } from '../../core/refusal';
+import type { Metrics } from '../../core/run';
+import type { ValuesOf } from '../../core/settings';
+import { groupBy, mean, meanOfPresent } from '../../core/statistics';
+import type { Trajectory } from '../../core/trajectory';
+import type { Failure } from '../../models/language/model';
+import type { RealModels } from '../agents/method';
+import { aggregate } from './aggregate';
+import type { SCORING_SETTINGS } from './description';
+import { absoluteFilter, chainFilters, dimensionFilter, percentileFilter, type Filter } from './filters';
+import { judgeRequest, readDimensions, readScores, writerRequest } from './prompted';
+import { centredRewards, linearRewards, preferencePairs, stepCredit } from './rewards';
+import { judgeByRules, kindOf, templateFor } from './templates';
+
+export type ScoringSettings = ValuesOf<typeof SCORING_SETTINGS>;
+export type Verdicts = DimensionScore[][] | Failure;
+
+/** Each trajectory's rubric. Those with the same one share the object. */
+export async function writeRubrics(
+  trajectories: Trajectory[],
+  settings: ScoringSettings,
+  models: RealModels,
+  examples = trajectories,
+): Promise<TaskRubric[]> {
+  const { rubricFor, dimensions: count, proposer, verifier } = settings;
+  if (proposer !== 'none' && verifier === 'rules')
+    throw new Refusal('A prompted writer’s dimensions have no rule; set the verifier to llm or server.');
+  const plans = new Map<string, { task: Trajectory; rubric: TaskRubric }>();
+  const planFor = (tries: Trajectory[]): { task: Trajectory; rubric: TaskRubric } => {
+    const [task] = tries;
+    const rubric = templateFor(rubricFor === 'all' ? 'Any task' : kindOf(tries), task, count);
+    const own = rubricFor === 'task' && proposer !== 'none';
+    const key = JSON.stringify(own ? [task.taskId] : [rubric.title, rubricFor !== 'all' && task.domain, rubric.dimensions.map(({ name }) => name)]);
+    if (!plans.has(key)) plans.set(key, { task, rubric: own ? { ...rubric, title: `Task ${task.taskId}` } : rubric });
+    return plans.get(key) as { task: Trajectory; rubric: TaskRubric };
+  };
+  const tasksOf = (own: Trajectory[]): Map<string, Trajectory[]> => groupBy(own, ({ taskId }) => taskId);
+  // A kind's rubric is written from its first example, so the same examples always give the same rubric.
+  if (examples !== trajectories) tasksOf(examples).forEach(planFor);
+  const byTask = new Map([...tasksOf(trajectories)].map(([taskId, tries]) => [taskId, planFor(tries)]));
+
+  if (proposer !== 'none' && rubricFor !== 'all') {
+    let open = [...new Set(byTask.values())].map((plan) => ({ plan, problem: undefined as string | undefined }));
+    for (let attempt = 0; attempt < 2; attempt++) {
+      const requests = open.map(({ plan, problem }) => writerRequest(plan.task, count, rubricFor === 'kind', problem));
+      const replies = await models.language(proposer).complete(requests);
+      for (const [i, own] of open.entries()) {
+        const read = await readDimensions(replies[i], count, models.meaning);
+        own.problem = 'problem' in read ? read.problem : undefined;
+        Object.assign(own.plan.rubric, 'problem' in read ? { origin: 'fallback' } : { origin: 'model', dimensions: read });
+      }
+      open = open.filter(({ problem }) => problem !== undefined);
+    }
+  }
+  return trajectories.map(({ taskId }) => byTask.get(taskId)?.rubric as TaskRubric);
+}
+
+export async function judgeSteps(
+  trajectories: Trajectory[],
+  rubrics: TaskRubric[],
+  { verifier }: ScoringSettings,
+  models: RealModels,
+  repeat = 0,
+): Promise<Verdicts[]> {
+  if (verifier === 'rules') return trajectories.map((trajectory, i) => judgeByRules(rubrics[i], trajectory));
+  const replies = await models.language(verifier).complete(trajectories.map((own, i) => judgeRequest(rubrics[i], own, repeat)));
+  return replies.map((reply, i) => readScores(reply, rubrics[i], trajectories[i]));
+}
+
+function filtersOf({ filter, minScore, minDimension, percentile }: ScoringSettings): [string, Filter][] {
+  const absolute: [string, Filter] = [`Score of ${minScore} or more`, absoluteFilter(minScore)];
+  const dimension: [string, Filter] = [`Every dimension ${minDimension} or more`, dimensionFilter(minDimension)];
+  const chains: Record<typeof filter, [string, Filter][]> = {
+    none: [],
+    absolute: [absolute],
+    dimension: [dimension],
+    composite: [absolute, dimension],
+    percentile: [[`Percentile ${percentile} or above`, percentileFilter(percentile)]],
+  };
+  return chains[filter];
+}
+
+/** Aggregates, filters and pairs. A trajectory that the judge failed on has no score, and takes part in nothing. */
+export function scoreAndPair(trajectories: Trajectory[], rubrics: TaskRubric[], verdicts: Verdicts[], settings: ScoringSettings): ScoringView {
+  const places = new Map([...new Set(rubrics)].map((rubric, place) => [rubric, place]));
+  const scored = trajectories.map(({ id, taskId }, i): ScoredTrajectory => {
+    const own = verdicts[i];
+    const steps = 'problem' in own ? [] : own;
+    const { score, dimensions } = aggregate(rubrics[i].dimensions, steps, settings);
+    const judged = Object.keys(dimensions).length > 0;
+    const counted = settings.confidence === 'weighs' ? steps.map((step) => step.filter(({ confidence }) => confidence > 0)) : steps;
+    return {
+      ...{ id, taskId, steps, dimensions, rubric: places.get(rubrics[i]) as number },
+      score: judged ? score : null,
+      problem: 'problem' in own ? own.problem : judged ? null : 'the judge had no confidence in any score',
+      stepRewards: stepCredit(counted, settings.finalBonus, settings.normaliseSteps),
+      ...{ reward: null, failed: null, outcome: null, rating: null },
+    };
+  });
+  const evaluations = scored.filter((own): own is ScoredTrajectory & { score: number } => own.score !== null);
+  const scores = evaluations.map(({ score }) => score);
+  const rewards = settings.scaler === 'linear' ? linearRewards(scores) : centredRewards(scores, settings.scaler);
+  const filters = filtersOf(settings);
+  const survivors = chainFilters(filters.map(([, filter]) => filter), evaluations);
+  const passed = survivors.map((own) => new Set(own));
+  evaluations.forEach((own, i) => {
+    const failed = passed.findIndex((stage) => !stage.has(own));
+    Object.assign(own, { reward: rewards[i], failed: failed < 0 ? null : failed });
+  });
+  return {
+    rubrics: [...places.keys()],
+    scored,
+    funnel: filters.map(([filter], stage) => ({ filter, survivors: survivors[stage].length })),
+    thresholds: { score: settings.minScore, dimension: settings.minDimension },
+    pairs: preferencePairs(survivors.at(-1) ?? evaluations, settings.margin, settings.pairsEach),
+    trajectories,
+  };
+}
+
+/** Going on would spend more calls to learn nothing. */
+export function refuseIfNothingScored({ scored }: ScoringView): void {
+  if (scored.every(({ score }) => score === null))
+    throw new Refusal(`The judge scored none of ${scored.length} trajectories; on the first, ${scored[0].problem}.`);
+}
+
+/** Labels must have joined the view by now. */
+export function scoringMetrics({ scored, pairs, rubrics }: ScoringView, { proposer }: ScoringSettings): Metrics {
+  const labels = new Map(scored.map(({ id, rating, outcome }) => [id, { rating, outcome }]));
+  const kind = scored.some(({ rating }) => rating !== null) ? 'rating' : 'outcome';
+  const order = ({ chosen, rejected }: ScoringView['pairs'][number]): number | null => {
+    const [a, b] = [chosen, rejected].map((id) => labels.get(id)?.[kind] ?? null);
+    return a === null || b === null || a === b ? null : Number(a > b);
+  };
+  return {
+    score: meanOfPresent(scored.map(({ score }) => score)),
+    passShare: meanOfPresent(scored.map(({ score, failed }) => (score === null ? null : Number(failed === null)))),
+    pairs: pairs.length,
+    pairAccuracy: meanOfPresent(pairs.map(order)),
+    unscoredShare: mean(scored.map(({ score }) => Number(score === null))),
+    ...(proposer !== 'none' && { fallbackShare: mean(rubrics.map(({ origin }) => Number(origin === 'fallback'))) }),
+  };
+}
