@@ -2,11 +2,12 @@ import type { Job } from '../src/core/job';
 import { recent } from '../src/core/memo';
 import type { ModelSetup } from '../src/core/model-setup';
 import { endsPhase, type Stage } from '../src/core/run';
-import type { ValuesOf } from '../src/core/settings';
+import type { SettingValues, ValuesOf } from '../src/core/settings';
 import { summarisePool, type Pool } from '../src/data/pool';
 import { dataAs, readData, summariseData, type Data, type DataSource } from '../src/data/sources';
 import { splitPool, type Split } from '../src/data/split';
-import { estimateCost } from '../src/lab/estimate';
+import type { AgentRun } from '../src/lab/agent-run';
+import { estimateRun } from '../src/lab/estimate';
 import { gatherEvidence, type Evidence } from '../src/lab/evidence';
 import { reportOnJudge } from '../src/lab/judge-report';
 import { settingsOf, type RunSpec } from '../src/lab/players';
@@ -14,6 +15,7 @@ import { PoolRun, type Checkpoint, type FinishedRound } from '../src/lab/pool-ru
 import { runSeed } from '../src/lab/run-seeds';
 import { sampleAnswers } from '../src/lab/sample-answers';
 import type { LanguageRole } from '../src/lab/services';
+import { checkData } from '../src/methods/list';
 import type { SAMPLE_SETTINGS } from '../src/methods/model-tools';
 import type { CachedModel } from '../src/models/language/cached';
 import { backend } from './compute';
@@ -50,7 +52,7 @@ export interface PartRound {
 }
 
 interface LiveRun {
-  run: PoolRun;
+  run: PoolRun | AgentRun;
   /** The call that is using it, which its models report to. */
   caller: { job: Job };
   /** The round that it goes on from, and how far past that it is. */
@@ -75,6 +77,15 @@ function splitOf({ data, spec }: RunInput, job: Job): Promise<Split> {
   );
 }
 
+async function openRun(input: RunInput & { from?: Checkpoint }, job: () => Job): Promise<LiveRun['run']> {
+  const { spec, from, models } = input;
+  const data = checkData(spec.method, await dataOf(input.data, job()));
+  const services = bench.services(models, job);
+  if (data.kind === 'pool') return PoolRun.open(await backend(), await splitOf(input, job()), spec, from, services);
+  const { AgentRun } = await import('../src/lab/agent-run');
+  return AgentRun.open(await backend(), dataAs(data, ['questions'], 'Training'), spec, from, services, job);
+}
+
 /** Takes a run out of the idle ones for the length of `use`, so that no other call can move or free it meanwhile. */
 async function withRun<Result>(
   input: RunInput & { id: string; from?: Checkpoint },
@@ -82,19 +93,13 @@ async function withRun<Result>(
   fits: (live: LiveRun) => boolean,
   use: (live: LiveRun) => Promise<Result>,
 ): Promise<Result> {
-  const { id, spec, from, models } = input;
+  const { id, from, models } = input;
   let live = idle.get(id);
   idle.delete(id);
   if (!live || !fits(live)) {
     live?.run.dispose();
     const caller = { job };
-    const run = await PoolRun.open(
-      await backend(),
-      await splitOf(input, job),
-      spec,
-      from,
-      bench.services(models, () => caller.job),
-    );
+    const run = await openRun(input, () => caller.job);
     live = { run, caller, round: from?.round, stagesDone: 0 };
   }
   live.caller.job = job;
@@ -136,20 +141,24 @@ function advance(input: AdvanceInput, job: Job): Promise<FinishedRound | PartRou
   });
 }
 
-/** The evidence for one test prompt under a checkpoint. */
-function evidence(
-  input: RunInput & { id: string; checkpoint: Checkpoint; prompt: number },
-  job: Job,
-): Promise<Evidence> {
+type CheckpointInput = RunInput & { id: string; checkpoint: Checkpoint };
+
+/** Lends a run whose players are as they were at a checkpoint. The caller knows which family it is of. */
+function atCheckpoint<Own extends LiveRun['run'], Result>(input: CheckpointInput, job: Job, use: (run: Own) => Promise<Result>): Promise<Result> {
   return withRun(
     { ...input, id: `${input.id} evidence` },
     job,
     () => true,
-    async ({ run: { players } }) => {
-      players.load(input.checkpoint.networks);
-      return gatherEvidence(players, await splitOf(input, job), input.prompt);
+    ({ run }) => {
+      run.players.load(input.checkpoint.networks);
+      return use(run as Own);
     },
   );
+}
+
+/** The evidence for one test prompt under a checkpoint. */
+function evidence(input: CheckpointInput & { prompt: number }, job: Job): Promise<Evidence> {
+  return atCheckpoint(input, job, async ({ players }: PoolRun) => gatherEvidence(players, await splitOf(input, job), input.prompt));
 }
 
 interface ToolInput extends Omit<RunInput, 'spec'> {
@@ -167,14 +176,14 @@ export const poolHandlers = {
   advance,
   runSeed: async ({ data, target, spec, models }: RunInput & { target?: DataInput }, job: Job) => {
     const study = {
-      pool: await poolOf(data, job),
+      data: await dataOf(data, job),
       targets: target && [await poolOf(target, job)],
       services: bench.services(models, () => job),
     };
     return runSeed(await backend(), study, spec, job);
   },
   estimate: async (input: RunInput, job: Job) =>
-    estimateCost(await backend(), await splitOf(input, job), input.spec, job),
+    estimateRun(await backend(), await dataOf(input.data, job), input.spec, job),
   judgeReport: async (input: ToolInput & { pairs: number }, job: Job) =>
     reportOnJudge(modelOf(input, job), await poolOf(input.data, job), input.pairs),
   samplePool: async (input: ToolInput & ValuesOf<typeof SAMPLE_SETTINGS>, job: Job) =>
@@ -185,4 +194,15 @@ export const poolHandlers = {
       input.answerTokens,
     ),
   evidence,
+  playEpisode: (input: CheckpointInput & { question: number; actions: string[] }, job: Job) =>
+    atCheckpoint(input, job, async ({ players }: AgentRun) =>
+      (await import('../src/lab/play-episode')).playEpisode(players, input.question, input.actions),
+    ),
+  scoreTrajectories: async ({ data, settings, models }: Omit<RunInput, 'spec'> & { settings: SettingValues }, job: Job) =>
+    (await import('../src/lab/score-trajectories')).scoreTrajectories(
+      dataAs(await dataOf(data, job), ['trajectories']),
+      settings,
+      bench.services(models, () => job),
+      job,
+    ),
 };

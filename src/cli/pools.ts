@@ -3,38 +3,35 @@ import { count } from '../core/format';
 import { Refusal } from '../core/refusal';
 import { CATALOG } from '../data/catalog';
 import type { ColumnMap } from '../data/import/columns';
-import { summarisePool, type Pool } from '../data/pool';
-import { PUBLIC_POOLS } from '../data/public-pools';
-import { readPool, type PoolSource } from '../data/sources';
+import type { Pool } from '../data/pool';
+import { DATA_NAMES, DATA_SETS, dataAs, describeCounts, isPublic, readData, summariseData, type Data, type DataSource } from '../data/sources';
 import { loadSet, openFile } from './data-host';
 import { withProgress } from './output';
 
-export const POOL_NAMES = ['starter', ...PUBLIC_POOLS].join(', ');
+export const POOL_NAMES = DATA_NAMES.filter((name) => DATA_SETS[name].kind === 'pool').join(', ');
 const REFUSALS_SHOWN = 5;
 
-async function sourceOf(data: string): Promise<PoolSource> {
-  if (data === 'starter') return { name: data };
-  const name = PUBLIC_POOLS.find((known) => known === data);
-  if (name) return { name, files: await loadSet(CATALOG[name]) };
-  if (!existsSync(data))
-    throw new Refusal(`"${data}" is neither a file nor a pool of answers by name (${POOL_NAMES}).`);
-  return { name: 'file', file: await openFile(data) };
+async function sourceOf(data: string, map?: ColumnMap): Promise<DataSource> {
+  const name = DATA_NAMES.find((known) => known === data);
+  if (name && map) throw new Refusal(`--map names the columns of a file, and ${name} is not one.`);
+  if (name) return isPublic(name) ? { name, files: await loadSet(CATALOG[name]) } : { name };
+  if (!existsSync(data)) throw new Refusal(`"${data}" is neither a file nor data by name (${DATA_NAMES.join(', ')}).`);
+  return { name: 'file', file: await openFile(data), map };
 }
 
-/** Loads a pool by name or path, and says on standard error what was read, counted and refused. */
-export async function loadPool(data: string, map?: ColumnMap): Promise<Pool> {
-  const source = await sourceOf(data);
-  const pool = await withProgress('Reading', (job) =>
-    readPool(source.name === 'file' ? { ...source, map } : source, job),
-  );
-  const { title, prompts, responses, labelled, notes, refused } = summarisePool(pool);
-  console.error(
-    [`${title}: ${count(prompts)} prompts, ${count(responses)} answers, ${count(labelled)} labelled.`, ...notes].join(
-      ' ',
-    ),
-  );
+/** Loads data by name or path, and says on standard error what was read, counted and refused. */
+export async function loadData(name: string, map?: ColumnMap): Promise<Data> {
+  const source = await sourceOf(name, map);
+  const data = await withProgress('Reading', (job) => readData(source, job));
+  const summary = summariseData(data);
+  const { title, notes, refused } = summary;
+  console.error([`${title}: ${describeCounts(summary)}.`, ...notes].join(' '));
   for (const { row, reason } of refused.slice(0, REFUSALS_SHOWN)) console.error(`Row ${row} refused: ${reason}.`);
   if (refused.length > REFUSALS_SHOWN)
     console.error(`${count(refused.length)} rows refused in all; --json lists them.`);
-  return pool;
+  return data;
+}
+
+export async function loadPool(name: string, map?: ColumnMap): Promise<Pool> {
+  return dataAs(await loadData(name, map), ['pool']);
 }

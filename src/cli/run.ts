@@ -4,25 +4,35 @@ import { meanInterval } from '../core/interval';
 import { parseSeeds } from '../core/seeds';
 import { resolveSettings } from '../core/settings';
 import { meanOfPresent } from '../core/statistics';
+import type { ColumnMap } from '../data/import/columns';
 import type { Pool } from '../data/pool';
-import { splitPool } from '../data/split';
+import { DATA_NAMES } from '../data/sources';
 import type { RunReport } from '../lab/run-seeds';
-import { POOL_SETTINGS } from '../methods/description';
-import { METHODS, METHOD_NAMES, type MethodName } from '../methods/list';
+import { FAMILIES } from '../methods/families';
+import { checkData, familyOf, METHODS, METHOD_NAMES, type MethodName } from '../methods/list';
 import { describeEstimate } from '../methods/model-tools';
 import { modelsNeeded, needsLanguageModel } from '../methods/needs';
 import { readRubricFile } from '../rubric/rubric-file';
 import { openNodeBackend } from './compute-host';
 import { openFile } from './data-host';
 import { modelOptions, withModels, type ModelOptions } from './model-host';
-import { settingsHelp, trainingOptions, type TrainingOptions } from './options';
+import { mapOption, settingsHelp, trainingOptions, type TrainingOptions } from './options';
 import { outOptions, prepareOut, type OutOptions } from './out-file';
 import { table, withProgress } from './output';
-import { loadPool, POOL_NAMES } from './pools';
+import { loadData, loadPool } from './pools';
+import { scoringReport } from './scoring';
 
 const COLUMNS = [
+  'exactMatch',
+  'f1',
+  'supportRecall',
+  'searches',
   'quality',
   'reward',
+  'outcomeAuc',
+  'supportAuc',
+  'passShare',
+  'pairAccuracy',
   'probeShare',
   'preferenceAccuracy',
   'tieShare',
@@ -33,13 +43,14 @@ const COLUMNS = [
   'meaningDrift',
   'unscoredShare',
   'noProposalShare',
+  'fallbackShare',
 ];
 
 const ON_TRANSFER = ['poolAccuracy', 'lengthAccuracy', 'quality', 'probeShare'];
 
-function report({ method, runs, seconds }: RunReport): string {
-  const across = (round: number, name: string): (number | null)[] => runs.map((run) => run.rounds[round][name]);
-  const columns = COLUMNS.filter((name) => name in runs[0].rounds[0]);
+function report({ method, runs, seconds, settings }: RunReport): string {
+  const across = (round: number, name: string): (number | null)[] => runs.map((run) => run.rounds[round][name] ?? null);
+  const columns = COLUMNS.filter((name) => runs[0].rounds.some((round) => name in round));
   const last = runs[0].rounds.length - 1;
   const rows = runs[0].rounds.map((_, round) => [
     String(round),
@@ -60,7 +71,7 @@ function report({ method, runs, seconds }: RunReport): string {
     .sort(([, a], [, b]) => b - a)
     .slice(0, 8);
   return [
-    `${METHODS[method].title}, computed here on test prompts: ${runs.length > 1 ? `the mean of ${runs.length} seeds` : `seed ${runs[0].seed}`}, in ${seconds.toFixed(1)} s.`,
+    `${METHODS[method].title}, computed here on ${familyOf(method) === 'pool' ? 'test prompts' : `${settings.evaluateOn} questions`}: ${runs.length > 1 ? `the mean of ${runs.length} seeds` : `seed ${runs[0].seed}`}, in ${seconds.toFixed(1)} s.`,
     '',
     table([['round', ...columns], ...rows]),
     ...(criteria.length > 0
@@ -80,29 +91,22 @@ async function run(
   method: MethodName,
   options: TrainingOptions &
     OutOptions &
-    ModelOptions & { data: string; rubric?: string; estimate?: boolean; transferTo?: string[] },
+    ModelOptions & { data: string; map?: ColumnMap; rubric?: string; estimate?: boolean; transferTo?: string[] },
 ): Promise<void> {
   const seeds = parseSeeds(options.seeds);
   const settings = resolveSettings(METHODS[method].settings, options.set);
   const write = prepareOut(options);
   const rubric = options.rubric ? await readRubricFile(await openFile(options.rubric)) : undefined;
-  const pool = await loadPool(options.data);
+  const name = options.data === 'starter' ? FAMILIES[familyOf(method)].starter : options.data;
+  const data = checkData(method, await loadData(name, options.map));
   const targets: Pool[] = [];
-  for (const name of options.transferTo ?? []) targets.push(await loadPool(name));
+  for (const target of options.transferTo ?? []) targets.push(await loadPool(target));
   const backend = await openNodeBackend(options.backend);
   const spec = { method, settings, rubric };
   if (options.estimate || needsLanguageModel(settings)) {
-    const { estimateCost } = await import('../lab/estimate');
-    const estimate = await withProgress('Counting', async (job) => {
-      const split = await splitPool(
-        pool,
-        seeds[0],
-        resolveSettings(POOL_SETTINGS, { probes: settings.probes, tricks: settings.tricks }),
-        job,
-      );
-      return estimateCost(backend, split, { ...spec, seed: seeds[0] }, job);
-    });
-    const sentence = `For each seed on ${pool.title}: ${describeEstimate(estimate)}${targets.length > 0 ? ' Each transfer trains a policy again, at a cost of its own.' : ''}`;
+    const { estimateRun } = await import('../lab/estimate');
+    const estimate = await withProgress('Counting', (job) => estimateRun(backend, data, { ...spec, seed: seeds[0] }, job));
+    const sentence = `For each seed on ${data.title}: ${describeEstimate(estimate)}${targets.length > 0 ? ' Each transfer trains a policy again, at a cost of its own.' : ''}`;
     if (options.estimate) return console.log(options.json ? JSON.stringify(estimate) : sentence);
     console.error(sentence);
   }
@@ -110,30 +114,30 @@ async function run(
   const { runSeeds } = await import('../lab/run-seeds');
   const result = await withModels(options, modelsNeeded(settings), async (bench, setup): Promise<RunReport> => ({
     ...(await withProgress('Training', (job) =>
-      runSeeds(backend, { pool, targets, services: bench.services(setup, () => job) }, spec, seeds, job),
+      runSeeds(backend, { data, targets, services: bench.services(setup, () => job) }, spec, seeds, job),
     )),
     models: { encoder: setup.encoder?.name, llm: setup.llm?.name, server: setup.server?.model },
   }));
-  console.log(options.json ? JSON.stringify(result) : report(result));
+  console.log(options.json ? JSON.stringify(result) : data.kind === 'trajectories' ? scoringReport(result) : report(result));
   await write(JSON.stringify(result));
 }
 
 export function addRunCommand(program: Command): void {
   const command = program
     .command('run')
-    .description('train a policy against a rubric, and measure it each round')
+    .description('train a policy or an agent against a rubric, and measure it each round; or score trajectories')
     .addArgument(new Argument('<method>', 'a method or a baseline').choices(METHOD_NAMES))
     .option(
       '--transfer-to <name|file...>',
       'then freeze the reward, and use it on other data to judge answers and train a fresh policy',
     )
     .option('--estimate', 'count the calls and tokens that a language model would take, and stop')
-    .option('--data <name|file>', `${POOL_NAMES}, or a file in the pool format`, 'starter')
+    .option('--data <name|file>', `${DATA_NAMES.join(', ')}, or a file; for an agent, starter is starter-questions`, 'starter')
     .option(
       '--rubric <file>',
       'the rubric for "fixed"; for a method that writes its own, criteria pinned in every rubric',
     );
-  [...trainingOptions('0'), ...outOptions('also write the JSON to a file'), ...modelOptions()].forEach((option) =>
+  [mapOption(), ...trainingOptions('0'), ...outOptions('also write the JSON to a file'), ...modelOptions()].forEach((option) =>
     command.addOption(option),
   );
   command

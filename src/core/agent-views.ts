@@ -6,7 +6,8 @@ import type { Trajectory } from './trajectory';
 export interface StepView {
   /** What the step was judged by, each with its score. Empty where there is no rubric. */
   criteria: [text: string, score: number][];
-  reward: number;
+  /** Null if the judge failed, or was not asked. */
+  reward: number | null;
   /** Null for a lone episode, which has no batch to be compared with. */
   advantage: number | null;
   /** By the labels: whether a search found a supporting paragraph that had not been read. Null for any other step. */

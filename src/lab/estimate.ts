@@ -2,7 +2,9 @@ import type { Backend } from '../compute/backend';
 import type { Job } from '../core/job';
 import { hashText } from '../core/random';
 import { range } from '../core/statistics';
-import type { Split } from '../data/split';
+import type { Data } from '../data/sources';
+import { splitPool, type Split } from '../data/split';
+import { checkData } from '../methods/list';
 import type { Cost, Estimate } from '../methods/model-tools';
 import { cachedModel } from '../models/language/cached';
 import type { LanguageModel } from '../models/language/model';
@@ -57,4 +59,11 @@ export async function estimateCost(backend: Backend, split: Split, spec: RunSpec
   } finally {
     run.dispose();
   }
+}
+
+/** The same for a run on any kind of data. */
+export async function estimateRun(backend: Backend, given: Data, spec: RunSpec, job: Job): Promise<Estimate> {
+  const data = checkData(spec.method, given);
+  if (data.kind !== 'pool') return (await import('./estimate-agents')).estimateAgentCost(backend, data, spec, job);
+  return estimateCost(backend, await splitPool(data, spec.seed, settingsOf(spec), job), spec, job);
 }

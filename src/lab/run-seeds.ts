@@ -1,14 +1,19 @@
 import { version } from '../../package.json';
 import type { Backend } from '../compute/backend';
+import type { ScoringView } from '../core/agent-views';
 import type { BackendName } from '../core/backends';
 import { createJob, type Job } from '../core/job';
+import { Refusal } from '../core/refusal';
 import type { Metrics } from '../core/run';
-import { summarisePool, type Pool, type PoolSummary } from '../data/pool';
+import type { Pool } from '../data/pool';
+import { summariseData, type Data, type DataSummary } from '../data/sources';
 import { splitPool } from '../data/split';
+import { checkData, METHODS } from '../methods/list';
 import type { Reward } from '../methods/method';
 import { settingsOf, type RunSpec } from './players';
 import { PoolRun } from './pool-run';
-import type { Services } from './services';
+import { finishRound, type Run } from './rounds';
+import { NO_SERVICES, type Services } from './services';
 
 export interface SeedRun {
   seed: number;
@@ -18,6 +23,8 @@ export interface SeedRun {
   criteria: Record<string, number>;
   /** On each target: the rounds of a fresh policy under the frozen reward. */
   transfers?: { data: string; rounds: Metrics[] }[];
+  /** Of trajectories from elsewhere: the rubrics, every score and the pairs. */
+  scoring?: Omit<ScoringView, 'trajectories'>;
 }
 
 export interface RunReport extends Omit<RunSpec, 'seed'> {
@@ -26,14 +33,14 @@ export interface RunReport extends Omit<RunSpec, 'seed'> {
   appVersion: string;
   backend: BackendName;
   seconds: number;
-  data: PoolSummary;
+  data: DataSummary;
   /** The names of the real models used, by role. Never an address or a key. */
   models?: Record<string, string | undefined>;
   runs: SeedRun[];
 }
 
 export interface Study {
-  pool: Pool;
+  data: Data;
   /** Data sets on which the trained reward, frozen, judges answers and teaches a fresh policy. */
   targets?: Pool[];
   services?: Services;
@@ -47,24 +54,35 @@ export function partOf(job: Job, start: number, length: number): Job {
   );
 }
 
-async function play(run: PoolRun, job: Job): Promise<Pick<SeedRun, 'rounds' | 'criteria'>> {
+async function play(run: Run, job: Job): Promise<Pick<SeedRun, 'rounds' | 'criteria'>> {
   const total = run.players.settings.rounds;
   const result: Pick<SeedRun, 'rounds' | 'criteria'> = { rounds: [], criteria: {} };
   for (let done = 0; done <= total; done++) {
-    const { record } = await run.finishRound(() => job.report({ done: done - 1, total }));
+    const { record } = await finishRound(run, () => job.report({ done: done - 1, total }));
     result.rounds.push({ round: record.round, ...record.metrics });
     result.criteria = Object.fromEntries(record.criteria);
   }
   return result;
 }
 
-/** One seed to its last round, and then on to each target. */
-export async function runSeed(
-  backend: Backend,
-  { pool, targets = [], services }: Study,
-  spec: RunSpec,
-  job: Job,
-): Promise<SeedRun> {
+/** One seed to its last round, and then on to each target. Trajectories are only scored, which makes one round. */
+export async function runSeed(backend: Backend, study: Study, spec: RunSpec, job: Job): Promise<SeedRun> {
+  const { targets = [], services = NO_SERVICES } = study;
+  const data = checkData(spec.method, study.data);
+  if (data.kind === 'pool') return runOnPool(backend, data, study, spec, job);
+  if (targets.length > 0 || spec.rubric)
+    throw new Refusal(`${METHODS[spec.method].title} judges steps, so it takes ${spec.rubric ? 'no rubric for answers' : 'no part in a transfer'}.`);
+  if (data.kind === 'trajectories') {
+    const { scoreTrajectories } = await import('./score-trajectories');
+    const { metrics, rubrics, scored, funnel, thresholds, pairs } = await scoreTrajectories(data, spec.settings, services, job);
+    return { seed: spec.seed, rounds: [{ round: 0, ...metrics }], criteria: {}, scoring: { rubrics, scored, funnel, thresholds, pairs } };
+  }
+  const { AgentRun } = await import('./agent-run');
+  const run = await AgentRun.open(backend, data, spec, undefined, services, () => partOf(job, 0, 0));
+  return { seed: spec.seed, ...(await play(run, job).finally(() => run.dispose())) };
+}
+
+async function runOnPool(backend: Backend, pool: Pool, { targets = [], services }: Study, spec: RunSpec, job: Job): Promise<SeedRun> {
   const share = 1 / (1 + targets.length);
   const open = async (data: Pool, index: number, teacher?: Reward): Promise<PoolRun> => {
     const split = await splitPool(data, spec.seed, settingsOf(spec), partOf(job, index * share, 0));
@@ -105,7 +123,7 @@ export async function runSeeds(
     seconds: (performance.now() - started) / 1000,
     ...spec,
     settings: settingsOf(spec),
-    data: summarisePool(study.pool),
+    data: summariseData(study.data),
     runs,
   };
 }

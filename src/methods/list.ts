@@ -1,7 +1,8 @@
 import { Refusal } from '../core/refusal';
-import type { DataKind } from '../data/sources';
+import { dataAs, type Data, type DataKind } from '../data/sources';
 import { ADARUBRIC } from './adarubric/description';
 import { OUTCOME_ONLY } from './agents/description';
+import type { AgentTraining } from './agents/method';
 import { ARCO } from './arco/description';
 import { BEST_FIXED, FIXED, LONGER_WINS, ORACLE } from './baselines/description';
 import { bestFixed, fixed, longerWins, oracle } from './baselines/methods';
@@ -24,12 +25,9 @@ interface AgentMethod extends MethodDescription {
   family: 'agent';
   /** It can also score trajectories that came from elsewhere. */
   scoresTrajectories?: boolean;
-  create(context: never): never;
+  /** Its code comes only when it runs, so that a lesson on a pool starts without it. */
+  load(): Promise<(context: never) => AgentTraining>;
 }
-
-const create = (): never => {
-  throw new Refusal('This method trains an agent, and cannot run on a pool.');
-};
 
 const LIST = {
   'dynamic-rubric': { ...DYNAMIC_RUBRIC, create: dynamicRubric },
@@ -39,9 +37,9 @@ const LIST = {
   'best-fixed': { ...BEST_FIXED, create: bestFixed },
   'longer-wins': { ...LONGER_WINS, create: longerWins },
   oracle: { ...ORACLE, create: oracle },
-  arco: { ...ARCO, family: 'agent', create },
-  adarubric: { ...ADARUBRIC, family: 'agent', scoresTrajectories: true, create },
-  'outcome-only': { ...OUTCOME_ONLY, family: 'agent', create },
+  arco: { ...ARCO, family: 'agent', load: async () => (await import('./arco/method')).arco },
+  adarubric: { ...ADARUBRIC, family: 'agent', scoresTrajectories: true, load: async () => (await import('./adarubric/method')).adaRubric },
+  'outcome-only': { ...OUTCOME_ONLY, family: 'agent', load: async () => (await import('./agents/outcome-only')).outcomeOnly },
 } satisfies Record<string, PoolMethod | AgentMethod>;
 
 export type MethodName = keyof typeof LIST;
@@ -66,4 +64,15 @@ export function poolMethod(name: MethodName): PoolMethod {
   const method = METHODS[name];
   if (method.family === 'agent') throw new Refusal(`${method.title} trains an agent, and cannot run on a pool.`);
   return method;
+}
+
+export function agentMethod(name: MethodName): AgentMethod {
+  const method = METHODS[name];
+  if (method.family !== 'agent') throw new Refusal(`${method.title} runs on a pool, and cannot train an agent.`);
+  return method;
+}
+
+/** Refuses data that the method cannot run on. */
+export function checkData(name: MethodName, data: Data): Data {
+  return dataAs(data, dataKindsOf(name), METHODS[name].title);
 }

@@ -30,7 +30,7 @@ export interface AgentContext<S extends Schema = typeof AGENT_SETTINGS> extends 
 /** What a method's reward makes of an episode. */
 export interface Assessment {
   reward: number;
-  steps: Omit<StepView, 'foundSupport'>[];
+  steps: (Pick<StepView, 'criteria' | 'advantage'> & { reward: number })[];
 }
 
 export interface AgentNotes {
