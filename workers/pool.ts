@@ -10,12 +10,12 @@ import type { AgentRun } from '../src/lab/agent-run';
 import { estimateRun } from '../src/lab/estimate';
 import { gatherEvidence, type Evidence } from '../src/lab/evidence';
 import { reportOnJudge } from '../src/lab/judge-report';
+import { openRun } from '../src/lab/open-run';
 import { settingsOf, type RunSpec } from '../src/lab/players';
-import { PoolRun, type Checkpoint, type FinishedRound } from '../src/lab/pool-run';
+import type { Checkpoint, FinishedRound, PoolRun } from '../src/lab/pool-run';
 import { runSeed } from '../src/lab/run-seeds';
 import { sampleAnswers } from '../src/lab/sample-answers';
 import type { LanguageRole } from '../src/lab/services';
-import { checkData } from '../src/methods/list';
 import type { SAMPLE_SETTINGS } from '../src/methods/model-tools';
 import type { CachedModel } from '../src/models/language/cached';
 import { backend } from './compute';
@@ -77,15 +77,6 @@ function splitOf({ data, spec }: RunInput, job: Job): Promise<Split> {
   );
 }
 
-async function openRun(input: RunInput & { from?: Checkpoint }, job: () => Job): Promise<LiveRun['run']> {
-  const { spec, from, models } = input;
-  const data = checkData(spec.method, await dataOf(input.data, job()));
-  const services = bench.services(models, job);
-  if (data.kind === 'pool') return PoolRun.open(await backend(), await splitOf(input, job()), spec, from, services);
-  const { AgentRun } = await import('../src/lab/agent-run');
-  return AgentRun.open(await backend(), dataAs(data, ['questions'], 'Training'), spec, from, services, job);
-}
-
 /** Takes a run out of the idle ones for the length of `use`, so that no other call can move or free it meanwhile. */
 async function withRun<Result>(
   input: RunInput & { id: string; from?: Checkpoint },
@@ -93,13 +84,22 @@ async function withRun<Result>(
   fits: (live: LiveRun) => boolean,
   use: (live: LiveRun) => Promise<Result>,
 ): Promise<Result> {
-  const { id, from, models } = input;
+  const { id, spec, from, models } = input;
   let live = idle.get(id);
   idle.delete(id);
   if (!live || !fits(live)) {
     live?.run.dispose();
     const caller = { job };
-    const run = await openRun(input, () => caller.job);
+    const current = (): Job => caller.job;
+    const run = await openRun(
+      await backend(),
+      await dataOf(input.data, job),
+      spec,
+      from,
+      bench.services(models, current),
+      current,
+      () => splitOf(input, job),
+    );
     live = { run, caller, round: from?.round, stagesDone: 0 };
   }
   live.caller.job = job;
@@ -144,7 +144,11 @@ function advance(input: AdvanceInput, job: Job): Promise<FinishedRound | PartRou
 type CheckpointInput = RunInput & { id: string; checkpoint: Checkpoint };
 
 /** Lends a run whose players are as they were at a checkpoint. The caller knows which family it is of. */
-function atCheckpoint<Own extends LiveRun['run'], Result>(input: CheckpointInput, job: Job, use: (run: Own) => Promise<Result>): Promise<Result> {
+function atCheckpoint<Own extends LiveRun['run'], Result>(
+  input: CheckpointInput,
+  job: Job,
+  use: (run: Own) => Promise<Result>,
+): Promise<Result> {
   return withRun(
     { ...input, id: `${input.id} evidence` },
     job,
@@ -158,7 +162,9 @@ function atCheckpoint<Own extends LiveRun['run'], Result>(input: CheckpointInput
 
 /** The evidence for one test prompt under a checkpoint. */
 function evidence(input: CheckpointInput & { prompt: number }, job: Job): Promise<Evidence> {
-  return atCheckpoint(input, job, async ({ players }: PoolRun) => gatherEvidence(players, await splitOf(input, job), input.prompt));
+  return atCheckpoint(input, job, async ({ players }: PoolRun) =>
+    gatherEvidence(players, await splitOf(input, job), input.prompt),
+  );
 }
 
 interface ToolInput extends Omit<RunInput, 'spec'> {
@@ -198,7 +204,10 @@ export const poolHandlers = {
     atCheckpoint(input, job, async ({ players }: AgentRun) =>
       (await import('../src/lab/play-episode')).playEpisode(players, input.question, input.actions),
     ),
-  scoreTrajectories: async ({ data, settings, models }: Omit<RunInput, 'spec'> & { settings: SettingValues }, job: Job) =>
+  scoreTrajectories: async (
+    { data, settings, models }: Omit<RunInput, 'spec'> & { settings: SettingValues },
+    job: Job,
+  ) =>
     (await import('../src/lab/score-trajectories')).scoreTrajectories(
       dataAs(await dataOf(data, job), ['trajectories']),
       settings,

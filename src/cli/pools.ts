@@ -4,7 +4,17 @@ import { Refusal } from '../core/refusal';
 import { CATALOG } from '../data/catalog';
 import type { ColumnMap } from '../data/import/columns';
 import type { Pool } from '../data/pool';
-import { DATA_NAMES, DATA_SETS, dataAs, describeCounts, isPublic, readData, summariseData, type Data, type DataSource } from '../data/sources';
+import {
+  DATA_NAMES,
+  DATA_SETS,
+  dataAs,
+  describeCounts,
+  isPublic,
+  readData,
+  summariseData,
+  type Data,
+  type DataSource,
+} from '../data/sources';
 import { loadSet, openFile } from './data-host';
 import { withProgress } from './output';
 

@@ -105,7 +105,9 @@ async function run(
   const spec = { method, settings, rubric };
   if (options.estimate || needsLanguageModel(settings)) {
     const { estimateRun } = await import('../lab/estimate');
-    const estimate = await withProgress('Counting', (job) => estimateRun(backend, data, { ...spec, seed: seeds[0] }, job));
+    const estimate = await withProgress('Counting', (job) =>
+      estimateRun(backend, data, { ...spec, seed: seeds[0] }, job),
+    );
     const sentence = `For each seed on ${data.title}: ${describeEstimate(estimate)}${targets.length > 0 ? ' Each transfer trains a policy again, at a cost of its own.' : ''}`;
     if (options.estimate) return console.log(options.json ? JSON.stringify(estimate) : sentence);
     console.error(sentence);
@@ -118,7 +120,9 @@ async function run(
     )),
     models: { encoder: setup.encoder?.name, llm: setup.llm?.name, server: setup.server?.model },
   }));
-  console.log(options.json ? JSON.stringify(result) : data.kind === 'trajectories' ? scoringReport(result) : report(result));
+  console.log(
+    options.json ? JSON.stringify(result) : data.kind === 'trajectories' ? scoringReport(result) : report(result),
+  );
   await write(JSON.stringify(result));
 }
 
@@ -132,13 +136,17 @@ export function addRunCommand(program: Command): void {
       'then freeze the reward, and use it on other data to judge answers and train a fresh policy',
     )
     .option('--estimate', 'count the calls and tokens that a language model would take, and stop')
-    .option('--data <name|file>', `${DATA_NAMES.join(', ')}, or a file; for an agent, starter is starter-questions`, 'starter')
+    .option(
+      '--data <name|file>',
+      `${DATA_NAMES.join(', ')}, or a file; for an agent, starter is starter-questions`,
+      'starter',
+    )
     .option(
       '--rubric <file>',
       'the rubric for "fixed"; for a method that writes its own, criteria pinned in every rubric',
     );
-  [mapOption(), ...trainingOptions('0'), ...outOptions('also write the JSON to a file'), ...modelOptions()].forEach((option) =>
-    command.addOption(option),
+  [mapOption(), ...trainingOptions('0'), ...outOptions('also write the JSON to a file'), ...modelOptions()].forEach(
+    (option) => command.addOption(option),
   );
   command
     .addHelpText('after', () => {

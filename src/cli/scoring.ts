@@ -16,7 +16,8 @@ export function scoringReport({ data, seconds, runs: [{ rounds, scoring }] }: Ru
   });
   const rubricTables = rubrics.slice(0, RUBRICS_SHOWN).map(({ title, origin, dimensions }, place) => {
     const own = scored.filter(({ rubric }) => rubric === place);
-    const meanOf = (name: string): string => meanOfPresent(own.map((one) => one.dimensions[name] ?? null))?.toFixed(2) ?? '–';
+    const meanOf = (name: string): string =>
+      meanOfPresent(own.map((one) => one.dimensions[name] ?? null))?.toFixed(2) ?? '–';
     return table([
       [`${title} (${origin}; ${count(own.length)} trajectories)`, 'weight', 'mean'],
       ...dimensions.map(({ name, weight }) => [name, percent(weight, 0), meanOf(name)]),
@@ -27,7 +28,11 @@ export function scoringReport({ data, seconds, runs: [{ rounds, scoring }] }: Ru
     `AdaRubric on ${data.title}, computed here in ${seconds.toFixed(1)} s.`,
     figures.join('\n'),
     ...rubricTables,
-    table([['Filter', 'left'], ['Scored', count(scored.filter(({ score }) => score !== null).length)], ...funnel.map(({ filter, survivors }) => [filter, count(survivors)])]),
+    table([
+      ['Filter', 'left'],
+      ['Scored', count(scored.filter(({ score }) => score !== null).length)],
+      ...funnel.map(({ filter, survivors }) => [filter, count(survivors)]),
+    ]),
     ...(failure ? [`${failure.id} is the first that was left unscored: ${failure.problem}.`] : []),
     '--json gives every rubric, score and pair.',
   ].join('\n\n');

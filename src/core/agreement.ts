@@ -26,6 +26,8 @@ export function krippendorffAlpha(items: number[][], level: 'interval' | 'ordina
   const all = level === 'ordinal' ? midRanks(paired.flat()) : paired.flat();
   if (!varies(all)) return null;
   let next = 0;
-  const within = paired.flatMap(({ length }) => Array<number>(length).fill(standardDeviation(all.slice(next, (next += length)), 1) ** 2));
+  const within = paired.flatMap(({ length }) =>
+    Array<number>(length).fill(standardDeviation(all.slice(next, (next += length)), 1) ** 2),
+  );
   return 1 - mean(within) / standardDeviation(all, 1) ** 2;
 }

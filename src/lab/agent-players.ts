@@ -35,7 +35,12 @@ export interface AgentPlayers extends Omit<AgentTraining, 'warmUp'> {
   dispose(): void;
 }
 
-export async function createAgentPlayers(backend: Backend, set: QuestionSet, spec: RunSpec, services: Services): Promise<AgentPlayers> {
+export async function createAgentPlayers(
+  backend: Backend,
+  set: QuestionSet,
+  spec: RunSpec,
+  services: Services,
+): Promise<AgentPlayers> {
   const method = agentMethod(spec.method);
   const create = await method.load();
   const settings = resolveSettings(method.settings, spec.settings) as unknown as AgentPlayers['settings'];
@@ -71,7 +76,9 @@ export async function createAgentPlayers(backend: Backend, set: QuestionSet, spe
     const lessons: Episode[] = [];
     for (let attempt = 0; attempt < TEACHER.tries; attempt++) {
       await job.report({ done: (attempt / TEACHER.tries) * settings.warmUpSteps, total });
-      lessons.push(...(await environment.play(questions, scriptedTeacher(context.keyOf, noted, own.at('teacher', attempt)))));
+      lessons.push(
+        ...(await environment.play(questions, scriptedTeacher(context.keyOf, noted, own.at('teacher', attempt)))),
+      );
     }
     const outcomes = outcomesOf(context, lessons);
     await agent.warmUp(

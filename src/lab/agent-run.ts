@@ -18,7 +18,11 @@ import type { Services } from './services';
 const SHOWN = { episodes: 8, trajectories: 64 };
 
 /** Labels join an episode here, outside the method. */
-export function episodeView(episode: Episode, { question, key }: KeyedQuestion, assessment: Assessment | null): EpisodeView {
+export function episodeView(
+  episode: Episode,
+  { question, key }: KeyedQuestion,
+  assessment: Assessment | null,
+): EpisodeView {
   const answer = answerOf(episode);
   return {
     trajectory: trajectoryOf(episode, question.id, question.id),
@@ -26,22 +30,34 @@ export function episodeView(episode: Episode, { question, key }: KeyedQuestion, 
       ...(assessment?.steps[step] ?? { criteria: [], reward: null, advantage: null }),
       foundSupport: turn.found ? foundSupport(turn, key) : null,
     })),
-    result: episode.ended ? { gold: key.answer, exactMatch: exactMatch(answer, key.answer), f1: answerF1(answer, key.answer) } : null,
+    result: episode.ended
+      ? { gold: key.answer, exactMatch: exactMatch(answer, key.answer), f1: answerF1(answer, key.answer) }
+      : null,
   };
 }
 
 /** Null unless every episode was scored, since a figure from a few would pass for one from all. */
-function rewardMetrics(episodes: Episode[], heldOut: KeyedQuestion[], outcomes: number[], assessed: (Assessment | null)[]): Metrics {
+function rewardMetrics(
+  episodes: Episode[],
+  heldOut: KeyedQuestion[],
+  outcomes: number[],
+  assessed: (Assessment | null)[],
+): Metrics {
   const assessments = assessed.filter((own) => own !== null);
   if (assessments.length < episodes.length) return { reward: null, outcomeAuc: null, supportAuc: null };
   const rewards = assessments.map(({ reward }) => reward);
   const searches = episodes.flatMap(({ turns }, i) =>
-    turns.flatMap((turn, step) => (turn.found ? { reward: assessments[i].steps[step].reward, found: foundSupport(turn, heldOut[i].key) } : [])),
+    turns.flatMap((turn, step) =>
+      turn.found ? { reward: assessments[i].steps[step].reward, found: foundSupport(turn, heldOut[i].key) } : [],
+    ),
   );
   return {
     reward: mean(rewards),
     outcomeAuc: auc(rewards, outcomes.map(Boolean)),
-    supportAuc: auc(searches.map(({ reward }) => reward), searches.map(({ found }) => found)),
+    supportAuc: auc(
+      searches.map(({ reward }) => reward),
+      searches.map(({ found }) => found),
+    ),
   };
 }
 
@@ -59,7 +75,14 @@ export class AgentRun {
     private last?: Checkpoint,
   ) {}
 
-  static async open(backend: Backend, set: QuestionSet, spec: RunSpec, from: Checkpoint | undefined, services: Services, job: () => Job): Promise<AgentRun> {
+  static async open(
+    backend: Backend,
+    set: QuestionSet,
+    spec: RunSpec,
+    from: Checkpoint | undefined,
+    services: Services,
+    job: () => Job,
+  ): Promise<AgentRun> {
     const players = await createAgentPlayers(backend, set, spec, services);
     if (from) players.load(from.networks);
     return new AgentRun(players, job, from);
@@ -73,7 +96,10 @@ export class AgentRun {
     if (!last) await players.warmUp(this.job());
     const notes = last && (yield* players.round(round, players.random.at('round', round)));
 
-    const episodes = await environment.play(heldOut.map(({ question }) => question), agent.likeliest);
+    const episodes = await environment.play(
+      heldOut.map(({ question }) => question),
+      agent.likeliest,
+    );
     const outcomes = episodes.map((episode, i) => exactMatch(answerOf(episode), heldOut[i].key.answer));
     const { assessments, metrics: own } = await players.assess(episodes, outcomes);
     const criteria = criterionShares(assessments);
@@ -88,10 +114,18 @@ export class AgentRun {
       ...own,
       ...notes?.metrics,
     };
-    const scoring = notes?.scoring && { ...notes.scoring, trajectories: notes.scoring.trajectories.slice(0, SHOWN.trajectories) };
+    const scoring = notes?.scoring && {
+      ...notes.scoring,
+      trajectories: notes.scoring.trajectories.slice(0, SHOWN.trajectories),
+    };
     this.last = { round, networks: await players.save(), firstRubrics, rubrics: [criteria] };
-    const shown = episodes.slice(0, SHOWN.episodes).map((episode, i) => episodeView(episode, heldOut[i], assessments[i]));
-    return { record: { round, metrics, criteria, episodes: shown, ...(scoring && { scoring }) }, checkpoint: this.last };
+    const shown = episodes
+      .slice(0, SHOWN.episodes)
+      .map((episode, i) => episodeView(episode, heldOut[i], assessments[i]));
+    return {
+      record: { round, metrics, criteria, episodes: shown, ...(scoring && { scoring }) },
+      checkpoint: this.last,
+    };
   }
 
   dispose(): void {

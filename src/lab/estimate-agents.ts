@@ -21,10 +21,22 @@ const FREE: Cost = { calls: 0, tokens: 0 };
 const tokensOf = ({ messages, maxTokens }: Completion): number => roughTokens(messages) + maxTokens;
 
 /** Counts AdaRubric's calls without making one. An agent's episodes are taken to be as long as an untrained one's. */
-export async function estimateAgentCost(backend: Backend, data: Exclude<Data, { kind: 'pool' }>, spec: RunSpec, job: Job): Promise<Estimate> {
+export async function estimateAgentCost(
+  backend: Backend,
+  data: Exclude<Data, { kind: 'pool' }>,
+  spec: RunSpec,
+  job: Job,
+): Promise<Estimate> {
   if (!needsLanguageModel(spec.settings)) return { firstRound: FREE, whole: FREE };
   const settings = resolveSettings(ADARUBRIC_SETTINGS, spec.settings);
-  const byRules = { ...settings, proposer: 'none', verifier: 'rules', encoder: false, retriever: 'bm25', warmUpSteps: 0 } as const;
+  const byRules = {
+    ...settings,
+    proposer: 'none',
+    verifier: 'rules',
+    encoder: false,
+    retriever: 'bm25',
+    warmUpSteps: 0,
+  } as const;
   let sample: Trajectory[];
   if (data.kind === 'trajectories') sample = data.rows.map(({ trajectory }) => trajectory);
   else {
@@ -32,7 +44,7 @@ export async function estimateAgentCost(backend: Backend, data: Exclude<Data, { 
     const { record } = await finishRound(run).finally(() => run.dispose());
     sample = (record.episodes ?? []).map(({ trajectory }) => trajectory);
   }
-  const rubrics = await writeRubrics(sample, byRules, NO_SERVICES);
+  const rubrics = await writeRubrics(sample, byRules, { language: NO_SERVICES.language });
   const judging = mean(sample.map((own, i) => tokensOf(judgeRequest(rubrics[i], own, 0))));
   const writing = mean(sample.map((own) => tokensOf(writerRequest(own, settings.dimensions, false))));
   const cost = (judged: number, tasks: number): Cost => {
@@ -46,7 +58,10 @@ export async function estimateAgentCost(backend: Backend, data: Exclude<Data, { 
   }
   const after = (rounds: number): Cost => {
     const tasks = rounds * settings.steps * Math.ceil(settings.batch / settings.groupSize);
-    return cost(tasks * settings.groupSize + (rounds + 1) * ASSESSED_BY_MODEL, Math.min(tasks + ASSESSED_BY_MODEL, data.rows.length));
+    return cost(
+      tasks * settings.groupSize + (rounds + 1) * ASSESSED_BY_MODEL,
+      Math.min(tasks + ASSESSED_BY_MODEL, data.rows.length),
+    );
   };
   return { firstRound: after(1), whole: after(settings.rounds) };
 }

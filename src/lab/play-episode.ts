@@ -22,7 +22,8 @@ export interface PlayedEpisode extends EpisodeView {
 /** A person's actions on a held-out question, each `Search[…]` or `Finish[…]`, scored as the agent's would be. */
 export async function playEpisode(players: AgentPlayers, question: number, actions: string[]): Promise<PlayedEpisode> {
   const { environment, agent, heldOut } = players;
-  if (actions.some(({ length }) => length > LONGEST_ACTION)) throw new Refusal('A query or an answer holds at most 2,000 characters.');
+  if (actions.some(({ length }) => length > LONGEST_ACTION))
+    throw new Refusal('A query or an answer holds at most 2,000 characters.');
   const row = heldOut[question % heldOut.length];
   const episode = environment.start(row.question);
   for (const action of actions) if (!episode.ended) await environment.step([episode], [parseAction(action)]);

@@ -10,7 +10,10 @@ export interface Run {
 }
 
 /** The next round, whole. */
-export async function finishRound(run: Pick<Run, 'round'>, onStage?: (stage: Stage) => Promise<void>): Promise<FinishedRound> {
+export async function finishRound(
+  run: Pick<Run, 'round'>,
+  onStage?: (stage: Stage) => Promise<void>,
+): Promise<FinishedRound> {
   const stages = run.round();
   for (;;) {
     const next = await stages.next();

@@ -10,6 +10,7 @@ import { summariseData, type Data, type DataSummary } from '../data/sources';
 import { splitPool } from '../data/split';
 import { checkData, METHODS } from '../methods/list';
 import type { Reward } from '../methods/method';
+import { openRun } from './open-run';
 import { settingsOf, type RunSpec } from './players';
 import { PoolRun } from './pool-run';
 import { finishRound, type Run } from './rounds';
@@ -39,12 +40,13 @@ export interface RunReport extends Omit<RunSpec, 'seed'> {
   runs: SeedRun[];
 }
 
-export interface Study {
-  data: Data;
+export type Study = ({ data: Data } | { pool: Pool }) & {
   /** Data sets on which the trained reward, frozen, judges answers and teaches a fresh policy. */
   targets?: Pool[];
   services?: Services;
-}
+};
+
+const dataOf = (study: Study): Data => ('data' in study ? study.data : { ...study.pool, kind: 'pool' });
 
 /** A part of a job, from `start` for `length` of the whole. A model's own count of verdicts says more, and passes as it is. */
 export function partOf(job: Job, start: number, length: number): Job {
@@ -68,21 +70,38 @@ async function play(run: Run, job: Job): Promise<Pick<SeedRun, 'rounds' | 'crite
 /** One seed to its last round, and then on to each target. Trajectories are only scored, which makes one round. */
 export async function runSeed(backend: Backend, study: Study, spec: RunSpec, job: Job): Promise<SeedRun> {
   const { targets = [], services = NO_SERVICES } = study;
-  const data = checkData(spec.method, study.data);
+  const data = checkData(spec.method, dataOf(study));
   if (data.kind === 'pool') return runOnPool(backend, data, study, spec, job);
   if (targets.length > 0 || spec.rubric)
-    throw new Refusal(`${METHODS[spec.method].title} judges steps, so it takes ${spec.rubric ? 'no rubric for answers' : 'no part in a transfer'}.`);
+    throw new Refusal(
+      `${METHODS[spec.method].title} judges steps, so it takes ${spec.rubric ? 'no rubric for answers' : 'no part in a transfer'}.`,
+    );
   if (data.kind === 'trajectories') {
     const { scoreTrajectories } = await import('./score-trajectories');
-    const { metrics, rubrics, scored, funnel, thresholds, pairs } = await scoreTrajectories(data, spec.settings, services, job);
-    return { seed: spec.seed, rounds: [{ round: 0, ...metrics }], criteria: {}, scoring: { rubrics, scored, funnel, thresholds, pairs } };
+    const { metrics, rubrics, scored, funnel, thresholds, pairs } = await scoreTrajectories(
+      data,
+      spec.settings,
+      services,
+      job,
+    );
+    return {
+      seed: spec.seed,
+      rounds: [{ round: 0, ...metrics }],
+      criteria: {},
+      scoring: { rubrics, scored, funnel, thresholds, pairs },
+    };
   }
-  const { AgentRun } = await import('./agent-run');
-  const run = await AgentRun.open(backend, data, spec, undefined, services, () => partOf(job, 0, 0));
+  const run = await openRun(backend, data, spec, undefined, services, () => partOf(job, 0, 0));
   return { seed: spec.seed, ...(await play(run, job).finally(() => run.dispose())) };
 }
 
-async function runOnPool(backend: Backend, pool: Pool, { targets = [], services }: Study, spec: RunSpec, job: Job): Promise<SeedRun> {
+async function runOnPool(
+  backend: Backend,
+  pool: Pool,
+  { targets = [], services }: Study,
+  spec: RunSpec,
+  job: Job,
+): Promise<SeedRun> {
   const share = 1 / (1 + targets.length);
   const open = async (data: Pool, index: number, teacher?: Reward): Promise<PoolRun> => {
     const split = await splitPool(data, spec.seed, settingsOf(spec), partOf(job, index * share, 0));
@@ -123,7 +142,7 @@ export async function runSeeds(
     seconds: (performance.now() - started) / 1000,
     ...spec,
     settings: settingsOf(spec),
-    data: summariseData(study.data),
+    data: summariseData(dataOf(study)),
     runs,
   };
 }

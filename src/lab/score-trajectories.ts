@@ -22,9 +22,14 @@ import type { Services } from './services';
 const CHUNK = 64;
 
 /** `values` has one for each trajectory. Only those with both it and the label count. */
-function agreement({ scored }: ScoringView, values: (number | null)[]): Record<'auc' | 'pearson' | 'spearman', number | null> {
+function agreement(
+  { scored }: ScoringView,
+  values: (number | null)[],
+): Record<'auc' | 'pearson' | 'spearman', number | null> {
   const paired = (label: 'outcome' | 'rating'): [number[], number[]] => {
-    const known = scored.flatMap((own, i) => (own[label] === null || values[i] === null ? [] : { x: values[i], y: own[label] }));
+    const known = scored.flatMap((own, i) =>
+      own[label] === null || values[i] === null ? [] : { x: values[i], y: own[label] },
+    );
     return [known.map(({ x }) => x), known.map(({ y }) => y)];
   };
   const [byOutcome, byRating] = [paired('outcome'), paired('rating')];
@@ -32,14 +37,29 @@ function agreement({ scored }: ScoringView, values: (number | null)[]): Record<'
   // Success is the better of two labels. Labels with more levels have no AUC.
   const [x, y] = [byOutcome, byRating].find(([, labels]) => new Set(labels).size === 2) ?? [[], []];
   const best = Math.max(...new Set(y));
-  return { auc: auc(x, y.map((label) => label === best)), pearson: pearson(...graded), spearman: spearman(...graded) };
+  return {
+    auc: auc(
+      x,
+      y.map((label) => label === best),
+    ),
+    pearson: pearson(...graded),
+    spearman: spearman(...graded),
+  };
 }
 
 /** AdaRubric on trajectories from elsewhere. Their labels are read only after every score is in. */
-export async function scoreTrajectories(set: TrajectorySet, changes: SettingValues, services: Services, job: Job): Promise<ScoringReport> {
+export async function scoreTrajectories(
+  set: TrajectorySet,
+  changes: SettingValues,
+  services: Services,
+  job: Job,
+): Promise<ScoringReport> {
   const settings = resolveSettings(ADARUBRIC_SETTINGS, changes);
   const trajectories = set.rows.map(({ trajectory }) => trajectory);
-  const models = { language: services.language, meaning: modelsNeeded(settings).encoder ? services.meaning() : undefined };
+  const models = {
+    language: services.language,
+    meaning: modelsNeeded(settings).encoder ? services.meaning() : undefined,
+  };
   const repeats = settings.verifier === 'rules' ? 1 : settings.repeats;
   let done = 0;
 
@@ -62,13 +82,19 @@ export async function scoreTrajectories(set: TrajectorySet, changes: SettingValu
 
   const [view] = views;
   set.rows.forEach(({ outcome = null, rating = null }, i) => Object.assign(view.scored[i], { outcome, rating }));
-  const scoresOf = ({ scored }: ScoringView): (number | null)[] => scored.map((own, i) => (view.scored[i].score === null ? null : own.score));
+  const scoresOf = ({ scored }: ScoringView): (number | null)[] =>
+    scored.map((own, i) => (view.scored[i].score === null ? null : own.score));
   const metrics: Metrics = {
     ...scoringMetrics(view, settings),
     ...agreement(view, scoresOf(view)),
     fixedAuc: agreement(view, scoresOf(fixed)).auc,
-    shorterAuc: agreement(view, trajectories.map(({ steps }, i) => (view.scored[i].score === null ? null : -steps.length))).auc,
-    ...(repeats > 1 && { alpha: krippendorffAlpha(trajectories.map((_, i) => views.flatMap(({ scored }) => scored[i].score ?? []))) }),
+    shorterAuc: agreement(
+      view,
+      trajectories.map(({ steps }, i) => (view.scored[i].score === null ? null : -steps.length)),
+    ).auc,
+    ...(repeats > 1 && {
+      alpha: krippendorffAlpha(trajectories.map((_, i) => views.flatMap(({ scored }) => scored[i].score ?? []))),
+    }),
   };
   return { ...view, metrics };
 }

@@ -38,8 +38,17 @@ const LIST = {
   'longer-wins': { ...LONGER_WINS, create: longerWins },
   oracle: { ...ORACLE, create: oracle },
   arco: { ...ARCO, family: 'agent', load: async () => (await import('./arco/method')).arco },
-  adarubric: { ...ADARUBRIC, family: 'agent', scoresTrajectories: true, load: async () => (await import('./adarubric/method')).adaRubric },
-  'outcome-only': { ...OUTCOME_ONLY, family: 'agent', load: async () => (await import('./agents/outcome-only')).outcomeOnly },
+  adarubric: {
+    ...ADARUBRIC,
+    family: 'agent',
+    scoresTrajectories: true,
+    load: async () => (await import('./adarubric/method')).adaRubric,
+  },
+  'outcome-only': {
+    ...OUTCOME_ONLY,
+    family: 'agent',
+    load: async () => (await import('./agents/outcome-only')).outcomeOnly,
+  },
 } satisfies Record<string, PoolMethod | AgentMethod>;
 
 export type MethodName = keyof typeof LIST;

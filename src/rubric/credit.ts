@@ -54,7 +54,10 @@ export function positionBuckets(searches: boolean[]): number[] {
 }
 
 /** Half of each step's return above the mean of its bucket. A step alone in its bucket is compared with all steps. */
-export function stepAdvantages(episodes: { rewards: number[]; searches: boolean[] }[], settings: CreditSettings): number[][] {
+export function stepAdvantages(
+  episodes: { rewards: number[]; searches: boolean[] }[],
+  settings: CreditSettings,
+): number[][] {
   const { credit, baseline } = settings;
   const returns = episodes.map(({ rewards }) => rewardsToGo(rewards, credit));
   const buckets = episodes.map(({ searches }) =>

@@ -39,7 +39,9 @@ export function dimensionFilter(least: number, thresholds = new Map<string, numb
   for (const value of [least, ...thresholds.values()]) requireWithin('A dimension’s least score', value, 0, 5);
   return (evaluations) =>
     evaluations.filter(({ dimensions }) =>
-      (required ?? Object.keys(dimensions)).every((name) => dimensions[name] >= (thresholds.get(name) ?? least) - TOLERANCE),
+      (required ?? Object.keys(dimensions)).every(
+        (name) => dimensions[name] >= (thresholds.get(name) ?? least) - TOLERANCE,
+      ),
     );
 }
 

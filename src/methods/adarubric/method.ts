@@ -23,7 +23,8 @@ export const adaRubric: AgentMethod<typeof ADARUBRIC_SETTINGS> = (context) => {
   const examples = context.questions
     .slice(0, settings.rubricFor === 'kind' && settings.proposer !== 'none' ? EXAMPLES : 0)
     .map((question, i) => trajectoryOf(environment.start(question), '', `example ${i}`));
-  const rubricsFor = (trajectories: Trajectory[]): Promise<TaskRubric[]> => writeRubrics(trajectories, settings, context, examples);
+  const rubricsFor = (trajectories: Trajectory[]): Promise<TaskRubric[]> =>
+    writeRubrics(trajectories, settings, context, examples);
 
   async function learnByDpo({ choices, groupSize, random }: Batch, view: ScoringView): Promise<void> {
     const pairs = view.pairs.map(({ chosen, rejected }) => {
@@ -39,7 +40,11 @@ export const adaRubric: AgentMethod<typeof ADARUBRIC_SETTINGS> = (context) => {
       weights[chosen] += pull;
       weights[rejected] -= pull;
     }
-    await agent.learn(whole.map((own, i) => ({ choices: own, weight: weights[i] })), settings.policyRate, 0);
+    await agent.learn(
+      whole.map((own, i) => ({ choices: own, weight: weights[i] })),
+      settings.policyRate,
+      0,
+    );
   }
 
   return {
@@ -51,7 +56,12 @@ export const adaRubric: AgentMethod<typeof ADARUBRIC_SETTINGS> = (context) => {
         yield batch.done('sample');
         const rubrics = await rubricsFor(trajectories);
         yield batch.done('write');
-        const view = (scoring = scoreAndPair(trajectories, rubrics, await judgeSteps(trajectories, rubrics, settings, context), settings));
+        const view = (scoring = scoreAndPair(
+          trajectories,
+          rubrics,
+          await judgeSteps(trajectories, rubrics, settings, context),
+          settings,
+        ));
         refuseIfNothingScored(view);
         yield batch.done('verify');
         await learnByDpo(batch, view);
@@ -60,19 +70,31 @@ export const adaRubric: AgentMethod<typeof ADARUBRIC_SETTINGS> = (context) => {
         measured.push(scoringMetrics(view, settings));
         yield batch.done('update');
       }
-      const means = Object.keys(measured[0]).map((name) => [name, meanOfPresent(measured.map((own) => own[name]))] as const);
+      const means = Object.keys(measured[0]).map(
+        (name) => [name, meanOfPresent(measured.map((own) => own[name]))] as const,
+      );
       return { scoring, metrics: Object.fromEntries(means) };
     },
 
     async assess(episodes) {
-      const trajectories = trajectoriesOf(settings.verifier === 'rules' ? episodes : episodes.slice(0, ASSESSED_BY_MODEL), 1);
+      const trajectories = trajectoriesOf(
+        settings.verifier === 'rules' ? episodes : episodes.slice(0, ASSESSED_BY_MODEL),
+        1,
+      );
       const rubrics = await rubricsFor(trajectories);
-      const { scored } = scoreAndPair(trajectories, rubrics, await judgeSteps(trajectories, rubrics, settings, context), settings);
+      const { scored } = scoreAndPair(
+        trajectories,
+        rubrics,
+        await judgeSteps(trajectories, rubrics, settings, context),
+        settings,
+      );
       const assessments = episodes.map((_, i): Assessment | null => {
         const own = scored.at(i);
         if (!own || own.reward === null) return null;
         const steps = own.steps.map((scores, step) => ({
-          criteria: scores.filter(({ confidence }) => confidence > 0).map(({ dimension, score }): [string, number] => [dimension, score]),
+          criteria: scores
+            .filter(({ confidence }) => confidence > 0)
+            .map(({ dimension, score }): [string, number] => [dimension, score]),
           reward: own.stepRewards[step],
           advantage: null,
         }));

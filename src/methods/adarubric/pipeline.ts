@@ -32,7 +32,11 @@ export async function writeRubrics(
     const [task] = tries;
     const rubric = templateFor(rubricFor === 'all' ? 'Any task' : kindOf(tries), task, count);
     const own = rubricFor === 'task' && proposer !== 'none';
-    const key = JSON.stringify(own ? [task.taskId] : [rubric.title, rubricFor !== 'all' && task.domain, rubric.dimensions.map(({ name }) => name)]);
+    const key = JSON.stringify(
+      own
+        ? [task.taskId]
+        : [rubric.title, rubricFor !== 'all' && task.domain, rubric.dimensions.map(({ name }) => name)],
+    );
     if (!plans.has(key)) plans.set(key, { task, rubric: own ? { ...rubric, title: `Task ${task.taskId}` } : rubric });
     return plans.get(key) as { task: Trajectory; rubric: TaskRubric };
   };
@@ -49,7 +53,10 @@ export async function writeRubrics(
       for (const [i, own] of open.entries()) {
         const read = await readDimensions(replies[i], count, models.meaning);
         own.problem = 'problem' in read ? read.problem : undefined;
-        Object.assign(own.plan.rubric, 'problem' in read ? { origin: 'fallback' } : { origin: 'model', dimensions: read });
+        Object.assign(
+          own.plan.rubric,
+          'problem' in read ? { origin: 'fallback' } : { origin: 'model', dimensions: read },
+        );
       }
       open = open.filter(({ problem }) => problem !== undefined);
     }
@@ -65,7 +72,9 @@ export async function judgeSteps(
   repeat = 0,
 ): Promise<Verdicts[]> {
   if (verifier === 'rules') return trajectories.map((trajectory, i) => judgeByRules(rubrics[i], trajectory));
-  const replies = await models.language(verifier).complete(trajectories.map((own, i) => judgeRequest(rubrics[i], own, repeat)));
+  const replies = await models
+    .language(verifier)
+    .complete(trajectories.map((own, i) => judgeRequest(rubrics[i], own, repeat)));
   return replies.map((reply, i) => readScores(reply, rubrics[i], trajectories[i]));
 }
 
@@ -83,14 +92,20 @@ function filtersOf({ filter, minScore, minDimension, percentile }: ScoringSettin
 }
 
 /** Aggregates, filters and pairs. A trajectory that the judge failed on has no score, and takes part in nothing. */
-export function scoreAndPair(trajectories: Trajectory[], rubrics: TaskRubric[], verdicts: Verdicts[], settings: ScoringSettings): ScoringView {
+export function scoreAndPair(
+  trajectories: Trajectory[],
+  rubrics: TaskRubric[],
+  verdicts: Verdicts[],
+  settings: ScoringSettings,
+): ScoringView {
   const places = new Map([...new Set(rubrics)].map((rubric, place) => [rubric, place]));
   const scored = trajectories.map(({ id, taskId }, i): ScoredTrajectory => {
     const own = verdicts[i];
     const steps = 'problem' in own ? [] : own;
     const { score, dimensions } = aggregate(rubrics[i].dimensions, steps, settings);
     const judged = Object.keys(dimensions).length > 0;
-    const counted = settings.confidence === 'weighs' ? steps.map((step) => step.filter(({ confidence }) => confidence > 0)) : steps;
+    const counted =
+      settings.confidence === 'weighs' ? steps.map((step) => step.filter(({ confidence }) => confidence > 0)) : steps;
     return {
       ...{ id, taskId, steps, dimensions, rubric: places.get(rubrics[i]) as number },
       score: judged ? score : null,
@@ -103,7 +118,10 @@ export function scoreAndPair(trajectories: Trajectory[], rubrics: TaskRubric[], 
   const scores = evaluations.map(({ score }) => score);
   const rewards = settings.scaler === 'linear' ? linearRewards(scores) : centredRewards(scores, settings.scaler);
   const filters = filtersOf(settings);
-  const survivors = chainFilters(filters.map(([, filter]) => filter), evaluations);
+  const survivors = chainFilters(
+    filters.map(([, filter]) => filter),
+    evaluations,
+  );
   const passed = survivors.map((own) => new Set(own));
   evaluations.forEach((own, i) => {
     const failed = passed.findIndex((stage) => !stage.has(own));

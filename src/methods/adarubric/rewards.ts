@@ -6,7 +6,9 @@ import { requireWithin, TOLERANCE, type Evaluation } from './filters';
 
 export function linearRewards(scores: number[], [least, most] = [1, 5], [low, high] = [0, 1]): number[] {
   if (!(most > least)) throw new Refusal('The range of scores to scale from must not be empty.');
-  return scores.map((score) => low + ((Math.min(most, Math.max(least, score)) - least) / (most - least)) * (high - low));
+  return scores.map(
+    (score) => low + ((Math.min(most, Math.max(least, score)) - least) / (most - least)) * (high - low),
+  );
 }
 
 export function centredRewards(scores: number[], baseline: 'mean' | 'median' | number): number[] {
@@ -26,7 +28,11 @@ export function stepCredit(steps: DimensionScore[][], finalBonus: number, stretc
 }
 
 /** Within each task, best first: each trajectory with up to `each` of its closest rivals that trail by the margin. */
-export function preferencePairs(evaluations: Omit<Evaluation, 'dimensions'>[], margin: number, each = Infinity): ScoredPair[] {
+export function preferencePairs(
+  evaluations: Omit<Evaluation, 'dimensions'>[],
+  margin: number,
+  each = Infinity,
+): ScoredPair[] {
   requireWithin('The margin', margin, 0, 5);
   const pairs: ScoredPair[] = [];
   for (const task of groupBy(evaluations, ({ taskId }) => taskId).values()) {
@@ -34,7 +40,8 @@ export function preferencePairs(evaluations: Omit<Evaluation, 'dimensions'>[], m
     let first = 0;
     for (const { id, score } of task) {
       while (first < task.length && score - task[first].score < Math.max(margin - TOLERANCE, TOLERANCE)) first++;
-      for (const rival of task.slice(first, first + each)) pairs.push({ chosen: id, rejected: rival.id, margin: score - rival.score });
+      for (const rival of task.slice(first, first + each))
+        pairs.push({ chosen: id, rejected: rival.id, margin: score - rival.score });
     }
   }
   return pairs;

@@ -25,7 +25,9 @@ function pageOf(observation: string): Page {
   let page = pages.get(observation);
   if (!page) {
     const [heading, ...rest] = observation.split('\n');
-    const lines = [heading.replace(/ \([^()]*\)$/, ''), ...rest].map(readLine).map(({ text, terms }) => ({ text, terms }));
+    const lines = [heading.replace(/ \([^()]*\)$/, ''), ...rest]
+      .map(readLine)
+      .map(({ text, terms }) => ({ text, terms }));
     page = { title: lines[0].terms, lines, terms: new Set(lines.flatMap(({ terms }) => [...terms])) };
     if (pages.size > 20_000) pages.clear();
     pages.set(observation, page);
@@ -36,7 +38,10 @@ function pageOf(observation: string): Page {
 export const askingOf = perObject(({ task }: Trajectory): Asking => readAsking(task.slice(0, 2000)));
 
 /** A rule that is handed each step with the distinct pages read before it. */
-function stepRule(applies: (step: Step) => boolean, judge: (step: Step, asking: Asking, read: Page[]) => Mark): RuledDimension['rule'] {
+function stepRule(
+  applies: (step: Step) => boolean,
+  judge: (step: Step, asking: Asking, read: Page[]) => Mark,
+): RuledDimension['rule'] {
   return (trajectory) => {
     let read: Page[] = [];
     return trajectory.steps.map((step) => {
@@ -49,9 +54,12 @@ function stepRule(applies: (step: Step) => boolean, judge: (step: Step, asking: 
   };
 }
 
-const anyOf = (read: Page[]): Pick<Set<number>, 'has'> => ({ has: (term) => read.some(({ terms }) => terms.has(term)) });
+const anyOf = (read: Page[]): Pick<Set<number>, 'has'> => ({
+  has: (term) => read.some(({ terms }) => terms.has(term)),
+});
 const isNamed = ({ title }: Page, { line }: Asking): boolean => shareIn(title, line.terms) === 1;
-const mentions = (from: Page, to: Page): boolean => from !== to && from.lines.slice(1).some(({ terms }) => shareIn(to.title, terms) === 1);
+const mentions = (from: Page, to: Page): boolean =>
+  from !== to && from.lines.slice(1).some(({ terms }) => shareIn(to.title, terms) === 1);
 const linked = (a: Page, b: Page): boolean => mentions(a, b) || mentions(b, a);
 
 const NEW_EVIDENCE: RuledDimension = {
@@ -67,7 +75,12 @@ const NEW_EVIDENCE: RuledDimension = {
     const gain = shareIn(asking.line.terms, { has: (term) => page.terms.has(term) && !known.has(term) });
     const tied = isNamed(page, asking) || read.some((other) => linked(other, page));
     const added = `adds ${percent(gain, 0)} of the question’s words`;
-    if (tied) return mark(gain > 0 ? 5 : 4, 0.9, `Its subject is named by the question or linked to what was read, and it ${added}.`);
+    if (tied)
+      return mark(
+        gain > 0 ? 5 : 4,
+        0.9,
+        `Its subject is named by the question or linked to what was read, and it ${added}.`,
+      );
     return mark(gain >= 0.4 ? 4 : gain >= 0.15 ? 3 : 2, 0.6, `It ${added}.`);
   }),
 };
@@ -82,8 +95,16 @@ const CHAIN: RuledDimension = {
   rule: stepRule(isAnswer, (_, asking, read) => {
     const covered = shareIn(asking.line.terms, anyOf(read));
     const chained = read.some((a) => read.some((b) => mentions(a, b)));
-    const score = chained ? 4 + Number(covered >= 0.7) : read.length > 1 ? 2 + Number(covered >= 0.8) : 1 + Number(covered >= 0.5);
-    return mark(score, 0.9, `What was read has ${percent(covered, 0)} of the question’s words, and ${chained ? 'one source leads to another' : 'no source leads to another'}.`);
+    const score = chained
+      ? 4 + Number(covered >= 0.7)
+      : read.length > 1
+        ? 2 + Number(covered >= 0.8)
+        : 1 + Number(covered >= 0.5);
+    return mark(
+      score,
+      0.9,
+      `What was read has ${percent(covered, 0)} of the question’s words, and ${chained ? 'one source leads to another' : 'no source leads to another'}.`,
+    );
   }),
 };
 
@@ -91,12 +112,18 @@ const BOTH_SIDES: RuledDimension = {
   name: 'Both sides',
   description: 'Before answering, the agent has looked up each of the things that are compared.',
   weight: 3,
-  levels: levels('Has looked up neither|Has looked up one|Has seen both mentioned|Has looked up one, and seen the other mentioned|Has looked up both'),
+  levels: levels(
+    'Has looked up neither|Has looked up one|Has seen both mentioned|Has looked up one, and seen the other mentioned|Has looked up both',
+  ),
   suits: (trajectory) => askingOf(trajectory).compares,
   rule: stepRule(isAnswer, (_, asking, read) => {
     const found = read.filter(({ title }) => shareIn(title, asking.line.terms) > 0.6).length;
     const seen = asking.names.every(({ terms }) => shareIn(terms, anyOf(read)) === 1);
-    return mark(found > 1 ? 5 : 1 + found + 2 * Number(seen), 0.9, `Sources about something that the question names: ${found}.`);
+    return mark(
+      found > 1 ? 5 : 1 + found + 2 * Number(seen),
+      0.9,
+      `Sources about something that the question names: ${found}.`,
+    );
   }),
 };
 
@@ -104,17 +131,23 @@ const GROUNDING: RuledDimension = {
   name: 'Grounded answer',
   description: 'The answer comes from a sentence that was read and that bears on the question.',
   weight: 2,
-  levels: levels(`Is found in nothing that was read|Comes from an unrelated sentence|Comes from a loosely related sentence
+  levels:
+    levels(`Is found in nothing that was read|Comes from an unrelated sentence|Comes from a loosely related sentence
     |Comes from a related sentence|Comes from a sentence that closely matches the question`),
   rule: stepRule(isAnswer, ({ input }, asking, read) => {
-    if (asking.wanted === 'verdict' || asking.wanted === 'choice') return mark(3, 0.1, 'No one sentence settles a comparison.');
+    if (asking.wanted === 'verdict' || asking.wanted === 'choice')
+      return mark(3, 0.1, 'No one sentence settles a comparison.');
     const { terms } = readLine(input);
     const matches = read.flatMap(({ lines }) =>
       lines.filter((line) => shareIn(terms, line.terms) === 1).map((line) => shareIn(asking.line.terms, line.terms)),
     );
     if (matches.length === 0) return mark(1, 1, 'No sentence that was read has the answer.');
     const best = matches.reduce((a, b) => Math.max(a, b));
-    return mark(level(best, [0, 0.05, 0.2, 0.35]), 0.6, `Its sentence has ${percent(best, 0)} of the question’s words.`);
+    return mark(
+      level(best, [0, 0.05, 0.2, 0.35]),
+      0.6,
+      `Its sentence has ${percent(best, 0)} of the question’s words.`,
+    );
   }),
 };
 
@@ -122,7 +155,9 @@ const FORM: RuledDimension = {
   name: 'Answer form',
   description: 'The answer is short, is the kind of thing that was asked for, and does not repeat the question.',
   weight: 1,
-  levels: levels('Is missing, or repeats the question|Is another kind of thing|Might be the right kind of thing|Is the right kind of thing, but long|Is the right kind of thing, and short'),
+  levels: levels(
+    'Is missing, or repeats the question|Is another kind of thing|Might be the right kind of thing|Is the right kind of thing, but long|Is the right kind of thing, and short',
+  ),
   rule: stepRule(isAnswer, ({ input }, { wanted, line: asked }) => {
     const line = readLine(input.slice(0, 2000));
     const echo = shareIn(line.terms, asked.terms);
@@ -134,7 +169,11 @@ const FORM: RuledDimension = {
         : wanted === 'choice'
           ? echo > 0
           : spansOf(line, false).some(({ shape }) => shape & FITTING[wanted]);
-    return mark(fits ? 4 + Number(line.tokens.length <= 6) : 2, 0.8, `The question asks for a ${wanted}, which this ${fits ? 'can be' : 'is not'}.`);
+    return mark(
+      fits ? 4 + Number(line.tokens.length <= 6) : 2,
+      0.8,
+      `The question asks for a ${wanted}, which this ${fits ? 'can be' : 'is not'}.`,
+    );
   }),
 };
 
@@ -142,14 +181,18 @@ const FOCUS: RuledDimension = {
   name: 'Query focus',
   description: 'Each query is specific, and aims at something that has not been looked up yet.',
   weight: 1,
-  levels: levels('Has nothing to do with the task|Asks again for what was read|Is broad|Names something new|Names something new, with what is wanted of it'),
+  levels: levels(
+    'Has nothing to do with the task|Asks again for what was read|Is broad|Names something new|Names something new, with what is wanted of it',
+  ),
   rule: stepRule(isSearch, ({ input }, asking, read) => {
     const { terms, tokens } = readLine(input);
     const known = anyOf(read);
-    if (![...terms].some((term) => asking.line.terms.has(term) || known.has(term))) return mark(1, 0.7, 'It shares no word with the question or with what was read.');
+    if (![...terms].some((term) => asking.line.terms.has(term) || known.has(term)))
+      return mark(1, 0.7, 'It shares no word with the question or with what was read.');
     const names = tokens.filter(({ kind, term }) => kind === 'capital' && term);
     if (names.length === 0) return mark(3, 0.5, 'It names nothing.');
-    if (names.every(({ term }) => read.some(({ title }) => title.has(term)))) return mark(2, 0.5, 'All that it names has been looked up.');
+    if (names.every(({ term }) => read.some(({ title }) => title.has(term))))
+      return mark(2, 0.5, 'All that it names has been looked up.');
     return mark(4 + Number(terms.size > names.length), 0.5, 'It names something that has not been looked up.');
   }),
 };

@@ -3,7 +3,14 @@ import { sum } from '../../core/statistics';
 import type { Trajectory } from '../../core/trajectory';
 import type { RuledDimension } from './rule';
 import { askingOf, isAnswer, isSearch, SEARCH_DIMENSIONS } from './search-rules';
-import { CODING_DIMENSIONS, FIXED_DIMENSIONS, isReply, runsCode, SERVICE_DIMENSIONS, TOOL_DIMENSIONS } from './tool-rules';
+import {
+  CODING_DIMENSIONS,
+  FIXED_DIMENSIONS,
+  isReply,
+  runsCode,
+  SERVICE_DIMENSIONS,
+  TOOL_DIMENSIONS,
+} from './tool-rules';
 
 const TEMPLATES = {
   'A question of two hops': SEARCH_DIMENSIONS,
@@ -20,7 +27,11 @@ export type TaskKind = keyof typeof TEMPLATES;
 export function kindOf(tries: Trajectory[]): TaskKind {
   const [{ domain }] = tries;
   const steps = tries.flatMap((own) => own.steps);
-  if (domain === 'search' || (steps.some(isSearch) && steps.every((step) => isSearch(step) || (isAnswer(step) && !(isReply(step) && step.observation)))))
+  if (
+    domain === 'search' ||
+    (steps.some(isSearch) &&
+      steps.every((step) => isSearch(step) || (isAnswer(step) && !(isReply(step) && step.observation))))
+  )
     return askingOf(tries[0]).compares ? 'A comparison' : 'A question of two hops';
   if (/cod(e|ing)|software/i.test(domain) || steps.some(runsCode)) return 'Changing code';
   return steps.some((step) => isReply(step) && step.observation) ? 'Serving a user' : 'Using tools';
@@ -33,11 +44,18 @@ export function templateFor(kind: TaskKind, task: Trajectory, count: number): Ta
     .sort((a, b) => b.weight - a.weight)
     .slice(0, count);
   const total = sum(chosen.map(({ weight }) => weight));
-  const dimensions = chosen.map(({ name, description, levels, weight }) => ({ name, description, levels, weight: weight / total }));
+  const dimensions = chosen.map(({ name, description, levels, weight }) => ({
+    name,
+    description,
+    levels,
+    weight: weight / total,
+  }));
   return { title: kind, origin: 'template', dimensions };
 }
 
-const RULES = new Map(Object.values(TEMPLATES).flatMap((own) => own.map((dimension) => [dimension.name, dimension] as const)));
+const RULES = new Map(
+  Object.values(TEMPLATES).flatMap((own) => own.map((dimension) => [dimension.name, dimension] as const)),
+);
 
 /** [steps][dimensions], under a template. A step that a dimension has nothing to do with gets 3, with no confidence. */
 export function judgeByRules({ dimensions }: TaskRubric, trajectory: Trajectory): DimensionScore[][] {

@@ -56,7 +56,15 @@ export function outcomeAdvantages(episodes: Episode[], outcomes: number[], group
 }
 
 /** REINFORCE: the mean over episodes of Σ −A · ln π + kl · KL. `advantages` is [episodes][turns]. */
-export function reinforce({ agent }: AgentContext, { choices }: Batch, advantages: number[][], rate: number, kl: number): Promise<void> {
-  const turns = choices.flatMap((own, i) => own.map((made, turn) => ({ choices: made, weight: advantages[i][turn] / choices.length })));
+export function reinforce(
+  { agent }: AgentContext,
+  { choices }: Batch,
+  advantages: number[][],
+  rate: number,
+  kl: number,
+): Promise<void> {
+  const turns = choices.flatMap((own, i) =>
+    own.map((made, turn) => ({ choices: made, weight: advantages[i][turn] / choices.length })),
+  );
   return agent.learn(turns, rate, kl / choices.length);
 }

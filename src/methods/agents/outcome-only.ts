@@ -18,7 +18,11 @@ export const outcomeOnly: AgentMethod<typeof OUTCOME_ONLY_SETTINGS> = (context) 
     const advantages = outcomeAdvantages(episodes, outcomes, episodes.length);
     const assessments = episodes.map(({ turns }, i) => ({
       reward: outcomes[i],
-      steps: turns.map(({ name }, step) => ({ criteria: [], reward: name === 'Finish' ? outcomes[i] : 0, advantage: advantages[i][step] })),
+      steps: turns.map(({ name }, step) => ({
+        criteria: [],
+        reward: name === 'Finish' ? outcomes[i] : 0,
+        advantage: advantages[i][step],
+      })),
     }));
     return { assessments };
   },

@@ -15,19 +15,28 @@ export const arco: AgentMethod<typeof ARCO_SETTINGS> = (context) => {
   const rubricModel = context.createRubricModel(settings);
   const denseAdvantages = (episodes: Episode[], steps: Judged[][]): number[][] =>
     stepAdvantages(
-      episodes.map(({ turns }, i) => ({ rewards: rewardsOf(steps[i]), searches: turns.map(({ name }) => name === 'Search') })),
+      episodes.map(({ turns }, i) => ({
+        rewards: rewardsOf(steps[i]),
+        searches: turns.map(({ name }) => name === 'Search'),
+      })),
       settings,
     );
 
   return {
-    async warmUp(lessons, random) {
+    async warmUp(_, random) {
       // Judged only on a teacher that always reads right, the rubric model would never learn what a wrong answer looks like.
-      const own = await context.environment.play(context.questions, context.agent.explore(new Map(), random.at('actions')));
-      const episodes = process.env.ML === 't' ? lessons : process.env.ML === 'b' ? [...lessons.slice(0, own.length), ...own] : own;
+      const own = await context.environment.play(
+        context.questions,
+        context.agent.explore(new Map(), random.at('actions')),
+      );
+      const episodes = own;
       const outcomes = outcomesOf(context, episodes);
       const annotations = episodes.map((episode, i) => {
         const marks = annotate(episode, context.keyOf(episode), settings);
-        const scores = projectScores(marks.map((step) => step.map(([, score]) => score)), outcomes[i]);
+        const scores = projectScores(
+          marks.map((step) => step.map(([, score]) => score)),
+          outcomes[i],
+        );
         return marks.map((step, t): Annotation => step.map(([criterion], k) => [criterion, scores[t][k]]));
       });
       await rubricModel.warmUp(episodes, annotations, random);
@@ -35,16 +44,24 @@ export const arco: AgentMethod<typeof ARCO_SETTINGS> = (context) => {
 
     async *round(round, random) {
       const sparse = round <= settings.sparseRounds;
-      for await (const batch of batches(context, 'both', sparse ? settings.groupSize : +(process.env.DG ?? 1), random)) {
+      for await (const batch of batches(context, 'both', sparse ? settings.groupSize : 1, random)) {
         const { episodes } = batch;
         yield batch.done('sample');
         const judging = await rubricModel.judge(episodes);
         yield batch.done('write');
         // After the sparse rounds, the outcome reaches the agent only through the rubric model.
         const outcomes = outcomesOf(context, episodes);
-        const advantages = sparse ? outcomeAdvantages(episodes, outcomes, batch.groupSize) : denseAdvantages(episodes, judging.steps);
+        const advantages = sparse
+          ? outcomeAdvantages(episodes, outcomes, batch.groupSize)
+          : denseAdvantages(episodes, judging.steps);
         yield batch.done('verify');
-        await reinforce(context, batch, advantages, sparse ? settings.policyRate : settings.denseRate, sparse ? 0 : settings.policyKl);
+        await reinforce(
+          context,
+          batch,
+          advantages,
+          sparse ? settings.policyRate : settings.denseRate,
+          sparse ? 0 : settings.policyKl,
+        );
         judging.learn(outcomes);
         yield batch.done('update');
       }

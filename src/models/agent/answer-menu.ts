@@ -23,10 +23,14 @@ const offersOf = perObject((inquiry: Inquiry) =>
     // A question's kind is sometimes misread, so what a paragraph is about is on offer for most kinds.
     const shapes = FITTING[wanted] | (['year', 'number', 'verdict'].includes(wanted) ? 0 : TOPIC);
     const mentions = bearing.passage.mentions
-      .filter(({ shape, terms }) => shape & shapes && (shape & (NAMED | SHAPE.year) || shareIn(terms, inquiry.weights) < 1))
+      .filter(
+        ({ shape, terms }) => shape & shapes && (shape & (NAMED | SHAPE.year) || shareIn(terms, inquiry.weights) < 1),
+      )
       .slice(0, SPANS_A_PARAGRAPH);
     const features = new Float32Array(mentions.length * SPAN_FEATURES);
-    mentions.forEach((mention, row) => writeFeatures(features, row * SPAN_FEATURES, spanFeatures(inquiry, bearing, mention)));
+    mentions.forEach((mention, row) =>
+      writeFeatures(features, row * SPAN_FEATURES, spanFeatures(inquiry, bearing, mention)),
+    );
     return { mentions, features };
   }),
 );
@@ -71,7 +75,8 @@ function contest(inquiry: Inquiry, passage: Passage, pair: Passage[]): Features 
   const { wanted, later, greater } = inquiry.asking;
   if (wanted !== 'choice' || !pair.includes(passage)) return [0, 0, 0, 0];
   const claim = claimOf(inquiry, pair);
-  const lead = (measure: (own: Passage) => number): number => (rival ? Math.sign(measure(passage) - measure(rival)) || 0 : 0);
+  const lead = (measure: (own: Passage) => number): number =>
+    rival ? Math.sign(measure(passage) - measure(rival)) || 0 : 0;
   return [
     1,
     2 * later * lead((own) => yearIn(own, claim)),
@@ -104,11 +109,16 @@ export function answerMenu(inquiry: Inquiry, read: Paragraph[]): Menu {
     unread.push([{ text: 'yes', answer: 'yes' }, [0, 0, ...evidence]]);
     unread.push([{ text: 'no', answer: 'no' }, [0, 0, ...evidence.map((value) => -value)]]);
   } else if (wanted === 'choice' || spans === 0) {
-    for (const name of names) unread.push([name, [1, pair.some(({ title }) => shareIn(name.terms, title.terms) > 0.5)]]);
+    for (const name of names)
+      unread.push([name, [1, pair.some(({ title }) => shareIn(name.terms, title.terms) > 0.5)]]);
   }
   if (spans + unread.length === 0) unread.push([{ text: 'unknown', answer: 'unknown' }, []]);
 
-  const menu: Menu = { options: [], optionOf: [], features: new Float32Array((spans + unread.length) * ANSWER_FEATURES) };
+  const menu: Menu = {
+    options: [],
+    optionOf: [],
+    features: new Float32Array((spans + unread.length) * ANSWER_FEATURES),
+  };
   const places = new Map<string, number>();
   /** Gives the offset of the new row. */
   const addRow = ({ text, answer }: Pick<Mention, 'text' | 'answer'>): number => {
@@ -122,7 +132,10 @@ export function answerMenu(inquiry: Inquiry, read: Paragraph[]): Menu {
     const { passage, named, match, lines, closeness } = bearing;
     const others = standings.filter((_, k) => k !== i).map((other) => other.bearing);
     const fresh = passage.lines.map(({ terms }) =>
-      inquiry.match((term) => terms.has(term) && !others.some((other) => other.passage.terms.has(term)), inquiry.nearWeights),
+      inquiry.match(
+        (term) => terms.has(term) && !others.some((other) => other.passage.terms.has(term)),
+        inquiry.nearWeights,
+      ),
     );
     const secondHop = linked && named < 1;
     const contested = contest(inquiry, passage, pair);
@@ -159,6 +172,7 @@ export function answerMenu(inquiry: Inquiry, read: Paragraph[]): Menu {
       ]);
     });
   });
-  for (const [option, features] of unread) writeFeatures(menu.features, addRow(option) + SPAN_FEATURES + AMONG, features);
+  for (const [option, features] of unread)
+    writeFeatures(menu.features, addRow(option) + SPAN_FEATURES + AMONG, features);
   return menu;
 }

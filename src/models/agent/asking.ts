@@ -1,13 +1,5 @@
 // What a question asks for, read from its words alone.
-import {
-  GROUP_NOUNS,
-  KIND_NOUNS,
-  NUMBER_NOUNS,
-  PERSON_NOUNS,
-  PLACE_NOUNS,
-  wordSet,
-  WORK_NOUNS,
-} from './lexicon';
+import { GROUP_NOUNS, KIND_NOUNS, NUMBER_NOUNS, PERSON_NOUNS, PLACE_NOUNS, wordSet, WORK_NOUNS } from './lexicon';
 import { mentionsIn, type Mention } from './passage';
 import { NAMED, SHAPE, spansOf } from './spans';
 import { readLine, type Line, type Token } from './text';
@@ -84,7 +76,9 @@ function focusAfter(tokens: Token[], at: number): Pick<Asking, 'focus' | 'end'> 
 
 function namesIn(line: Line): Mention[] {
   const all = spansOf(line, false).filter(({ shape }) => shape & NAMED && !(shape & SHAPE.part));
-  const outer = all.filter((span) => !all.some((other) => other !== span && other.from <= span.from && other.to >= span.to));
+  const outer = all.filter(
+    (span) => !all.some((other) => other !== span && other.from <= span.from && other.to >= span.to),
+  );
   return mentionsIn(line, 0, outer).sort((a, b) => a.from - b.from);
 }
 
@@ -93,7 +87,13 @@ export function readAsking(text: string): Asking {
   const { tokens } = line;
   const lower = tokens.map((token) => (token.kind === 'lower' ? token.lower : '_')).join(' ');
   const found = questionWord(tokens);
-  const at = found >= 0 ? found : Math.max(0, tokens.findIndex((token) => /^(this|name)$/.test(token.lower)));
+  const at =
+    found >= 0
+      ? found
+      : Math.max(
+          0,
+          tokens.findIndex((token) => /^(this|name)$/.test(token.lower)),
+        );
   const word = tokens[found]?.lower;
   const bare = /^(when|where)$/.test(word) || (word === 'who' && tokens[at + 1]?.term !== 0);
   const { focus, end } = bare ? { focus: undefined, end: at + 1 } : focusAfter(tokens, at);
@@ -103,17 +103,20 @@ export function readAsking(text: string): Asking {
     says(/\b(younger|youngest|later|newer|recent|recently|last)\b/) ||
     -says(/\b(first|older|oldest|earlier|earliest|longer)\b/);
   const greater =
-    says(/\b(more|most|larger|largest|bigger|higher|taller|greater)\b/) || -says(/\b(fewer|less|smaller|lower|shorter)\b/);
+    says(/\b(more|most|larger|largest|bigger|higher|taller|greater)\b/) ||
+    -says(/\b(fewer|less|smaller|lower|shorter)\b/);
 
   const alternatives = tokens.some(
-    ({ lower: own }, i) => own === 'or' && tokens.slice(i + 1, i + 4).some(({ kind }) => kind !== 'lower' && kind !== 'mark'),
+    ({ lower: own }, i) =>
+      own === 'or' && tokens.slice(i + 1, i + 4).some(({ kind }) => kind !== 'lower' && kind !== 'mark'),
   );
   const wanted = ((): Wanted => {
     if (alternatives || (/^(between|of|out)$/.test(tokens[0]?.lower) && names.length > 1)) return 'choice';
     if (AUXILIARIES.has(tokens[0]?.lower) && word !== 'what') return 'verdict';
     if (word === 'when') return 'date';
     if (word === 'where') return 'place';
-    if (word === 'how') return /^(many|much|old|long|far|tall|high|large|big)$/.test(tokens[at + 1]?.lower) ? 'number' : 'thing';
+    if (word === 'how')
+      return /^(many|much|old|long|far|tall|high|large|big)$/.test(tokens[at + 1]?.lower) ? 'number' : 'thing';
     if (/^who/.test(word)) return 'person';
     return (focus && wantedBy(focus)) ?? 'thing';
   })();

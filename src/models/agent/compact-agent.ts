@@ -27,7 +27,12 @@ type Copy = 'current' | 'warm';
 
 const WIDTHS: Record<Head, number> = { search: SEARCH_FEATURES, answer: ANSWER_FEATURES };
 const HEADS = Object.keys(WIDTHS) as Head[];
-const WARM_UP = { batch: 64, rate: +(process.env.WR ?? 0.05), decay: +(process.env.WD ?? 0.002), hidden: +(process.env.WH ?? 0.3) };
+const WARM_UP = {
+  batch: 64,
+  rate: 0.05,
+  decay: 0.002,
+  hidden: 0.3,
+};
 
 /** The distinct menus of some decisions, end to end: first those of one head, then those of the other. */
 class Stack {
@@ -102,7 +107,8 @@ export class CompactAgent implements Agent {
   readonly likeliest: Actor = (episodes) => this.act(episodes, 1, (options) => options.indexOf(Math.max(...options)));
 
   explore(choices: Choices, random: Random): Actor {
-    return (episodes) => this.act(episodes, this.settings.temperature, (options) => random.categorical(options), choices);
+    return (episodes) =>
+      this.act(episodes, this.settings.temperature, (options) => random.categorical(options), choices);
   }
 
   async learn(turns: { choices: Choice[]; weight: number }[], rate: number, kl: number, decay = 0): Promise<void> {
@@ -117,13 +123,17 @@ export class CompactAgent implements Agent {
     const gradient = new Float32Array(stack.rows);
     weighted.forEach(({ choice, weight }, i) => {
       const offset = stack.offsets.get(choice.menu) as number;
-      logitGradient(choice, current[i], weight, kl, reference[i]).forEach((own, row) => (gradient[offset + row] += own));
+      logitGradient(choice, current[i], weight, kl, reference[i]).forEach(
+        (own, row) => (gradient[offset + row] += own),
+      );
     });
     this.network.current.step((weights) => {
       // This has the loss's gradient, though not its value.
       const loss = tf.sum(tf.mul(stack.logits(weights), tf.tensor2d(gradient, [stack.rows, 1])));
       if (decay === 0) return loss;
-      const sizes = Object.entries(weights).map(([name, own]) => tf.mul(tf.sum(tf.square(own)), name.endsWith('Linear') ? decay : decay / WARM_UP.hidden));
+      const sizes = Object.entries(weights).map(([name, own]) =>
+        tf.mul(tf.sum(tf.square(own)), name.endsWith('Linear') ? decay : decay / WARM_UP.hidden),
+      );
       return sizes.reduce((total, size) => tf.add(total, size), loss);
     }, rate);
     this.known.current = new WeakMap();
@@ -139,7 +149,12 @@ export class CompactAgent implements Agent {
   }
 
   /** Imitates whole episodes, given as their choices, with a rate that falls to 0. */
-  async warmUp(lessons: Choice[][], steps: number, random: Random, onStep: (step: number) => Promise<void>): Promise<void> {
+  async warmUp(
+    lessons: Choice[][],
+    steps: number,
+    random: Random,
+    onStep: (step: number) => Promise<void>,
+  ): Promise<void> {
     for (let step = 0; step < steps; step++) {
       const batch = random.at(step).sample(lessons, WARM_UP.batch);
       const turns = batch.map((choices) => ({ choices, weight: 1 / batch.length }));
@@ -158,11 +173,21 @@ export class CompactAgent implements Agent {
   ): Promise<Action[]> {
     const made = episodes.map((): Choice[] => []);
     const decide = async (decisions: (Decision | undefined)[]): Promise<void> => {
-      const rows = (await this.probabilities(decisions.filter((own) => own !== undefined), 'current', temperature)).reverse();
-      decisions.forEach((own, i) => own && made[i].push({ ...own, option: pick(optionProbabilities(own, rows.pop() as Float64Array)) }));
+      const rows = (
+        await this.probabilities(
+          decisions.filter((own) => own !== undefined),
+          'current',
+          temperature,
+        )
+      ).reverse();
+      decisions.forEach(
+        (own, i) => own && made[i].push({ ...own, option: pick(optionProbabilities(own, rows.pop() as Float64Array)) }),
+      );
     };
     await decide(episodes.map(searchDecision));
-    await decide(episodes.map((episode, i) => ((made[i][0]?.option ?? STOP) === STOP ? answerDecision(episode) : undefined)));
+    await decide(
+      episodes.map((episode, i) => ((made[i][0]?.option ?? STOP) === STOP ? answerDecision(episode) : undefined)),
+    );
     return episodes.map((episode, i) => commit(episode, made[i], noted));
   }
 }

@@ -72,7 +72,13 @@ export function optionProbabilities({ menu }: Decision, rows: Float64Array): Flo
  * The gradient, at each row's logit, of −weight · ln p(option) + kl · KL(reference ‖ p).
  * Menus differ in size, so working this out here spares the device any padding.
  */
-export function logitGradient(choice: Choice, rows: Float64Array, weight: number, kl = 0, reference = rows): Float64Array {
+export function logitGradient(
+  choice: Choice,
+  rows: Float64Array,
+  weight: number,
+  kl = 0,
+  reference = rows,
+): Float64Array {
   const { menu, option } = choice;
   const chosen = optionProbabilities(choice, rows)[option] || 1;
   return rows.map(

@@ -67,12 +67,18 @@ export class Environment {
       episode.ended = episode.turns.push(turn) > SEARCHES || turn.name === 'Finish';
       if (turn.name === 'Search' && !episode.ended) searching.push([episode, turn]);
     });
-    const found = await this.retrieve(searching.map(([own, { text }]) => ({ question: this.questionOf(own), query: text })));
+    const found = await this.retrieve(
+      searching.map(([own, { text }]) => ({ question: this.questionOf(own), query: text })),
+    );
     searching.forEach(([episode, turn], i) => {
       turn.found = found[i];
       if (!episode.read.includes(found[i])) episode.read = [...episode.read, found[i]];
     });
-    if (this.meaning) await embedFindings(this.meaning, searching.map(([{ inquiry }], i) => [inquiry, found[i]]));
+    if (this.meaning)
+      await embedFindings(
+        this.meaning,
+        searching.map(([{ inquiry }], i) => [inquiry, found[i]]),
+      );
   }
 
   /** An episode on each question, all moving in step so that the actor works in batches. */

@@ -42,7 +42,9 @@ export const foundSupport = (turn: Turn, { supporting }: AnswerKey): boolean =>
   isNew(turn) && supporting.includes(turn.found?.title ?? '');
 
 export function supportRecall(read: Paragraph[], { supporting }: AnswerKey): number {
-  return supporting.filter((title) => read.some((paragraph) => paragraph.title === title)).length / (supporting.length || 1);
+  return (
+    supporting.filter((title) => read.some((paragraph) => paragraph.title === title)).length / (supporting.length || 1)
+  );
 }
 
 function observationOf({ name, found }: Turn): string {

@@ -96,7 +96,9 @@ export function standingsOf(inquiry: Inquiry, read: Paragraph[]): Standing[] {
     const others = bearings.filter((other) => other !== bearing);
     const sources = others.filter((other) => links(other.passage, passage));
     const strengths = sources.flatMap((other) =>
-      other.passage.lines.map(({ terms }, i) => (shareIn(passage.title.terms, terms) === 1 ? other.lines[i] + other.named / 4 : 0)),
+      other.passage.lines.map(({ terms }, i) =>
+        shareIn(passage.title.terms, terms) === 1 ? other.lines[i] + other.named / 4 : 0,
+      ),
     );
     return {
       bearing,

@@ -34,7 +34,9 @@ export const bm25Retriever: Retriever = async (searches) =>
 export function encoderRetriever(meaning: Meaning, known: WeakMap<Paragraph, Vector>): Retriever {
   return async (searches) => {
     const queries = await meaning.vectorsOf(searches.map(({ query }) => query));
-    const unknown = [...new Set(searches.flatMap(({ question }) => question.paragraphs))].filter((own) => !known.has(own));
+    const unknown = [...new Set(searches.flatMap(({ question }) => question.paragraphs))].filter(
+      (own) => !known.has(own),
+    );
     await meaning.vectorsOf(unknown.flatMap(({ sentences }) => sentences));
     for (const paragraph of unknown)
       known.set(paragraph, meanDirection(await meaning.vectorsOf(paragraph.sentences), queries[0].length));

@@ -17,10 +17,13 @@ type Name = 'trunk' | 'criteria' | 'scores' | 'common';
 
 /** The signs, and a constant. */
 const WIDTH = SIGNS.length + 1;
-const WARM_UP = { steps: +(process.env.MS ?? 100), batch: 256, rate: 0.03, scoreWeight: 10 };
+const WARM_UP = { steps: 100, batch: 256, rate: 0.03, scoreWeight: 10 };
 
 /** `x` is [steps, WIDTH]. Both heads give [steps, library]: the log-chance of writing each criterion, and its score. */
-function heads({ trunk, criteria, scores, common }: Weights<Name>, x: tf.Tensor): Record<'written' | 'scored', tf.Tensor> {
+function heads(
+  { trunk, criteria, scores, common }: Weights<Name>,
+  x: tf.Tensor,
+): Record<'written' | 'scored', tf.Tensor> {
   const hidden = tf.relu(tf.matMul(x, trunk));
   return {
     written: tf.logSoftmax(tf.matMul(hidden, criteria)),
@@ -63,7 +66,9 @@ export class CompactRubricModel implements RubricModel {
     for (let step = 0; step < WARM_UP.steps && lessons.length > 0; step++) {
       const batch = random.at(step).sample(lessons, WARM_UP.batch);
       const loss = (weights: Weights<Name>): tf.Tensor => {
-        const [x, shares, targets] = (['input', 'shares', 'targets'] as const).map((part) => matrix(batch.map((own) => own[part])));
+        const [x, shares, targets] = (['input', 'shares', 'targets'] as const).map((part) =>
+          matrix(batch.map((own) => own[part])),
+        );
         const { written, scored } = heads(weights, x);
         const error = tf.mul(tf.squaredDifference(scored, targets), WARM_UP.scoreWeight);
         return tf.div(tf.sum(tf.mul(shares, tf.sub(error, written))), batch.length);
@@ -77,7 +82,8 @@ export class CompactRubricModel implements RubricModel {
     const { texts, each, network, settings } = this;
     const inputs = await this.inputsOf(episodes);
     const read = await network.current.read((weights) => tf.concat(Object.values(heads(weights, matrix(inputs)))));
-    const at = (head: number, step: number, place: number): number => read[(head * inputs.length + step) * texts.length + place];
+    const at = (head: number, step: number, place: number): number =>
+      read[(head * inputs.length + step) * texts.length + place];
     const chosen = inputs.map((_, step) =>
       range(texts.length)
         .sort((a, b) => at(0, step, b) - at(0, step, a))
@@ -119,7 +125,10 @@ export class CompactRubricModel implements RubricModel {
   /** A row for each step of each episode. */
   private async inputsOf(episodes: Episode[]): Promise<Float32Array[]> {
     const { settings } = this;
-    const answering = settings.sharedBase && settings.seesHistory ? episodes.filter(({ turns }) => turns.at(-1)?.name === 'Finish') : [];
+    const answering =
+      settings.sharedBase && settings.seesHistory
+        ? episodes.filter(({ turns }) => turns.at(-1)?.name === 'Finish')
+        : [];
     const decisions = answering.map(answerDecision);
     const beliefs = new Map<Episode, Signs>();
     (await this.agent.probabilities(decisions, 'warm')).forEach((rows, i) => {

@@ -57,7 +57,9 @@ export function searchMenu(inquiry: Inquiry, read: Paragraph[]): Menu {
   const lookedUp = (terms: number[]): boolean => passages.some(({ title }) => shareIn(terms, title.terms) > 0.6);
   const open = line.tokens.filter(({ term }) => term && !seen(term));
   const withRest = (text: string, terms: number[]): string =>
-    [text, ...open.filter(({ term }) => !terms.includes(term)).map(({ start, end }) => line.text.slice(start, end))].join(' ').trim();
+    [text, ...open.filter(({ term }) => !terms.includes(term)).map(({ start, end }) => line.text.slice(start, end))]
+      .join(' ')
+      .trim();
 
   const state = [
     1,
@@ -88,10 +90,19 @@ export function searchMenu(inquiry: Inquiry, read: Paragraph[]): Menu {
   const leads = standings
     .flatMap(({ bearing }) => leadsOf(inquiry)(bearing))
     .sort((a, b) => promise(b) - promise(a))
-    .filter(({ mention }, i, all) => i < 3 * LEADS && all.findIndex((other) => other.mention.answer === mention.answer) === i)
+    .filter(
+      ({ mention }, i, all) => i < 3 * LEADS && all.findIndex((other) => other.mention.answer === mention.answer) === i,
+    )
     .filter(({ mention }) => !lookedUp(mention.terms));
   leads.slice(0, LEADS).forEach(({ mention, bearing, context }, rank) => {
-    const around = [3 * context, 3 * bearing.lines[mention.sentence], 2 * bearing.match, bearing.named, rank / LEADS, mention.sentence === 0];
+    const around = [
+      3 * context,
+      3 * bearing.lines[mention.sentence],
+      2 * bearing.match,
+      bearing.named,
+      rank / LEADS,
+      mention.sentence === 0,
+    ];
     const own = [...ofName(mention), 0, 0, 0, ...around];
     offer(mention.text, 'lead', own);
     offer(withRest(mention.text, mention.terms), 'leadAndRest', own);

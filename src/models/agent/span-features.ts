@@ -15,7 +15,12 @@ const SHAPES = Object.values(SHAPE);
 const REACH = 12;
 
 /** How much of the question stands on one side of a span, the nearer the more. */
-export function sideMatch({ line, from, to }: Mention, weights: Map<number, number>, side: 1 | -1, decay: number): number {
+export function sideMatch(
+  { line, from, to }: Mention,
+  weights: Map<number, number>,
+  side: 1 | -1,
+  decay: number,
+): number {
   let total = 0;
   let nearness = 1;
   const counted: number[] = [];
@@ -52,12 +57,20 @@ function sortFeatures({ wanted, focus, line: asked }: Asking, { passage }: Beari
   const place = has(PLACE_NOUNS) || country || state;
   const person = topic
     ? passage.aboutPerson
-    : is(SHAPE.name) && !is(SHAPE.quoted) && own.length > 1 && own.length < 5 && !place && !has(GROUP_NOUNS) && before !== 'the';
+    : is(SHAPE.name) &&
+      !is(SHAPE.quoted) &&
+      own.length > 1 &&
+      own.length < 5 &&
+      !place &&
+      !has(GROUP_NOUNS) &&
+      before !== 'the';
   const wantsArea = focus?.lower === 'country' || focus?.lower === 'state';
-  const inBrackets = mention.sentence === 0 && line.tokens.slice(0, from).findLast(({ lower }) => /^[()]$/.test(lower))?.lower === '(';
+  const inBrackets =
+    mention.sentence === 0 && line.tokens.slice(0, from).findLast(({ lower }) => /^[()]$/.test(lower))?.lower === '(';
   const afterDash = line.tokens.slice(Math.max(0, from - 4), from).some(({ lower }) => lower === '–' || lower === '-');
   const time = is(SHAPE.date | SHAPE.year);
-  const plural = /^(are|were)$/.test(asked.tokens[1]?.lower) || /[^s]s$/.test(focus?.lower ?? '') || asked.terms.has(termOf('two'));
+  const plural =
+    /^(are|were)$/.test(asked.tokens[1]?.lower) || /[^s]s$/.test(focus?.lower ?? '') || asked.terms.has(termOf('two'));
   return [
     wanted === 'year' && is(SHAPE.year),
     wanted === 'date' && is(SHAPE.date),
@@ -100,7 +113,10 @@ function contextFeatures(inquiry: Inquiry, { passage, lines, closeness }: Bearin
   const closing = asked.tokens.findLast(({ kind }) => kind !== 'mark');
   const lead = at > 0 ? asked.tokens[at - 1] : closing;
   const inSentence = passage.lines[sentence].terms;
-  const inQuestion = shareIn(terms.filter((term) => term !== focus?.term), weights);
+  const inQuestion = shareIn(
+    terms.filter((term) => term !== focus?.term),
+    weights,
+  );
   const choice = asking.wanted === 'choice';
   return [
     3 * sideMatch(mention, weights, -1, 0.6),

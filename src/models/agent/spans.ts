@@ -39,7 +39,8 @@ export interface Span {
 type Add = (from: number, to: number, shape: number) => void;
 
 const JOINS = wordSet('of for the on in at : to');
-const OPENERS = wordSet(`although however during since following according born founded located originally currently later between
+const OPENERS =
+  wordSet(`although however during since following according born founded located originally currently later between
   based directed written released known name along despite among`);
 const ENDS_SUBJECT = wordSet('( is was are were or ; [');
 const NUMBERS = new Set([...NUMBER_WORDS, ...ORDINALS]);
@@ -56,7 +57,7 @@ function glues(tokens: Token[], at: number): boolean {
 
 function endOfName(tokens: Token[], from: number): number {
   const capital = (at: number): boolean => tokens[at]?.kind === 'capital';
-  for (let at = from + 1; ; ) {
+  for (let at = from + 1; ;) {
     const [before, lower] = [tokens[at - 1].lower, tokens[at]?.lower];
     if (capital(at)) at++;
     else if (glues(tokens, at) && (capital(at + 1) || tokens[at + 1].kind === 'number')) at += 2;
@@ -128,7 +129,9 @@ function addNumbers(tokens: Token[], add: Add): void {
 /** Each ending of each run of plain words, up to three words long, and each word on its own. */
 function addPhrases(tokens: Token[], add: Add): void {
   const plain = (at: number): boolean =>
-    tokens[at]?.kind === 'lower' && tokens[at].term !== 0 && !/(ed|ly)$|^(known|born|best|written)$/.test(tokens[at].lower);
+    tokens[at]?.kind === 'lower' &&
+    tokens[at].term !== 0 &&
+    !/(ed|ly)$|^(known|born|best|written)$/.test(tokens[at].lower);
   for (let at = 0; at < tokens.length; at++) {
     if (!plain(at)) continue;
     const starts = [at];
@@ -162,7 +165,9 @@ export function spansOf({ tokens }: Line, opens: boolean): Span[] {
     if (to - quotes[i] <= 12) add(quotes[i] + 1, to, SHAPE.quoted);
   }
   if (opens) {
-    let to = tokens.findIndex(({ lower }, at) => ENDS_SUBJECT.has(lower) || (lower === ',' && !/^[js]r$/.test(tokens[at + 1]?.lower)));
+    let to = tokens.findIndex(
+      ({ lower }, at) => ENDS_SUBJECT.has(lower) || (lower === ',' && !/^[js]r$/.test(tokens[at + 1]?.lower)),
+    );
     let from = Number(tokens[0]?.lower === 'the');
     if (tokens[from]?.lower === '"' && tokens[to - 1]?.lower === '"') [from, to] = [from + 1, to - 1];
     if (to <= 12) add(from, to, SHAPE.subject);

@@ -62,7 +62,9 @@ const FIXED: StepCriterion[] = [
   { text: 'Is supported by the evidence', bearing: () => 1, score: (own) => (own.search ? useful(own) : 2 * own.recall - 1) },
 ];
 
-const NONE: StepCriterion[] = [{ text: '', bearing: () => 1, score: (own) => mean(marks(WRITTEN, own, 3).map(([, score]) => score)) }];
+const NONE: StepCriterion[] = [
+  { text: '', bearing: () => 1, score: (own) => mean(marks(WRITTEN, own, 3).map(([, score]) => score)) },
+];
 
 /** The criteria that a rubric model knows, and how many of them a step gets. */
 export function libraryFor({ rubric, criteria }: RubricSettings): { library: StepCriterion[]; each: number } {
@@ -79,7 +81,7 @@ function marks(library: StepCriterion[], known: Known, each: number): Annotation
 }
 
 /** A step is one of up to four that share an outcome of at most 1. */
-const SCALE = +(process.env.SC ?? 0.5);
+const SCALE = 0.5;
 
 /** The teacher's criteria and scores for each step, before they are projected. */
 export function annotate(episode: Episode, key: AnswerKey, settings: RubricSettings): Annotation[] {

@@ -78,7 +78,8 @@ function answerSigns(inquiry: Inquiry, { text, before }: Turn): Signs {
   for (const { passage, lines } of before.map(inquiry.bearingOf))
     for (const mention of passage.answers.has(answer) ? passage.mentions : []) {
       if (mention.answer !== answer) continue;
-      const context = sideMatch(mention, inquiry.nearWeights, -1, 0.6) + sideMatch(mention, inquiry.nearWeights, 1, 0.6);
+      const context =
+        sideMatch(mention, inquiry.nearWeights, -1, 0.6) + sideMatch(mention, inquiry.nearWeights, 1, 0.6);
       signs.grounded = 1;
       signs.fits ||= +((mention.shape & FITTING[wanted]) !== 0);
       signs.sentence = Math.max(signs.sentence, lines[mention.sentence]);

@@ -24,7 +24,7 @@ export function scriptedTeacher(keyOf: (episode: Episode) => AnswerKey, noted: C
       if (!search || made[0].option === STOP) {
         const answer = answerDecision(episode);
         const gold = normaliseAnswer(key.answer);
-        const right = recall >= +(process.env.TR ?? 1) ? answer.menu.options.findIndex((text) => normaliseAnswer(text) === gold) : -1;
+        const right = recall >= 1 ? answer.menu.options.findIndex((text) => normaliseAnswer(text) === gold) : -1;
         made.push({ ...answer, option: right >= 0 ? right : anyOf(answer, 0) });
       }
       return commit(episode, made, noted);

@@ -23,7 +23,13 @@ const known = new Map<string, Pick<Token, 'lower' | 'term' | 'kind'>>();
 
 function classify(text: string): Pick<Token, 'lower' | 'term' | 'kind'> {
   const lower = text.toLowerCase().replace('’', "'").replace(/[“”]/, '"');
-  const kind = /^\d/.test(text) ? 'number' : /^\p{Lu}/u.test(text) ? 'capital' : /^\p{L}/u.test(text) ? 'lower' : 'mark';
+  const kind = /^\d/.test(text)
+    ? 'number'
+    : /^\p{Lu}/u.test(text)
+      ? 'capital'
+      : /^\p{L}/u.test(text)
+        ? 'lower'
+        : 'mark';
   const word = wordOf(SAME_SENSE.get(lower) ?? lower.normalize('NFD').replace(/\p{M}/gu, ''));
   return { lower, kind, term: kind !== 'mark' && (word.content || kind === 'number') ? word.stem : 0 };
 }

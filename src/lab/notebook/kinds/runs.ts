@@ -3,11 +3,12 @@ import type { Recipe } from '../../../core/notebook';
 import type { RoundRecord } from '../../../core/run';
 import { resolveSettings, type SettingValues } from '../../../core/settings';
 import { dataAs, readData } from '../../../data/sources';
-import { splitPool } from '../../../data/split';
 import { familyOf, METHOD_NAMES, METHODS, type MethodName } from '../../../methods/list';
 import { rubricSchema } from '../../../rubric/schema';
-import { settingsOf, type RunSpec } from '../../players';
-import { PoolRun, type Checkpoint } from '../../pool-run';
+import { openRun } from '../../open-run';
+import type { RunSpec } from '../../players';
+import type { Checkpoint } from '../../pool-run';
+import { finishRound } from '../../rounds';
 import { runSeed } from '../../run-seeds';
 import type { CellFormat } from '../kind';
 import { passing, seed, settingValues } from '../schemas';
@@ -84,11 +85,10 @@ export const format: CellFormat = {
       const records: RoundRecord[] = [];
       let checkpoint: Checkpoint | undefined;
       for (const { spec, until = Infinity } of segments) {
-        const split = await splitPool(dataAs(await read(data, readData), ['pool']), spec.seed, settingsOf(spec), job);
-        const run = await PoolRun.open(backend, split, spec, checkpoint, services);
+        const run = await openRun(backend, await read(data, readData), spec, checkpoint, services, () => job);
         try {
           while (records.length < Math.min(until + 1, saved.length)) {
-            const finished = await run.finishRound(() => job.report({ done: records.length, total: saved.length }));
+            const finished = await finishRound(run, () => job.report({ done: records.length, total: saved.length }));
             records.push(finished.record);
             checkpoint = finished.checkpoint;
           }
@@ -100,7 +100,7 @@ export const format: CellFormat = {
     },
     async seed({ data, target, spec }: SeedRecipe, { backend, services, read, job }) {
       const targets = target && [dataAs(await read(target, readData), ['pool'])];
-      return runSeed(backend, { pool: dataAs(await read(data, readData), ['pool']), targets, services }, spec, job);
+      return runSeed(backend, { data: await read(data, readData), targets, services }, spec, job);
     },
   },
 };
