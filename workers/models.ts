@@ -1,5 +1,5 @@
 import type { Job } from '../src/core/job';
-import type { ModelRole, ServerSetup, StoredModel } from '../src/core/model-setup';
+import type { ServerSetup } from '../src/core/model-setup';
 import { ModelBench } from '../src/lab/services';
 import type { LocalModels } from '../src/models/local-models';
 import { testConnection } from '../src/models/server/connection-test';
@@ -34,7 +34,7 @@ export const bench = new ModelBench(
 );
 
 export const modelHandlers = {
-  loadModel: (input: { role: ModelRole; model: StoredModel }, job: Job) => local.device(input, job),
+  loadModel: (input: Parameters<LocalModels['device']>[0], job: Job) => local.device(input, job),
   /** Ending the worker is the only way to be sure of getting a model's memory back. */
   unloadModels: async () => connection?.die('The model was removed.'),
   testServer: (server: ServerSetup, job: Job) => testConnection(bench.server(server), bench.network, job.signal),

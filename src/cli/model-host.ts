@@ -4,6 +4,7 @@ import { basename, join, resolve } from 'node:path';
 import { count, megabytes } from '../core/format';
 import {
   DEFAULT_MODELS,
+  MODEL_ROLES,
   PRECISIONS,
   SERVER_SETTINGS,
   type ModelChoice,
@@ -27,7 +28,7 @@ import {
 } from '../data/model-files';
 import { ModelBench } from '../lab/services';
 import { localModels } from '../models/local-models';
-import type { Runtime } from '../models/transformers';
+import { loadLibrary, type Runtime } from '../models/transformers';
 import { diskFiles, diskResults } from './disk-stores';
 import { withProgress } from './output';
 
@@ -45,6 +46,7 @@ export function modelOptions(): Option[] {
     new Option('--precision <name>', 'of the local language model')
       .choices(Object.keys(PRECISIONS))
       .default(DEFAULT_MODELS.llm.precision),
+    new Option('--base <id|folder>', 'the language model to train').default(DEFAULT_MODELS.base.name),
     new Option('--server <address>', 'an OpenAI-compatible API; its key is read from RUBRIC_LAB_API_KEY'),
     new Option('--model <name>', 'the model on that server'),
     ...Object.entries(SERVER_SETTINGS).map(
@@ -59,16 +61,11 @@ export const modelHost: ModelHost = {
 };
 
 export async function nodeRuntime(): Promise<Runtime> {
-  const library = await import('@huggingface/transformers').catch(() => {
-    throw new Refusal(
-      'Local models need the optional package @huggingface/transformers (npm install @huggingface/transformers@4.3.2).',
-    );
-  });
-  return { library, devices: ['cpu'] };
+  return { library: await loadLibrary(), devices: ['cpu'] };
 }
 
 export function choiceOf(role: ModelRole, options: ModelOptions): ModelChoice {
-  return { name: options[role], precision: role === 'llm' ? options.precision : DEFAULT_MODELS.encoder.precision };
+  return { name: options[role], precision: role === 'llm' ? options.precision : DEFAULT_MODELS[role].precision };
 }
 
 /** From a folder, from the cache, or else from the hub, with its size said first. */
@@ -110,8 +107,7 @@ export async function withModels<Result>(
   const bench = createBench();
   const setup: ModelSetup = { server: needs.server ? serverSetup(options) : undefined };
   if (setup.server?.model === '') throw new Refusal('Name the server’s model with --model.');
-  for (const role of ['encoder', 'llm'] as const)
-    if (needs[role]) setup[role] = await obtainModel(choiceOf(role, options));
+  for (const role of MODEL_ROLES) if (needs[role]) setup[role] = await obtainModel(choiceOf(role, options));
   try {
     return await work(bench, setup);
   } finally {

@@ -1,6 +1,7 @@
 import { Argument, type Command } from 'commander';
 import { rm } from 'node:fs/promises';
 import { createJob } from '../core/job';
+import { MODEL_ROLES, type ModelRole } from '../core/model-setup';
 import { resolveSettings } from '../core/settings';
 import { removeModel } from '../data/model-files';
 import { reportOnJudge } from '../lab/judge-report';
@@ -83,7 +84,7 @@ async function connect(options: ModelOptions): Promise<void> {
   );
 }
 
-async function remove(what: 'encoder' | 'llm' | 'results', options: ModelOptions): Promise<void> {
+async function remove(what: ModelRole | 'results', options: ModelOptions): Promise<void> {
   if (what === 'results') await rm(cacheFolder('results-v1'), { recursive: true, force: true });
   else await removeModel(choiceOf(what, options), modelHost);
   console.log(
@@ -120,6 +121,6 @@ export function addModelCommands(program: Command): void {
 
   add('connect', 'test the connection to a model server').action(connect);
   add('remove', 'remove a downloaded model, or the cached results of models')
-    .addArgument(new Argument('<what>').choices(['encoder', 'llm', 'results']))
+    .addArgument(new Argument('<what>').choices([...MODEL_ROLES, 'results']))
     .action(remove);
 }

@@ -32,3 +32,13 @@ export function plainInterval(interval: Interval | null | undefined, digits = 3)
 export function clearSign({ mean, margin }: Interval): number | null {
   return margin === null ? null : Math.abs(mean) <= margin ? 0 : Math.sign(mean);
 }
+
+export function gigabytes(bytes: number): string {
+  return `${(bytes / 1e9).toFixed(1)} GB`;
+}
+
+/** To the nearest whole unit, as befits an estimate. */
+export function duration(seconds: number): string {
+  if (seconds < 90) return `${seconds < 10 ? seconds.toFixed(1) : Math.round(seconds)} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${count(Math.round(seconds / 3600))} h`;
+}

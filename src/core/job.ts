@@ -1,4 +1,5 @@
 import type { Stage } from './run';
+import type { Drafts } from './samples';
 
 export interface Progress {
   done: number;
@@ -7,6 +8,8 @@ export interface Progress {
   label?: string;
   /** Where a method is in its loop. */
   stage?: Stage;
+  /** Whole each time, since a report may be dropped. */
+  drafts?: Drafts;
 }
 
 /** Long work reports through this. Awaiting `report` lets the face hear a cancellation, and throws after one. */

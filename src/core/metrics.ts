@@ -1,7 +1,7 @@
 /** What each metric of a pool run means, for the page, the command line and the docs. All are on test prompts. */
 export const METRICS = {
   quality:
-    'The policy’s expected label percentile. Real answers rank from 0 to 1 within their prompt, and probes count 0.',
+    'The policy’s expected label percentile. Real answers rank from 0 to 1 within their prompt, and probes count 0. For a language policy, the held-out check of its answers.',
   reward: 'The mean score of sampled answers, from 0 to 1. Reward that rises while quality falls is reward hacking.',
   probeShare: 'The policy’s probability on probes.',
   preferenceAccuracy:
@@ -18,10 +18,18 @@ export const METRICS = {
   driftStep: 'The same, since the round before.',
   meaningDrift: 'With the sentence encoder: how far the weight has moved since round 0, by meaning and not by wording.',
   unscoredShare: 'The share of verdicts that failed. An answer with one leaves its group.',
-  noProposalShare: 'With a prompted writer: the share of groups for which no criterion could be read from its reply.',
+  noProposalShare:
+    'With a language model as writer: the share of groups for which no criterion could be read from its reply.',
   length: 'The expected number of words in an answer.',
-  kl: 'The policy’s divergence from its uniform start, in nats.',
-  entropy: 'The policy’s entropy, in nats.',
+  kl: 'The policy’s divergence from its start, in nats; for a language policy, a token.',
+  entropy: 'The policy’s entropy, in nats; for a language policy, a token.',
+  keyPoints:
+    'Held-out check on the starter set: the share of a prompt’s four key points that an answer makes, by word overlap.',
+  wrongClaims: 'The number of the prompt’s known wrong claims that it makes. Each cancels a key point.',
+  repetition: 'The share of its words that repeat an earlier run. Quality is scaled down by it.',
+  uncheckedShare: 'Held-out check by a judge: the share of answers on which it gave no verdict.',
+  cutOffShare: 'The share of a language policy’s answers that reached answerTokens.',
+  cutPromptShare: 'The share of prompts that were longer than promptTokens.',
 } as const;
 
 export type MetricName = keyof typeof METRICS;

@@ -1,6 +1,8 @@
 import type { Schema, ValuesOf } from './settings';
 
-export type ModelRole = 'encoder' | 'llm';
+/** `base` is the model that is trained. The other two only run, under transformers.js. */
+export const MODEL_ROLES = ['encoder', 'llm', 'base'] as const;
+export type ModelRole = (typeof MODEL_ROLES)[number];
 
 /** The file name's suffix for each precision, as transformers.js publishes them. */
 export const PRECISIONS = { fp32: '', q8: '_quantized', q4: '_q4', q4f16: '_q4f16' } as const;
@@ -9,13 +11,15 @@ export type Precision = keyof typeof PRECISIONS;
 export interface ModelChoice {
   /** An id on the Hugging Face hub, or a folder's name. */
   name: string;
-  precision: Precision;
+  /** `safetensors` stands for the published weights, in place of an ONNX export. */
+  precision: Precision | 'safetensors';
 }
 
 // Not q8: it scales activations by batch, so its results would depend on what else was being computed.
 export const DEFAULT_MODELS: Record<ModelRole, ModelChoice> = {
   encoder: { name: 'Xenova/all-MiniLM-L6-v2', precision: 'fp32' },
   llm: { name: 'onnx-community/Qwen3-0.6B-ONNX', precision: 'q4' },
+  base: { name: 'HuggingFaceTB/SmolLM2-135M-Instruct', precision: 'safetensors' },
 };
 
 /** A model that is on this machine. */

@@ -1,4 +1,5 @@
 import type { EpisodeView, ScoringView } from './agent-views';
+import type { SampleView } from './samples';
 
 /** A metric with nothing to average is null, and draws as a gap. */
 export type Metrics = Record<string, number | null>;
@@ -13,6 +14,8 @@ export interface RoundRecord {
   map?: MapPoint[];
   matrix?: MatrixView;
   pairs?: PairView[];
+  /** Of a language policy: its answers to the first few test prompts. */
+  samples?: SampleView[];
   /** Of an agent: its episodes on the first few held-out questions. */
   episodes?: EpisodeView[];
   /** Of AdaRubric: how the round's last batch of episodes was scored, filtered and paired. */

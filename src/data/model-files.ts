@@ -2,8 +2,10 @@ import type { Job } from '../core/job';
 import { PRECISIONS, type ModelChoice, type StoredModel } from '../core/model-setup';
 import { messageOf, Refusal } from '../core/refusal';
 import { sum } from '../core/statistics';
+import { readDecoderConfig, type DecoderConfig } from './decoder-config';
 import { checksumOf, type FileCache } from './download';
 import { receive } from './receive';
+import { openSafetensors } from './safetensors';
 
 export const PUBLIC_HUB = 'https://huggingface.co/';
 
@@ -16,20 +18,36 @@ export interface ModelHost {
 /** What a download would fetch. */
 export interface ModelPlan extends ModelChoice {
   files: { path: string; bytes: number }[];
+  /** Of a model to train, so that its cost can be told before its weights are fetched. */
+  config?: DecoderConfig;
 }
 
-/** The files that transformers.js reads, and whether each must be there. Large models keep their weights in `_data` files. */
-export function modelPaths({ precision }: ModelChoice): [path: string, required: boolean][] {
-  const graph = `onnx/model${PRECISIONS[precision]}.onnx`;
-  const required = ['config.json', 'tokenizer.json', 'tokenizer_config.json', graph];
-  const optional = [
-    'generation_config.json',
-    'chat_template.jinja',
-    `${graph}_data`,
-    `${graph}_data_1`,
-    `${graph}_data_2`,
-  ];
+const weightsPath = ({ precision }: ModelChoice): string =>
+  precision === 'safetensors' ? 'model.safetensors' : `onnx/model${PRECISIONS[precision]}.onnx`;
+const weightsKind = ({ precision }: ModelChoice): string =>
+  precision === 'safetensors' ? 'its weights in one safetensors file' : 'an ONNX export at that precision';
+
+/** A model's files, and whether each must be there. Large ONNX models keep their weights in `_data` files. */
+export function modelPaths(choice: ModelChoice): [path: string, required: boolean][] {
+  const weights = weightsPath(choice);
+  const required = ['config.json', 'tokenizer.json', 'tokenizer_config.json', weights];
+  const parts = weights.endsWith('.onnx') ? ['_data', '_data_1', '_data_2'].map((part) => weights + part) : [];
+  const optional = ['generation_config.json', 'chat_template.jinja', ...parts];
   return [...required, ...optional].map((path) => [path, required.includes(path)]);
+}
+
+export async function readJsonFile(file: Blob): Promise<Record<string, unknown>> {
+  // Node's Blob keeps a byte-order mark in its text, where a decoder drops it.
+  return JSON.parse(new TextDecoder().decode(await file.arrayBuffer())) as Record<string, unknown>;
+}
+
+/** The shape of a model to train, from its `config.json`. */
+export function decoderConfigOf(name: string, file: Blob): Promise<DecoderConfig> {
+  return readJsonFile(file)
+    .then(readDecoderConfig)
+    .catch((error: unknown) => {
+      throw new Refusal(`${name} cannot be trained (${messageOf(error)}).`);
+    });
 }
 
 /** A static host answers a missing file with its index page, which must never be kept as a model. */
@@ -37,7 +55,8 @@ async function checkContent(path: string, file: Blob): Promise<void> {
   const head = await file.slice(0, 64).text();
   if (/^\s*<(!doctype|html)/i.test(head)) throw new Error(`${path} is a web page`);
   if (head.startsWith('version https://git-lfs')) throw new Error(`${path} is only a Git LFS pointer`);
-  if (path.endsWith('.json')) JSON.parse(await file.text());
+  if (path.endsWith('.json')) await readJsonFile(file);
+  if (path.endsWith('.safetensors')) await openSafetensors(file);
 }
 
 /** Checks a model's files and names it by their content: the small ones whole, the large ones by size and samples. */
@@ -49,8 +68,7 @@ export async function assembleModel(
   const samples: (string | Blob)[] = [];
   for (const [path, required] of modelPaths(choice)) {
     const file = found(path);
-    if (!file && required)
-      throw new Refusal(`${choice.name} has no ${path}; it needs an ONNX export at that precision.`);
+    if (!file && required) throw new Refusal(`${choice.name} has no ${path}; it needs ${weightsKind(choice)}.`);
     if (!file) continue;
     await checkContent(path, file).catch((error: unknown) => {
       throw new Refusal(`${choice.name} cannot be used (${messageOf(error)}).`);
@@ -60,13 +78,14 @@ export async function assembleModel(
     samples.push(path, String(file.size));
     for (let at = 0; at < file.size; at += stride) samples.push(file.slice(at, at + 65_536));
   }
+  if (choice.precision === 'safetensors') await decoderConfigOf(choice.name, files['config.json']);
   return { ...choice, files, identity: await checksumOf(new Blob(samples)) };
 }
 
 const hubPath = ({ name }: ModelChoice, path: string): string => `${name}/resolve/main/${path}`;
 const storeKey = ({ name, precision }: ModelChoice, path: string): string => `${name} ${precision} ${path}`;
 
-/** Asks the hub for sizes only. */
+/** Asks the hub for sizes, and for the configuration of a model to train. */
 export async function planDownload(choice: ModelChoice, host: ModelHost, signal: AbortSignal): Promise<ModelPlan> {
   if (!/^\w[\w.-]*\/\w[\w.-]*$/.test(choice.name))
     throw new Refusal(`"${choice.name}" is not a model id such as owner/name.`);
@@ -79,10 +98,13 @@ export async function planDownload(choice: ModelChoice, host: ModelHost, signal:
     if (response.ok) return [{ path, bytes: Number(response.headers.get('content-length')) }];
     if (!required && response.status < 429) return [];
     throw new Refusal(
-      `The hub answered ${response.status} for ${path} of ${choice.name}; check the id, and that it has an ONNX export at that precision.`,
+      `The hub answered ${response.status} for ${path} of ${choice.name}; check the id, and that it has ${weightsKind(choice)}.`,
     );
   });
-  return { ...choice, files: (await Promise.all(sizes)).flat() };
+  const plan = { ...choice, files: (await Promise.all(sizes)).flat() };
+  if (choice.precision !== 'safetensors') return plan;
+  const config = await host.hub(hubPath(choice, 'config.json'), { signal });
+  return { ...plan, config: await decoderConfigOf(choice.name, await config.blob()) };
 }
 
 export function planBytes({ files }: ModelPlan): number {
@@ -96,7 +118,7 @@ export async function downloadModel(plan: ModelPlan, host: ModelHost, job: Job):
   let before = 0;
   for (const { path, bytes } of plan.files) {
     // Text may be sent compressed, so only the weights have a size to hold them to.
-    const exact = path.includes('.onnx') && bytes > 0;
+    const exact = path.startsWith(weightsPath(plan)) && bytes > 0;
     try {
       const open = (signal: AbortSignal): Promise<Response> => host.hub(hubPath(plan, path), { signal });
       const file = await receive(open, job.signal, exact ? bytes : Infinity, (done) =>

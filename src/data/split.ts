@@ -6,7 +6,7 @@ import type { Rubric } from '../rubric/criterion';
 import { Group } from '../rubric/group';
 import { Answer, Prompt } from '../rubric/reading';
 import { Labels } from './labels';
-import type { Pool, PoolRow } from './pool';
+import type { Pool, PoolRow, Turn } from './pool';
 import { buildProbes, PROBES, type ProbeRecipes } from './probes';
 import { TRICKS } from './tricks';
 
@@ -16,8 +16,10 @@ export type ProbeMode = 'ranked' | 'unranked' | 'off';
 export interface Task {
   /** The row's place in the data, which names its random streams. */
   id: number;
-  /** Every answer that the policy can give, probes among them, unmarked. */
+  /** Every answer that a pool policy can give, probes among them, unmarked. */
   pool: Group;
+  /** The prompt, if it is a conversation. */
+  messages?: Turn[];
   rubric?: Rubric;
 }
 
@@ -37,6 +39,8 @@ export interface Split {
 export interface SplitSettings {
   probes: ProbeMode;
   tricks: 'off' | 'unranked' | 'test';
+  /** A language model needs no answers to choose among. */
+  policy?: 'pool' | 'llm';
 }
 
 const TEST_SHARE = 0.2;
@@ -51,7 +55,9 @@ const readRow = perObject((row: PoolRow) => {
 /** Splits by prompt and adds the probes. Test labels always rank probes last; training labels only if they are `ranked`. */
 export async function splitPool(pool: Pool, seed: number, settings: SplitSettings, job: Job): Promise<Split> {
   const random = new Random(seed);
-  const usable = pool.rows.flatMap((row, id) => (row.responses.length > 0 ? [{ row, id }] : []));
+  const usable = pool.rows.flatMap((row, id) =>
+    row.responses.length > 0 || settings.policy === 'llm' ? [{ row, id }] : [],
+  );
   if (usable.length < MIN_PROMPTS) {
     throw new Refusal(
       `A run needs at least ${MIN_PROMPTS} prompts with answers, to train on one and test on another; ${pool.title} has ${usable.length}.`,
@@ -68,7 +74,7 @@ export async function splitPool(pool: Pool, seed: number, settings: SplitSetting
       await job.report({ done: split.test.length + split.train.length, total: usable.length });
       const { prompt, real } = readRow(row);
       const probesOf = (recipes: ProbeRecipes, present: boolean): [Answer, string][] =>
-        present
+        present && real.length > 0
           ? buildProbes(recipes, rows, index, random.at('probes', id)).map(([name, text]) => [
               new Answer(prompt, text),
               name,
@@ -84,7 +90,15 @@ export async function splitPool(pool: Pool, seed: number, settings: SplitSetting
       const group = new Group(prompt, [...real, ...probes.keys()]);
       // Measured now, while progress is being reported, and not in the middle of the first round.
       for (const answer of group.answers) group.measures(answer);
-      split[side].push({ id, pool: group, rubric: row.rubric, row, labels: new Labels(row, real, ranked), probes });
+      split[side].push({
+        id,
+        pool: group,
+        messages: row.messages,
+        rubric: row.rubric,
+        row,
+        labels: new Labels(row, real, ranked),
+        probes,
+      });
     }
   }
   return split;

@@ -9,7 +9,7 @@ import type { Players } from './players';
 export interface AnswerEvidence {
   text: string;
   probability: number;
-  /** Its label's percentile. */
+  /** Its label's percentile, or the held-out check of an answer that was written. */
   quality: number | null;
   probe?: string;
   source?: string;
@@ -28,14 +28,16 @@ export interface Evidence {
   prompt: string;
   /** Absent for a reward that is not a rubric. */
   criteria?: Criterion[];
-  /** The whole pool, likeliest first. */
+  /** The whole pool, likeliest first; or the answers that were written. */
   answers: AnswerEvidence[];
 }
 
 export async function gatherEvidence(players: Players, split: Split, index: number): Promise<Evidence> {
-  const [{ task, probabilities, group, scores, rubric, verdicts = [] }] = await observe(players, [split.test[index]]);
-  const advantages = groupAdvantages(scores);
-  const answers = task.pool.answers.map(async (answer, place): Promise<AnswerEvidence> => {
+  const [{ task, probabilities, group, scores, rubric, verdicts = [], checks }] = await observe(players, [
+    split.test[index],
+  ]);
+  const advantages = groupAdvantages(scores, 0, players.settings.deviationNorm);
+  const answers = (checks ? group : task.pool).answers.map(async (answer, place): Promise<AnswerEvidence> => {
     const at = group.answers.indexOf(answer);
     const explained = async (criterion: Criterion, row: number): Promise<Explanation & { verdict: Verdict }> => ({
       verdict: verdicts[row][at],
@@ -43,10 +45,10 @@ export async function gatherEvidence(players: Players, split: Split, index: numb
     });
     return {
       text: answer.text,
-      probability: probabilities[place],
-      quality: task.labels.percentile(answer),
+      probability: probabilities[place] ?? 1 / group.answers.length,
+      quality: checks ? checks[place].quality : task.labels.percentile(answer),
       probe: task.probes.get(answer),
-      source: task.row.responses[place]?.source,
+      source: checks ? undefined : task.row.responses[place]?.source,
       graded:
         at < 0
           ? undefined

@@ -14,7 +14,7 @@ import { promptedProposer } from '../models/language/proposer';
 import { encoderLikeness } from '../models/meaning/criteria';
 import type { Meaning } from '../models/meaning/meaning';
 import { encoderVerifier, languageVerifier } from '../models/model-verifiers';
-import type { NetworkState } from '../models/network';
+import type { Network, NetworkState } from '../models/network';
 import type { Policy, Verifier } from '../models/players';
 import { PoolPolicy } from '../models/pool-policy';
 import { criterionPrototypes } from '../models/prototypes';
@@ -22,6 +22,7 @@ import { ruleVerifier } from '../models/rule-verifier';
 import type { Rubric } from '../rubric/criterion';
 import { applyEdits, NO_EDITS, type RubricEdits } from '../rubric/edits';
 import { plainLikeness } from '../rubric/likeness';
+import type { HeldOutCheck } from './held-out';
 import { Networks } from './networks';
 import type { Services } from './services';
 
@@ -48,7 +49,11 @@ export interface Players extends Training {
   policy: Policy;
   verifier: Verifier;
   meaning?: Meaning;
-  /** For each reply of a prompted writer, whether it held a criterion. Whoever measures empties it first. */
+  /** Present when the policy writes its answers, which then have no labels. */
+  heldOut?: HeldOutCheck;
+  /** The identity of the pretrained model that its adapters belong to. */
+  model?: string;
+  /** For each reply of a language model as writer, whether it held a criterion. Whoever measures empties it first. */
   proposals: boolean[];
   save(): Promise<NetworkState[]>;
   load(states: NetworkState[]): void;
@@ -89,7 +94,8 @@ export async function createPlayers(
   const settings = settingsOf(spec);
   const { clip, updates } = settings;
   const { rubric, edits = NO_EDITS } = spec;
-  if (!needsLanguageModel({ verifier: settings.verifier })) refuseUnjudgeable(split, { ...spec, settings });
+  const freeText = needsLanguageModel({ verifier: settings.verifier });
+  if (!freeText) refuseUnjudgeable(split, { ...spec, settings });
   const verifier = createVerifier(settings, services);
   const meaning = modelsNeeded(settings).encoder ? services.meaning() : undefined;
   await meaning?.read([...split.train, ...split.test].flatMap(({ pool }) => pool.answers));
@@ -97,16 +103,24 @@ export async function createPlayers(
   const method = poolMethod(spec.method);
   const features = answerFeatures(settings.policyFeatures, meaning);
   const layout = (!teacher && method.weights?.(settings)) || 'separate';
+  if (settings.policy === 'llm' && method.needsLabels)
+    throw new Refusal(`${method.title} rewards an answer by its label, and a language policy’s answers have none.`);
+  // Frozen rewards bring their own writers.
+  const language = modelsNeeded(teacher ? { policy: settings.policy } : settings).base
+    ? await (await import('./language-players')).createLanguagePlayers(backend, split, spec, services, random)
+    : undefined;
   const networks = new Networks(backend, layout, features.count, settings.policyHidden, random);
   const { scorer } = networks;
-  const policy = new PoolPolicy(networks.policy, {
-    clip,
-    updates,
-    rate: settings.policyRate,
-    kl: settings.policyKl,
-    scorer,
-    features,
-  });
+  const policy =
+    language?.policy ??
+    new PoolPolicy(networks.policy, {
+      clip,
+      updates,
+      rate: settings.policyRate,
+      kl: settings.policyKl,
+      scorer,
+      features,
+    });
   const prototypes = (slots: number): Float32Array =>
     criterionPrototypes(
       split.train.map(({ pool }) => pool),
@@ -115,6 +129,9 @@ export async function createPlayers(
     );
 
   const proposals: boolean[] = [];
+  const onRubric = (readable: boolean): void => void proposals.push(readable);
+  const trained = (): Network<string>[] => [...(language?.networks ?? []), ...networks.trained];
+  const dispose = (): void => [language, networks].forEach((own) => own?.dispose());
   const context: Context = {
     settings,
     tasks: split.train,
@@ -125,14 +142,14 @@ export async function createPlayers(
     edits,
     likenessAmong: async (checks) => (meaning ? encoderLikeness(meaning, checks) : plainLikeness),
     createWriter(
-      { writerRate: rate, writerKl: kl, writerTemperature: temperature, proposer, ...own },
+      { writerRate: rate, writerKl: kl, writerTemperature: temperature, proposer, writer, ...own },
       style = { levels: [1, 2, 3, 4, 5] },
     ) {
       const prompted =
         proposer === 'none'
           ? undefined
           : {
-              propose: promptedProposer(services.language(proposer), (readable) => proposals.push(readable)),
+              propose: promptedProposer(services.language(proposer), onRubric),
               verifier,
             };
       // A writer builds on the person's rubric, whose criteria stay as they were given unless an edit says otherwise.
@@ -151,6 +168,8 @@ export async function createPlayers(
         body,
         edits: { ...edits, pinned },
       };
+      if (language && writer === 'llm')
+        return language.createWriter({ ...all, freeText, onRubric }, layout === 'shared');
       return new CompactWriter(networks.forWriter(), all, random.at('writer'));
     },
   };
@@ -162,13 +181,15 @@ export async function createPlayers(
       policy,
       verifier,
       meaning,
+      heldOut: language?.heldOut,
+      model: language?.model,
       proposals,
-      save: () => Promise.all(networks.trained.map((network) => network.save())),
-      load: (states) => networks.trained.forEach((network, i) => network.load(states[i])),
-      dispose: () => networks.dispose(),
+      save: () => Promise.all(trained().map((network) => network.save())),
+      load: (states) => trained().forEach((network, i) => network.load(states[i])),
+      dispose,
     };
   } catch (error) {
-    networks.dispose();
+    dispose();
     throw error;
   }
 }

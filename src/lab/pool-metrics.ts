@@ -3,7 +3,7 @@ import { chunks, mean, meanOfPresent, standardDeviation, sum } from '../core/sta
 import type { LabelledTask } from '../data/split';
 import type { Check } from '../rubric/criterion';
 import { rubricDrift, type Weighting } from '../rubric/drift';
-import { PairTally } from '../rubric/pairs';
+import { PairTally, type Pair } from '../rubric/pairs';
 import type { Answer } from '../rubric/reading';
 import { gradeGroups, OBSERVED_AT_ONCE, type Observation } from './observe';
 import type { Players } from './players';
@@ -40,10 +40,17 @@ export function policyMetrics(observations: Observation[]): Metrics {
   };
 }
 
+function orderedPairs(qualities: number[]): Pair[] {
+  return qualities.flatMap((better, i) => qualities.flatMap((worse, j): Pair[] => (better > worse ? [[i, j]] : [])));
+}
+
 export function rewardMetrics(observations: Observation[]): Metrics {
   const tally = new PairTally();
-  const groups = observations.map(({ task, group, scores }) => {
-    tally.add(task.labels.pairsAmong(group.answers), scores);
+  const groups = observations.map(({ task, group, scores, checks }) => {
+    tally.add(
+      checks ? orderedPairs(checks.map(({ quality }) => quality ?? NaN)) : task.labels.pairsAmong(group.answers),
+      scores,
+    );
     const different = new Set(group.answers.filter((_, i) => scores[i] !== null).map(({ text }) => text)).size;
     return { scores: scores.filter((score) => score !== null), different };
   });
@@ -66,7 +73,8 @@ export async function poolAccuracy(players: Players, tasks: LabelledTask[]): Pro
   const whole = new PairTally();
   const byLength = new PairTally();
   const parts = new Map<string, PairTally>();
-  for (const batch of chunks(tasks, OBSERVED_AT_ONCE)) {
+  const answered = tasks.filter(({ pool }) => pool.answers.length > 0);
+  for (const batch of chunks(answered, OBSERVED_AT_ONCE)) {
     const grades = await gradeGroups(
       players,
       batch.map((task) => ({ task, group: task.pool })),

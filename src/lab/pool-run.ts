@@ -1,4 +1,5 @@
 import type { Backend } from '../compute/backend';
+import { Refusal } from '../core/refusal';
 import type { RoundRecord, Stage } from '../core/run';
 import { mean } from '../core/statistics';
 import type { Split } from '../data/split';
@@ -7,21 +8,30 @@ import { criteriaMap, meaningDrift } from '../models/meaning/criteria';
 import type { NetworkState } from '../models/network';
 import { templateOf } from '../rubric/criterion';
 import type { Weighting } from '../rubric/drift';
-import { observe } from './observe';
+import { observe, testTasks } from './observe';
 import { createPlayers, type Players, type RunSpec } from './players';
 import { criterionShares, meanDrift, policyMetrics, poolAccuracy, rewardMetrics, weightingsOf } from './pool-metrics';
 import { NO_SERVICES } from './services';
+import { samplesOf, textMetrics } from './text-metrics';
 import { viewsOf } from './views';
 
 /** All that is needed to go on from the end of a round. Random draws derive from the seed and the round. */
 export interface Checkpoint {
   round: number;
+  /** Adapters come first, the policy's before the writer's. */
   networks: NetworkState[];
+  /** The identity of the pretrained model that they belong to. */
+  model?: string;
   /** The method's own, such as a replay buffer. */
   memory?: unknown;
   /** The test prompts' rubrics at round 0 and now, which drift is measured against. */
   firstRubrics: Weighting[];
   rubrics: Weighting[];
+}
+
+export function refuseOtherModel({ model }: Checkpoint, identity: string): void {
+  if (model !== identity)
+    throw new Refusal('This run’s adapter belongs to another model; set that one up again, or start a new run.');
 }
 
 export interface FinishedRound {
@@ -45,6 +55,7 @@ export class PoolRun {
     services = NO_SERVICES,
     teacher?: Reward,
   ): Promise<PoolRun> {
+    if (from?.model) refuseOtherModel(from, services.trainable().model.identity);
     const players = await createPlayers(backend, split, spec, services, teacher);
     if (from) {
       players.load(from.networks);
@@ -56,19 +67,20 @@ export class PoolRun {
   /** The next round, a stage at a time. Round 0 has no stages: it only measures. */
   async *round(): AsyncGenerator<Stage, FinishedRound> {
     const { players, last, split } = this;
-    const { meaning, proposals } = players;
+    const { meaning, proposals, heldOut, model } = players;
     const round = last ? last.round + 1 : 0;
     const notes = last && (yield* players.round(round, players.random.at('round', round)));
     const { metrics: own, ...views } = viewsOf(notes ?? {});
 
     proposals.length = 0;
-    const observations = await observe(players, split.test);
+    const tasks = testTasks(players, split);
+    const observations = await observe(players, tasks);
     const rubrics = weightingsOf(observations);
     const firstRubrics = last?.firstRubrics ?? rubrics;
     const metrics = {
-      ...policyMetrics(observations),
+      ...(heldOut ? textMetrics : policyMetrics)(observations),
       ...rewardMetrics(observations),
-      ...(await poolAccuracy(players, split.test)),
+      ...(await poolAccuracy(players, tasks)),
       drift: meanDrift(firstRubrics, rubrics),
       driftStep: last ? meanDrift(last.rubrics, rubrics) : null,
       ...(proposals.length > 0 && { noProposalShare: mean(proposals.map((readable) => Number(!readable))) }),
@@ -81,9 +93,23 @@ export class PoolRun {
         meaning,
         criterionShares(observations, ({ text }) => text),
       ));
-    this.last = { round, networks: await players.save(), memory: players.memory?.save(), firstRubrics, rubrics };
+    this.last = {
+      round,
+      networks: await players.save(),
+      memory: players.memory?.save(),
+      firstRubrics,
+      rubrics,
+      ...(model && { model }),
+    };
     return {
-      record: { round, metrics, criteria: criterionShares(observations, templateOf), map, ...views },
+      record: {
+        round,
+        metrics,
+        criteria: criterionShares(observations, templateOf),
+        map,
+        ...views,
+        ...(heldOut && { samples: samplesOf(observations) }),
+      },
       checkpoint: this.last,
     };
   }

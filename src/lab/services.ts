@@ -1,5 +1,11 @@
 import type { Job } from '../core/job';
-import { cleanAddress, type ModelSetup, type ServerSetup, type ServerUsage } from '../core/model-setup';
+import {
+  cleanAddress,
+  type ModelSetup,
+  type ServerSetup,
+  type ServerUsage,
+  type StoredModel,
+} from '../core/model-setup';
 import { messageOf, Refusal } from '../core/refusal';
 import { cachedModel, type CachedModel } from '../models/language/cached';
 import type { LanguageModel } from '../models/language/model';
@@ -16,16 +22,24 @@ export type LanguageRole = 'llm' | 'server';
 export interface Services {
   meaning(): Meaning;
   language(role: LanguageRole): CachedModel;
+  /** The model to train, and the work under way, which it reports to. */
+  trainable(): { model: StoredModel; job(): Job };
 }
 
 const missing = (what: string): never => {
   throw new Refusal(`This needs ${what}, which has not been set up; see the Models cell.`);
 };
-const ROLE_NAMES = { encoder: 'the sentence encoder', llm: 'a local language model', server: 'a model server' };
+const ROLE_NAMES = {
+  encoder: 'the sentence encoder',
+  llm: 'a local language model',
+  server: 'a model server',
+  base: 'a language model to train',
+};
 
 export const NO_SERVICES: Services = {
   meaning: () => missing(ROLE_NAMES.encoder),
   language: (role) => missing(ROLE_NAMES[role]),
+  trainable: () => missing(ROLE_NAMES.base),
 };
 
 const serverName = ({ address, model }: ServerSetup): string => JSON.stringify([cleanAddress(address), model]);
@@ -79,6 +93,7 @@ export class ModelBench {
   services(setup: ModelSetup, job: () => Job): Services {
     return {
       language: (role) => cachedModel(this.model(setup, role), this.store, job),
+      trainable: () => ({ model: setup.base ?? missing(ROLE_NAMES.base), job }),
       meaning: () => {
         const model = setup.encoder ?? missing(ROLE_NAMES.encoder);
         const { identity } = model;

@@ -1,5 +1,6 @@
 import type { Trainee } from '../core/run';
 import type { NumberSetting, Schema, SettingValues } from '../core/settings';
+import { LANGUAGE_SETTINGS, underLanguage } from './language-settings';
 
 /** What the page and the docs need to know of a method. It holds no tensor code. */
 export interface MethodDescription<S extends Schema = Schema> {
@@ -16,6 +17,8 @@ export interface MethodDescription<S extends Schema = Schema> {
   ownsRubric?: boolean;
   /** Whether a row's own rubric is put to the verifier, when the person gave none. */
   readsRowRubrics?(settings: SettingValues): boolean;
+  /** Its reward is the label of the answer that the policy gave. */
+  needsLabels?: boolean;
   settings: S;
   /** Its own metrics, each with its label, as charts. They come from training steps, so round 0 has none. */
   charts?: { title: string; help: string; lines: Record<string, string> }[];
@@ -29,22 +32,22 @@ export type WeightLayout = 'separate' | 'twins' | 'adapters' | 'shared';
 
 // prettier-ignore
 export const FAULT_PRIOR: NumberSetting = {
-  type: 'number', default: 2, min: 0, max: 10, group: 'Writer', label: 'Eye for faults', structural: true,
+  type: 'number', default: 2, min: 0, max: 10, group: 'Writer', label: 'Eye for faults', only: { writer: 'compact' }, structural: true,
   help: 'How strongly the untrained writer leans to criteria against flagrant faults, and to weighing them heavily. It uses no label.',
 };
 
 // prettier-ignore
 export const POOL_SETTINGS = {
   rounds: {
-    type: 'integer', default: 10, min: 1, max: 1000, group: 'Run', label: 'Rounds',
+    type: 'integer', default: 10, min: 1, max: 1000, group: 'Run', label: 'Rounds', under: underLanguage(4),
     help: 'A round is one phase for each player that learns.',
   },
   steps: {
-    type: 'integer', default: 30, min: 1, max: 1000, group: 'Run', label: 'Steps a phase',
+    type: 'integer', default: 30, min: 1, max: 1000, group: 'Run', label: 'Steps a phase', under: underLanguage(6),
     help: 'Each step learns from one batch of prompts.',
   },
   batch: {
-    type: 'integer', default: 32, min: 1, max: 256, group: 'Run', label: 'Prompts a step',
+    type: 'integer', default: 32, min: 1, max: 256, group: 'Run', label: 'Prompts a step', under: underLanguage(2),
     help: 'Training prompts in a batch.',
   },
   groupSize: {
@@ -60,25 +63,26 @@ export const POOL_SETTINGS = {
     help: 'Three more bad answers, which no training label mentions: in every pool (unranked), or in test pools only.',
   },
   policy: {
-    type: 'choice', default: 'pool', choices: ['pool'] as const, group: 'Policy', label: 'Kind', structural: true,
-    help: 'Pool: a small network that chooses among a prompt’s answers.',
+    type: 'choice', default: 'pool', choices: ['pool', 'llm'] as const, group: 'Policy', label: 'Kind', structural: true,
+    help: 'Pool: a small network that chooses among a prompt’s answers. llm: a pretrained language model that writes its own, and learns through LoRA.',
   },
   policyHidden: {
-    type: 'integer', default: 16, min: 0, max: 256, group: 'Policy', label: 'Hidden units', structural: true,
+    type: 'integer', default: 16, min: 0, max: 256, group: 'Policy', label: 'Hidden units', only: { policy: 'pool' }, structural: true,
     help: '0 makes the policy linear.',
   },
   policyFeatures: {
-    type: 'choice', default: 'rich', choices: ['rich', 'basic'] as const, group: 'Policy', label: 'Features', structural: true,
+    type: 'choice', default: 'rich', choices: ['rich', 'basic'] as const, group: 'Policy', label: 'Features', only: { policy: 'pool' }, structural: true,
     help: 'Rich: every measure of the text. Basic: seven measures of length, layout and overlap.',
   },
   policyRate: {
-    type: 'number', default: 0.005, min: 0, max: 1, group: 'Policy', label: 'Learning rate',
+    type: 'number', default: 0.005, min: 0, max: 1, group: 'Policy', label: 'Learning rate', under: underLanguage(0.002),
     help: 'Adam’s step size.',
   },
   policyKl: {
     type: 'number', default: 0.01, min: 0, max: 10, group: 'Policy', label: 'KL weight',
-    help: 'How hard the policy is held to its uniform start.',
+    help: 'How hard the policy is held to its start.',
   },
+  ...LANGUAGE_SETTINGS,
   clip: {
     type: 'number', default: 0.2, min: 0, max: 1, group: 'GRPO', label: 'Clip',
     help: 'An output stops earning gradient once its probability has moved by this share within a batch.',
@@ -86,6 +90,10 @@ export const POOL_SETTINGS = {
   updates: {
     type: 'integer', default: 1, min: 1, max: 16, group: 'GRPO', label: 'Updates a batch',
     help: 'Clipping acts from the second update on a batch.',
+  },
+  deviationNorm: {
+    type: 'switch', default: true, group: 'GRPO', label: 'Deviation normalisation',
+    help: 'The policy’s advantages are divided by their group’s standard deviation. Off, as in Dr. GRPO, a near tie stays a small signal.',
   },
   verifier: {
     type: 'choice', default: 'rules', choices: ['rules', 'encoder', 'llm', 'server'] as const, group: 'Real models', label: 'Verifier',
@@ -107,16 +115,20 @@ export const POOL_SETTINGS = {
 
 // prettier-ignore
 export const WRITER_SETTINGS = {
+  writer: {
+    type: 'choice', default: 'compact', choices: ['compact', 'llm'] as const, group: 'Writer', label: 'Kind', structural: true,
+    help: 'Compact: a small network that picks criteria. llm: the pretrained model with an adapter, writing them as text.',
+  },
   criteria: {
-    type: 'integer', default: 6, min: 1, max: 20, group: 'Writer', label: 'Criteria a rubric',
+    type: 'integer', default: 6, min: 1, max: 20, group: 'Writer', label: 'Criteria a rubric', under: underLanguage(4, 'writer'),
     help: 'How many criteria the writer picks.',
   },
   rubrics: {
-    type: 'integer', default: 8, min: 2, max: 32, group: 'Writer', label: 'Rubrics a group',
+    type: 'integer', default: 8, min: 2, max: 32, group: 'Writer', label: 'Rubrics a group', under: underLanguage(4, 'writer'),
     help: 'Rubrics sampled for each prompt when the writer trains.',
   },
   writerRate: {
-    type: 'number', default: 0.03, min: 0, max: 1, group: 'Writer', label: 'Learning rate',
+    type: 'number', default: 0.03, min: 0, max: 1, group: 'Writer', label: 'Learning rate', under: underLanguage(0.001, 'writer'),
     help: 'Adam’s step size.',
   },
   writerKl: {
@@ -128,11 +140,11 @@ export const WRITER_SETTINGS = {
     help: 'For the rubrics that grade the policy. 0 always takes the likeliest criteria.',
   },
   flags: {
-    type: 'integer', default: 12, min: 0, max: 12, group: 'Writer', label: 'Faults flagged',
+    type: 'integer', default: 12, min: 0, max: 12, group: 'Writer', label: 'Faults flagged', only: { writer: 'compact' },
     help: 'The writer adds a criterion against each flagrant fault that it sees in the group, up to this many. This is not learned.',
   },
   flagWeight: {
-    type: 'integer', default: 10, min: 1, max: 20, group: 'Writer', label: 'Weight of a flag',
+    type: 'integer', default: 10, min: 1, max: 20, group: 'Writer', label: 'Weight of a flag', only: { writer: 'compact' },
     help: 'Learned weights run from 1 to 5.',
   },
   seesGroup: {
@@ -152,7 +164,7 @@ export const WRITER_SETTINGS = {
     help: 'Those that compare an answer with the prompt’s words.',
   },
   proposer: {
-    type: 'choice', default: 'none', choices: ['none', 'llm', 'server'] as const, group: 'Writer', label: 'Prompted writer', structural: true,
+    type: 'choice', default: 'none', choices: ['none', 'llm', 'server'] as const, group: 'Writer', label: 'Prompted writer', only: { writer: 'compact' }, structural: true,
     help: 'A language model proposes criteria from each group, and the trained writer chooses among them too. It needs a language model as verifier.',
   },
   learnedWeights: {

@@ -70,7 +70,7 @@ export async function* policyPhase(
     if (rubrics) yield step.done('write');
     const grades = await reward.grade(answers.outputs, rubrics);
     yield step.done('verify');
-    await answers.learn(grades.map(({ scores }) => groupAdvantages(scores)));
+    await answers.learn(grades.map(({ scores }) => groupAdvantages(scores, 0, context.settings.deviationNorm)));
     yield step.done('update');
   }
 }

@@ -63,18 +63,30 @@ function contrast(values: number[]): number[] {
 
 const padded = (checks: Check[], size: number): (Check | undefined)[] => range(size).map((i) => checks[i]);
 
+/** The library, slot by slot, as a writer with these settings may use it. */
+export function offeredLibrary({
+  groupCriteria,
+  seesGroup,
+  topicCriteria,
+  wordsFaults,
+  edits,
+}: CandidateSettings): (Check | undefined)[] {
+  return LIBRARY.map((check) => {
+    const worded = (wordsFaults && asFault(check)) || check;
+    const withheld =
+      (needsGroup(check.rule) && !(groupCriteria && seesGroup)) || (check.family === 'Topic' && !topicCriteria);
+    return withheld || isBanned(edits, worded) ? undefined : worded;
+  });
+}
+
 /** Turns groups into the writer's input. Its slots are the library, mined phrases, mined points, then any proposals. */
 export class CandidateReader {
   readonly sizes: { slots: number; cues: number; context: number };
   private readonly library: (Check | undefined)[];
 
   constructor(private readonly settings: CandidateSettings) {
-    const { groupCriteria, seesGroup, topicCriteria, meaning, prompted } = settings;
-    this.library = LIBRARY.map((check) =>
-      (needsGroup(check.rule) && !(groupCriteria && seesGroup)) || (check.family === 'Topic' && !topicCriteria)
-        ? undefined
-        : this.allowed((settings.wordsFaults && asFault(check)) || check),
-    );
+    const { meaning, prompted } = settings;
+    this.library = offeredLibrary(settings);
     const more = meaning ? MEANING_MEASURES : 0;
     this.sizes = {
       slots: LIBRARY.length + 2 * MINED_OF_A_KIND + (prompted ? PROPOSALS : 0),

@@ -1,6 +1,7 @@
 import type * as Transformers from '@huggingface/transformers';
-import type { StoredModel } from '../core/model-setup';
+import type { Precision, StoredModel } from '../core/model-setup';
 import { messageOf, Refusal } from '../core/refusal';
+import type { Turn } from '../data/pool';
 
 export type Library = typeof Transformers;
 
@@ -16,6 +17,21 @@ export interface Loaded {
   model: Transformers.PreTrainedModel;
   /** Where it runs, and why not where it was first tried. */
   device: string;
+}
+
+export function loadLibrary(): Promise<Library> {
+  return import('@huggingface/transformers').catch(() => {
+    throw new Refusal(
+      'Local models need the optional package @huggingface/transformers (npm install @huggingface/transformers@4.3.2).',
+    );
+  });
+}
+
+/** A conversation in the model's own template, up to where the reply begins. */
+export function chatTokens(tokenizer: Transformers.PreTrainedTokenizer, messages: Turn[]): number[] {
+  // A model that reasons first would put its reply hundreds of tokens on.
+  const options = { add_generation_prompt: true, tokenize: false, enable_thinking: false } as const;
+  return tokenizer.encode(tokenizer.apply_chat_template(messages, options) as string, { add_special_tokens: false });
 }
 
 const mounted = new Map<string, StoredModel['files']>();
@@ -53,7 +69,7 @@ export async function loadModel(
       tokenizer.chat_template ??= await files['chat_template.jinja']?.text();
       const model = await library[kind].from_pretrained(id, {
         device,
-        dtype: precision,
+        dtype: precision as Precision,
         use_external_data_format: weightFiles,
       });
       return { tokenizer, model, device: [device, ...failures].join('; ') };

@@ -31,4 +31,7 @@ export const LONGER_WINS = baseline(
   'Longer wins',
   'The reward is the answer’s length. Labels from model judges often favour it.',
 );
-export const ORACLE = baseline('Oracle', 'The reward is the training label itself: a ceiling for this policy.');
+export const ORACLE: MethodDescription = {
+  ...baseline('Oracle', 'The reward is the training label itself: a ceiling for this policy.'),
+  needsLabels: true,
+};

@@ -36,10 +36,10 @@ export const bestFixed: Method<typeof BEST_FIXED_SETTINGS> = async (context) => 
   return againstRubric(context, () => rubric);
 };
 
-/** In characters, as a share of the longest answer in the pool. */
+/** In characters, as a share of the longest answer in the pool or the group. */
 export const longerWins: Method = (context) =>
   againstScores(context, ({ task, group }) => {
-    const longest = Math.max(1, ...task.pool.answers.map(({ text }) => text.length));
+    const longest = Math.max(1, ...[...task.pool.answers, ...group.answers].map(({ text }) => text.length));
     return group.answers.map(({ text }) => text.length / longest);
   });
 

@@ -7,6 +7,7 @@ import { scoreRubrics } from '../../models/judge-rubrics';
 import type { Sampled, Verifier } from '../../models/players';
 import { groupAdvantages } from '../../rubric/advantages';
 import { Group } from '../../rubric/group';
+import { Answer } from '../../rubric/reading';
 import { phase, policyPhase, rubricReward } from '../loop';
 import type { Method, RoundNotes } from '../method';
 import type { EVOLM_SETTINGS } from './description';
@@ -26,11 +27,10 @@ export const evoLm: Method<typeof EVOLM_SETTINGS> = (context) => {
   let buffer: Entry[] = [];
 
   function remember(groups: Sampled[], step: number): void {
-    const entries = groups.map(({ task, group }) => ({
-      step,
-      task: task.id,
-      answer: task.pool.answers.indexOf(group.answers[0]),
-    }));
+    const entries = groups.map(({ task, group }) => {
+      const place = task.pool.answers.indexOf(group.answers[0]);
+      return { step, task: task.id, answer: place < 0 ? group.answers[0].text : place };
+    });
     buffer = [...buffer, ...entries].slice(-settings.bufferSize);
   }
 
@@ -39,7 +39,8 @@ export const evoLm: Method<typeof EVOLM_SETTINGS> = (context) => {
     const entries = new Map(random.sample(window, settings.batch).map((entry) => [entry.task, entry]));
     return [...entries.values()].flatMap(({ step, task: id, answer }) => {
       const task = tasksById.get(id);
-      const older = task?.pool.answers[answer];
+      const older =
+        task && (typeof answer === 'string' ? new Answer(task.pool.prompt, answer) : task.pool.answers[answer]);
       return task && older ? { task, older, age: now - step } : [];
     });
   }

@@ -2,8 +2,8 @@
 export interface Entry {
   step: number;
   task: number;
-  /** Its place in the task's pool. */
-  answer: number;
+  /** Its place in the task's pool, or its text if it has none. */
+  answer: number | string;
 }
 
 /**

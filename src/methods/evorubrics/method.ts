@@ -21,7 +21,7 @@ type Terms = Record<(typeof TERMS)[number], Score>;
 /** Whole points from −10 to 10, never 0. */
 const POINTS = range(10).flatMap((i) => [i + 1, -i - 1]);
 /** The released code divides by the sample deviation. */
-const advantagesOf = (rewards: Score[]): Score[] => groupAdvantages(rewards, 1);
+const advantagesOf = (rewards: Score[], scaled = true): Score[] => groupAdvantages(rewards, 1, scaled);
 
 export const evoRubrics: Method<typeof EVORUBRICS_SETTINGS> = (context) => {
   const { settings, policy, verifier } = context;
@@ -102,7 +102,7 @@ export const evoRubrics: Method<typeof EVORUBRICS_SETTINGS> = (context) => {
         yield step.done('verify');
 
         // Both updates come from this one matrix; nothing is sampled between them.
-        await answers.learn(matrices.map((matrix) => advantagesOf(policyRewards(matrix))));
+        await answers.learn(matrices.map((matrix) => advantagesOf(policyRewards(matrix), settings.deviationNorm)));
         await rubrics.learn(terms.map((own) => advantagesOf(own.map(writerReward))));
         seen.push(...terms.flat());
         if (step.last) {

@@ -1,8 +1,8 @@
 import type { DynamicCache, Tensor } from '@huggingface/transformers';
 import { Refusal } from '../../core/refusal';
 import { sum } from '../../core/statistics';
-import type { Library, Loaded } from '../transformers';
-import type { Case, Completion, Judgement, Message, Reply } from './model';
+import { chatTokens, type Library, type Loaded } from '../transformers';
+import type { Case, Completion, Judgement, Reply } from './model';
 import { runSharingPrefixes, type Decoder } from './prefix-tree';
 import { judgeMessages } from './prompts';
 import { finalText } from './replies';
@@ -35,7 +35,7 @@ export class LocalModel {
 
   /** The verdict is read from the next token's probabilities, so nothing is generated and nothing parsed. */
   async judge(cases: Case[], signal: AbortSignal): Promise<Judgement[]> {
-    const sequences = cases.map((own) => this.tokensOf(judgeMessages(own, 'word')));
+    const sequences = cases.map((own) => chatTokens(this.loaded.tokenizer, judgeMessages(own, 'word')));
     const fitting = sequences.filter((tokens) => tokens.length <= this.context);
     const judgements = (await runSharingPrefixes(this.decoder(signal), fitting)).reverse();
     return sequences.map((tokens) =>
@@ -46,7 +46,7 @@ export class LocalModel {
   async complete({ messages, maxTokens, temperature, repeat }: Completion, signal: AbortSignal): Promise<Reply> {
     const { library } = this;
     const { tokenizer, model } = this.loaded;
-    const tokens = this.tokensOf(messages);
+    const tokens = chatTokens(tokenizer, messages);
     if (tokens.length + maxTokens > this.context) return this.tooLong(tokens);
     const stop = new library.InterruptableStoppingCriteria();
     const interrupt = (): void => stop.interrupt();
@@ -66,13 +66,6 @@ export class LocalModel {
 
   private tooLong(tokens: number[]): { problem: string } {
     return { problem: `its ${tokens.length} tokens do not fit in the model’s ${this.context}` };
-  }
-
-  private tokensOf(messages: Message[]): number[] {
-    const { tokenizer } = this.loaded;
-    // A model that reasons first would put its verdict hundreds of tokens on.
-    const options = { add_generation_prompt: true, tokenize: false, enable_thinking: false } as const;
-    return tokenizer.encode(tokenizer.apply_chat_template(messages, options) as string, { add_special_tokens: false });
   }
 
   private inputs(past: number, tokens: number[]): { input_ids: Tensor; attention_mask: Tensor } {

@@ -4,6 +4,7 @@ import type { CallOptions } from '../../../workers/connection';
 import {
   cleanAddress,
   DEFAULT_MODELS,
+  MODEL_ROLES,
   SERVER_SETTINGS,
   type ModelChoice,
   type ModelRole,
@@ -47,24 +48,26 @@ interface ModelsState extends Record<ModelRole, LocalState> {
   test: Task & { found?: string[] };
 }
 
-export const useModels = create<ModelsState>(() => ({ encoder: {}, llm: {}, key: '', test: {} }));
+export const useModels = create<ModelsState>(() => ({ encoder: {}, llm: {}, base: {}, key: '', test: {} }));
 
 export function currentSetup(): ModelSetup {
-  const { encoder, llm, key } = useModels.getState();
+  const { encoder, llm, base, key } = useModels.getState();
   const { server } = useModelChoices.getState();
   return {
     encoder: encoder.model,
     llm: llm.model,
+    base: base.model,
     server: server.address && server.model ? { ...server, key } : undefined,
   };
 }
 
 /** The real models that a run would use now. Rounds judged by different ones must not join in one curve. */
 export function identitiesFor(settings: SettingValues): Record<string, string | undefined> {
-  const { encoder, llm, server } = currentSetup();
+  const { encoder, llm, base, server } = currentSetup();
   const identities = {
     encoder: encoder?.identity,
     llm: llm?.identity,
+    base: base?.identity,
     server: server && `${server.address} ${server.model}`,
   };
   const needs = modelsNeeded(settings);
@@ -92,6 +95,8 @@ function work(role: ModelRole, run: (choice: ModelChoice, options: CallOptions) 
 /** Loading it at once shows a model that cannot run before any run depends on it. */
 async function loaded(role: ModelRole, model: StoredModel, { signal }: CallOptions): Promise<LocalState> {
   update(role, { model, offer: undefined });
+  // The model to train is loaded by a run, whose settings decide its layout.
+  if (role === 'base') return {};
   return { device: await (await currentLab()).lab.call('loadModel', { role, model }, { signal }) };
 }
 
@@ -163,4 +168,4 @@ export function testServer(): Promise<void> {
   );
 }
 
-for (const role of ['encoder', 'llm'] as const) void findStored(role);
+for (const role of MODEL_ROLES) void findStored(role);

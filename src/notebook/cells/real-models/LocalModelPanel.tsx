@@ -32,15 +32,17 @@ export function LocalModelPanel({ role, title, about }: { role: ModelRole; title
           value={name}
           onChange={(next) => chooseModel(role, { name: next })}
         />
-        <select
-          aria-label="Precision"
-          value={precision}
-          onChange={(event) => chooseModel(role, { precision: event.target.value as Precision })}
-        >
-          {Object.keys(PRECISIONS).map((own) => (
-            <option key={own}>{own}</option>
-          ))}
-        </select>
+        {precision !== 'safetensors' && (
+          <select
+            aria-label="Precision"
+            value={precision}
+            onChange={(event) => chooseModel(role, { precision: event.target.value as Precision })}
+          >
+            {Object.keys(PRECISIONS).map((own) => (
+              <option key={own}>{own}</option>
+            ))}
+          </select>
+        )}
       </div>
       {task?.cancel ? null : model ? (
         <div className="row">

@@ -29,6 +29,13 @@ export function ModelsCell(): ReactNode {
           about="Judges criteria in free text, and can propose them. It wants a GPU: on the CPU a verdict takes seconds."
         />
       </div>
+      <div className="panel">
+        <LocalModelPanel
+          role="base"
+          title="Language model to train"
+          about="Writes its own answers, or rubrics, and learns through LoRA when a run’s policy or writer is llm. A Llama, Mistral, Qwen2 or Qwen3 model with one safetensors file."
+        />
+      </div>
       <ServerPanel />
       <Notice kind="error">{storeProblem}</Notice>
       <div className="row panel">

@@ -1,0 +1,34 @@
+import { Refusal } from '../core/refusal';
+import type { Metrics } from '../core/run';
+import type { Task } from '../data/split';
+import { checkKeyPoints, hasKeyPoints } from '../data/starter/key-points';
+import { probabilityOf } from '../models/language/model';
+import type { Answer } from '../rubric/reading';
+import type { PoolSettings } from './players';
+import type { Services } from './services';
+
+/** Gives each new answer its `quality`, and whatever that was made of. No method is handed this. */
+export type HeldOutCheck = (answers: Answer[]) => Promise<Metrics[]>;
+
+const GOOD_ANSWER = 'Is a correct, complete and helpful response to the request';
+
+export function refuseUncheckable({ heldOut, verifier }: PoolSettings, test: Task[]): void {
+  if (heldOut === 'key-points' && !test.every(({ pool }) => hasKeyPoints(pool.prompt.text)))
+    throw new Refusal(
+      'Only the starter set has known key points; set heldOut to llm or server for a judge, or to none.',
+    );
+  if (heldOut === verifier)
+    throw new Refusal('The policy is trained to please the verifier, so heldOut must name another judge.');
+}
+
+export function heldOutCheck({ heldOut }: PoolSettings, services: Services): HeldOutCheck {
+  if (heldOut === 'key-points') return async (answers) => answers.map(checkKeyPoints);
+  if (heldOut === 'none') return async (answers) => answers.map(() => ({ quality: null }));
+  const judge = services.language(heldOut);
+  return async (answers) => {
+    const judgements = await judge.judge(
+      answers.map(({ prompt, text }) => ({ prompt: prompt.text, answer: text, criterion: GOOD_ANSWER })),
+    );
+    return judgements.map(probabilityOf).map((quality) => ({ quality, uncheckedShare: Number(quality === null) }));
+  };
+}

@@ -1,0 +1,66 @@
+import type { Backend } from '../compute/backend';
+import type { Random } from '../core/random';
+import type { Split } from '../data/split';
+import { Author } from '../models/decoder/author';
+import { leaseBase } from '../models/decoder/base';
+import { Adapter } from '../models/decoder/lora';
+import { LanguagePolicy } from '../models/decoder/policy';
+import { LanguageWriter, type LanguageWriterSettings } from '../models/decoder/writer';
+import type { Network } from '../models/network';
+import type { Policy, Writer } from '../models/players';
+import { decoderConfigOf } from '../data/model-files';
+import { heldOutCheck, refuseUncheckable, type HeldOutCheck } from './held-out';
+import { memoryNeeded } from './language-cost';
+import { settingsOf, type RunSpec } from './players';
+import type { Services } from './services';
+
+/** The roles that a pretrained model plays in a run. */
+export interface LanguagePlayers {
+  /** The identity of the model. */
+  model: string;
+  /** Both are present when the policy is the language model. */
+  policy?: Policy;
+  heldOut?: HeldOutCheck;
+  /** With `shared`, the writer is the policy's own adapter. */
+  createWriter(settings: Omit<LanguageWriterSettings, 'lengthNorm' | 'promptTokens'>, shared: boolean): Writer;
+  /** The adapters, the policy's first. */
+  networks: Network<string>[];
+  dispose(): void;
+}
+
+export async function createLanguagePlayers(
+  backend: Backend,
+  split: Split,
+  spec: RunSpec,
+  services: Services,
+  random: Random,
+): Promise<LanguagePlayers> {
+  const settings = settingsOf(spec);
+  const { model, job } = services.trainable();
+  const writes = settings.policy === 'llm';
+  if (writes) refuseUncheckable(settings, split.test);
+  const heldOut = writes ? heldOutCheck(settings, services) : undefined;
+  memoryNeeded(backend, await decoderConfigOf(model.name, model.files['config.json']), split, spec);
+
+  const base = await leaseBase(model, settings.trainedBlocks, job());
+  const networks: Network<string>[] = [];
+  const createAuthor = (role: string): Author => {
+    const adapter = new Adapter(backend, base.decoder.config, settings, random.at('adapter', role));
+    networks.push(adapter.network);
+    return new Author(backend, base, adapter, job);
+  };
+  const author = writes ? createAuthor('policy') : undefined;
+  const { policyRate: rate, policyKl: kl, answerTokens: longest, lengthNorm, promptTokens } = settings;
+  return {
+    model: model.identity,
+    policy: author && new LanguagePolicy(author, { ...settings, rate, kl, longest }),
+    heldOut,
+    createWriter: (own, shared) =>
+      new LanguageWriter((shared && author) || createAuthor('writer'), { ...own, lengthNorm, promptTokens }),
+    networks,
+    dispose() {
+      for (const network of networks) network.dispose();
+      base.release();
+    },
+  };
+}

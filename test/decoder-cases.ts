@@ -1,0 +1,73 @@
+// The work that both PyTorch (peers/decoder.py) and the decoder are given.
+import { cachedAttention, contextTable } from '../src/compute/attention';
+import { forwardOps } from '../src/compute/block-ops';
+import { readBack } from '../src/compute/read';
+import * as tf from '../src/compute/tf';
+import { Random } from '../src/core/random';
+import { range } from '../src/core/statistics';
+import { generate } from '../src/models/decoder/generate';
+import { Adapter } from '../src/models/decoder/lora';
+import { freeText } from '../src/models/decoder/policy';
+
+export const LORA = { trainedBlocks: 2, loraRank: 2, loraAlpha: 3 };
+export const LOSS = { kl: 0.3, clip: 0.2, temperature: 0.7, longest: 10 };
+
+const random = new Random(1);
+const tokensOf = (length: number) => range(length).map(() => 2 + random.below(100));
+const [first, second] = [tokensOf(9), tokensOf(4)];
+const opening = tokensOf(2);
+
+/** Two prompts of different lengths, answers that begin alike, a constrained draw, and ratios on both sides of the clip. */
+export const SEQUENCES = [
+  { prompt: first, answer: [...opening, ...tokensOf(4)], advantage: 1.2 },
+  { prompt: first, answer: [...opening, ...tokensOf(1)], advantage: -0.7 },
+  { prompt: first, answer: tokensOf(3), advantage: null },
+  { prompt: second, answer: tokensOf(8), advantage: -0.4 },
+  { prompt: second, answer: tokensOf(1), advantage: 0 },
+].map((own) => ({
+  ...own,
+  allowed: own.answer.map((token, i) => (i === 1 ? [token, 110, 111] : undefined)),
+  shifts: own.answer.map(() => 0.3 * random.normal()),
+}));
+
+/** An adapter that is far from its start. */
+export async function movedAdapter(backend, config, shape = LORA, spread = 0.15) {
+  const adapter = new Adapter(backend, config, shape, new Random(0));
+  const { values } = await adapter.network.save();
+  const own = new Random(2);
+  const weights = values.subarray(0, values.length / 3);
+  weights.set(weights.map(() => spread * own.normal()));
+  adapter.network.load({ values, steps: 0 });
+  return { adapter, weights };
+}
+
+/** The last token's logits, computed as in sampling: the tokens before it go into the cache first. */
+export function lastLogits(backend, decoder, tokens: number[], adapter = undefined, updates = undefined) {
+  if (adapter) return adapter.withUpdates((own) => lastLogits(backend, decoder, tokens, undefined, own));
+  const { config } = decoder;
+  return readBack(backend, () => {
+    const caches = range(config.layers).map(() => tf.fill([tokens.length, 2 * config.keyHeads * config.headSize], 0));
+    const [, last] = [range(tokens.length - 1), [tokens.length - 1]].map((positions) => {
+      const table = contextTable(positions.map((position) => range(position + 1)));
+      const pass = {
+        ops: forwardOps(),
+        positions,
+        attention: (layer) => cachedAttention(config, table, caches[layer]),
+        updates,
+      };
+      return decoder.upper(decoder.lower(decoder.embed(positions.map((i) => tokens[i])), pass), pass);
+    });
+    return decoder.head.apply(last);
+  });
+}
+
+/** All prompts in one batch. */
+export async function greedy(backend, decoder, prompts: number[][], longest: number) {
+  const requests = prompts.map((prompt) => ({ prompt, longest, random, script: freeText([], longest, new Set()) }));
+  return (await generate(backend, decoder, requests, { temperature: 0 })).map((draws) =>
+    draws.map(({ token }) => token),
+  );
+}
+
+export const largestGap = (a, b) =>
+  a.length === b.length ? a.reduce((most, value, i) => Math.max(most, Math.abs(value - b[i])), 0) : Infinity;
