@@ -70,9 +70,9 @@ const IDLE_RUNS = 8;
 export const dataOf = ({ key, source }: DataInput, job: Job): Promise<Data> => sets(key, () => readData(source, job));
 export const poolOf = async (data: DataInput, job: Job): Promise<Pool> => dataAs(await dataOf(data, job), ['pool']);
 
-function splitOf({ data, spec }: RunInput, job: Job): Promise<Split> {
+export function splitOf({ data, spec }: RunInput, job: Job): Promise<Split> {
   const settings = settingsOf(spec);
-  return splits([data.key, spec.seed, settings.probes, settings.tricks].join(), async () =>
+  return splits([data.key, spec.seed, settings.probes, settings.tricks, settings.policy].join(), async () =>
     splitPool(await poolOf(data, job), spec.seed, settings, job),
   );
 }

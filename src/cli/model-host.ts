@@ -68,8 +68,8 @@ export function choiceOf(role: ModelRole, options: ModelOptions): ModelChoice {
   return { name: options[role], precision: role === 'llm' ? options.precision : DEFAULT_MODELS[role].precision };
 }
 
-/** From a folder, from the cache, or else from the hub, with its size said first. */
-export async function obtainModel(choice: ModelChoice): Promise<StoredModel> {
+/** From a folder or from the cache. */
+export async function findModel(choice: ModelChoice): Promise<StoredModel | undefined> {
   if (statSync(choice.name, { throwIfNoEntry: false })?.isDirectory()) {
     const present = modelPaths(choice).filter(([path]) => existsSync(join(choice.name, path)));
     const files = new Map(
@@ -77,7 +77,12 @@ export async function obtainModel(choice: ModelChoice): Promise<StoredModel> {
     );
     return assembleModel({ ...choice, name: basename(resolve(choice.name)) }, (path) => files.get(path));
   }
-  const stored = await storedModel(choice, modelHost);
+  return storedModel(choice, modelHost);
+}
+
+/** The same, or else from the hub, with its size said first. */
+export async function obtainModel(choice: ModelChoice): Promise<StoredModel> {
+  const stored = await findModel(choice);
   if (stored) return stored;
   await nodeRuntime();
   return withProgress(choice.name, async (job) => {

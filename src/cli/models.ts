@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import { createJob } from '../core/job';
 import { MODEL_ROLES, type ModelRole } from '../core/model-setup';
 import { resolveSettings } from '../core/settings';
+import type { ColumnMap } from '../data/import/columns';
 import { removeModel } from '../data/model-files';
 import { reportOnJudge } from '../lab/judge-report';
 import { sampleAnswers } from '../lab/sample-answers';
@@ -22,6 +23,7 @@ import {
   withModels,
   type ModelOptions,
 } from './model-host';
+import { mapOption } from './options';
 import { outOptions, prepareOut, type OutOptions } from './out-file';
 import { table, withProgress } from './output';
 import { loadPool, POOL_NAMES } from './pools';
@@ -40,11 +42,11 @@ function withLanguageModel<Result>(
 
 async function judge(
   data: string,
-  options: ModelOptions & { pairs: string; rubric?: string; json?: boolean },
+  options: ModelOptions & { map?: ColumnMap; pairs: string; rubric?: string; json?: boolean },
 ): Promise<void> {
   const { pairs } = resolveSettings(JUDGE_SETTINGS, { pairs: options.pairs });
   const rubric = options.rubric ? await readRubricFile(await openFile(options.rubric)) : undefined;
-  const pool = await loadPool(data);
+  const pool = await loadPool(data, options.map);
   const report = await withLanguageModel(options, 'Judging', (model) => reportOnJudge(model, pool, pairs, rubric));
   const rows = describeJudge(report).map(({ label, value }) => [label, value]);
   const text = [
@@ -58,7 +60,7 @@ async function judge(
 
 async function sample(
   data: string,
-  options: ModelOptions & OutOptions & Record<keyof typeof SAMPLE_SETTINGS, string>,
+  options: ModelOptions & OutOptions & Record<keyof typeof SAMPLE_SETTINGS, string> & { map?: ColumnMap },
 ): Promise<void> {
   const { prompts, answers, answerTokens } = resolveSettings(SAMPLE_SETTINGS, {
     prompts: options.prompts,
@@ -66,7 +68,7 @@ async function sample(
     answerTokens: options.answerTokens,
   });
   const write = prepareOut(options);
-  const rows = (await loadPool(data)).rows.slice(0, prompts);
+  const rows = (await loadPool(data, options.map)).rows.slice(0, prompts);
   console.error(`Asking for ${rows.length * answers} answers.`);
   const { jsonl, summary } = await withLanguageModel(options, 'Sampling', (model) =>
     sampleAnswers(model, rows, answers, answerTokens),
@@ -102,6 +104,7 @@ export function addModelCommands(program: Command): void {
 
   add('judge', 'test a language model as a judge, against labels')
     .argument(...data)
+    .addOption(mapOption())
     .option('--pairs <number>', JUDGE_SETTINGS.pairs.help, String(JUDGE_SETTINGS.pairs.default))
     .option('--rubric <file>', 'the criteria to ask about')
     .option('--json', 'print one JSON object')
@@ -109,6 +112,7 @@ export function addModelCommands(program: Command): void {
 
   const sampling = add('sample', 'make a new pool from a language model’s answers')
     .argument(...data)
+    .addOption(mapOption())
     .option('--prompts <number>', SAMPLE_SETTINGS.prompts.help, String(SAMPLE_SETTINGS.prompts.default))
     .option('--answers <number>', SAMPLE_SETTINGS.answers.help, String(SAMPLE_SETTINGS.answers.default))
     .option(

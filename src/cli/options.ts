@@ -33,7 +33,8 @@ export function trainingOptions(defaultSeeds: string): Option[] {
 
 export function settingsHelp(schema: Schema): string {
   const lines = Object.entries(schema).map(
-    ([key, setting]) => `  ${key}=${setting.default}  (${describeRange(setting)})\n      ${setting.help}`,
+    ([key, setting]) =>
+      `  ${key}=${setting.default}  (${describeRange(setting)})\n      ${setting.help}${setting.under ? ` With ${setting.under.key}=${setting.under.value}: ${setting.under.default}.` : ''}`,
   );
   return `\nSettings, with their defaults:\n${lines.join('\n')}`;
 }

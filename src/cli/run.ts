@@ -15,6 +15,8 @@ import { modelsNeeded, needsLanguageModel } from '../methods/needs';
 import { readRubricFile } from '../rubric/rubric-file';
 import { openNodeBackend } from './compute-host';
 import { openFile } from './data-host';
+import { folderJournal } from './keep';
+import { beforeAndAfter, languageCost } from './language';
 import { modelOptions, withModels, type ModelOptions } from './model-host';
 import { mapOption, settingsHelp, trainingOptions, type TrainingOptions } from './options';
 import { outOptions, prepareOut, type OutOptions } from './out-file';
@@ -29,6 +31,8 @@ const COLUMNS = [
   'searches',
   'quality',
   'reward',
+  'keyPoints',
+  'cutOffShare',
   'outcomeAuc',
   'supportAuc',
   'passShare',
@@ -48,7 +52,8 @@ const COLUMNS = [
 
 const ON_TRANSFER = ['poolAccuracy', 'lengthAccuracy', 'quality', 'probeShare'];
 
-function report({ method, runs, seconds, settings }: RunReport): string {
+function report(result: RunReport): string {
+  const { method, runs, seconds, settings } = result;
   const across = (round: number, name: string): (number | null)[] => runs.map((run) => run.rounds[round][name] ?? null);
   const columns = COLUMNS.filter((name) => runs[0].rounds.some((round) => name in round));
   const last = runs[0].rounds.length - 1;
@@ -84,6 +89,7 @@ function report({ method, runs, seconds, settings }: RunReport): string {
         ]
       : []),
     ...(transfers.length > 0 ? ['', table([['Frozen, on', ...ON_TRANSFER], ...transfers])] : []),
+    ...beforeAndAfter(result),
   ].join('\n');
 }
 
@@ -91,7 +97,14 @@ async function run(
   method: MethodName,
   options: TrainingOptions &
     OutOptions &
-    ModelOptions & { data: string; map?: ColumnMap; rubric?: string; estimate?: boolean; transferTo?: string[] },
+    ModelOptions & {
+      data: string;
+      map?: ColumnMap;
+      rubric?: string;
+      estimate?: boolean;
+      transferTo?: string[];
+      keep?: string;
+    },
 ): Promise<void> {
   const seeds = parseSeeds(options.seeds);
   const settings = resolveSettings(METHODS[method].settings, options.set);
@@ -103,22 +116,39 @@ async function run(
   for (const target of options.transferTo ?? []) targets.push(await loadPool(target));
   const backend = await openNodeBackend(options.backend);
   const spec = { method, settings, rubric };
+  const training =
+    data.kind === 'pool' && modelsNeeded(settings).base
+      ? await languageCost(backend, data, { ...spec, seed: seeds[0] }, options)
+      : undefined;
+  if (training) console[options.estimate && !options.json ? 'log' : 'error'](training.sentence);
   if (options.estimate || needsLanguageModel(settings)) {
     const { estimateRun } = await import('../lab/estimate');
     const estimate = await withProgress('Counting', (job) =>
       estimateRun(backend, data, { ...spec, seed: seeds[0] }, job),
     );
     const sentence = `For each seed on ${data.title}: ${describeEstimate(estimate)}${targets.length > 0 ? ' Each transfer trains a policy again, at a cost of its own.' : ''}`;
-    if (options.estimate) return console.log(options.json ? JSON.stringify(estimate) : sentence);
+    if (options.estimate)
+      return console.log(options.json ? JSON.stringify({ ...estimate, training: training?.cost }) : sentence);
     console.error(sentence);
   }
 
   const { runSeeds } = await import('../lab/run-seeds');
   const result = await withModels(options, modelsNeeded(settings), async (bench, setup): Promise<RunReport> => ({
     ...(await withProgress('Training', (job) =>
-      runSeeds(backend, { data, targets, services: bench.services(setup, () => job) }, spec, seeds, job),
+      runSeeds(
+        backend,
+        {
+          data,
+          targets,
+          services: bench.services(setup, () => job),
+          journal: options.keep ? folderJournal(options.keep, backend.name, data.checksum, setup) : undefined,
+        },
+        spec,
+        seeds,
+        job,
+      ),
     )),
-    models: { encoder: setup.encoder?.name, llm: setup.llm?.name, server: setup.server?.model },
+    models: { encoder: setup.encoder?.name, llm: setup.llm?.name, base: setup.base?.name, server: setup.server?.model },
   }));
   console.log(
     options.json ? JSON.stringify(result) : data.kind === 'trajectories' ? scoringReport(result) : report(result),
@@ -135,7 +165,8 @@ export function addRunCommand(program: Command): void {
       '--transfer-to <name|file...>',
       'then freeze the reward, and use it on other data to judge answers and train a fresh policy',
     )
-    .option('--estimate', 'count the calls and tokens that a language model would take, and stop')
+    .option('--estimate', 'say what the run’s language models would take, in calls, memory and time, and stop')
+    .option('--keep <folder>', 'keep the last checkpoint and any LoRA adapters there, and go on from it when run again')
     .option(
       '--data <name|file>',
       `${DATA_NAMES.join(', ')}, or a file; for an agent, starter is starter-questions`,

@@ -13,6 +13,7 @@ import { memoryStore } from '../models/result-cache';
 import { settingsOf, type RunSpec } from './players';
 import { PoolRun } from './pool-run';
 import { NO_SERVICES } from './services';
+import { standIns } from './stand-ins';
 
 const VERDICT_TOKENS = 8;
 
@@ -46,9 +47,10 @@ export async function estimateCost(backend: Backend, split: Split, spec: RunSpec
   const { rounds, verifier } = settingsOf(spec);
   // The encoder makes no call.
   const settings = { ...spec.settings, encoder: false, verifier: verifier === 'encoder' ? 'rules' : verifier };
+  const services = { ...NO_SERVICES, language: () => model };
   const run = await PoolRun.open(backend, split, { ...spec, settings }, undefined, {
-    ...NO_SERVICES,
-    language: () => model,
+    ...services,
+    standIns: standIns(settingsOf(spec), services),
   });
   try {
     await run.finishRound();

@@ -2,7 +2,7 @@ import type { Backend } from '../compute/backend';
 import { gigabytes } from '../core/format';
 import type { LanguageCost } from '../core/language-cost';
 import { Refusal } from '../core/refusal';
-import { resolveSettings, type SettingValues } from '../core/settings';
+import type { SettingValues } from '../core/settings';
 import { mean, range, sum } from '../core/statistics';
 import { blockSize, type DecoderConfig } from '../data/decoder-config';
 import { factorsOf } from '../data/peft';
@@ -35,13 +35,8 @@ interface Sizes {
 
 function sizesOf({ train, test }: Split, spec: RunSpec): Sizes {
   const { policy, promptTokens, answerTokens } = settingsOf(spec);
-  const {
-    writer,
-    criteria,
-    rubrics = 0,
-    seesGroup,
-    constructivenessWeight,
-  }: SettingValues = resolveSettings(METHODS[spec.method].settings, spec.settings);
+  const settings = settingsOf(spec) as SettingValues;
+  const { writer, criteria, rubrics = 0, seesGroup, constructivenessWeight } = settings;
   const prompts = [...train, ...test].map(({ pool }) => TEMPLATE + Math.min(promptTokens, pool.prompt.text.length / 4));
   const [prompt, answer] = [mean(prompts), policy === 'llm' ? answerTokens : 0];
   return {

@@ -86,7 +86,7 @@ test('a transferred writer stays frozen, and teaches a fresh policy on the other
   const run = (settings) =>
     runSeed(
       cpu,
-      { pool: small, targets: [target] },
+      { data: { ...small, kind: 'pool' }, targets: [target] },
       specOf('dynamic-rubric', { rounds: 2, steps: 15, ...settings }),
       createJob(),
     );

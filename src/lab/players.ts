@@ -107,7 +107,8 @@ export async function createPlayers(
     throw new Refusal(`${method.title} rewards an answer by its label, and a language policy’s answers have none.`);
   // Frozen rewards bring their own writers.
   const language = modelsNeeded(teacher ? { policy: settings.policy } : settings).base
-    ? await (await import('./language-players')).createLanguagePlayers(backend, split, spec, services, random)
+    ? (services.standIns ??
+      (await (await import('./language-players')).createLanguagePlayers(backend, split, spec, services, random)))
     : undefined;
   const networks = new Networks(backend, layout, features.count, settings.policyHidden, random);
   const { scorer } = networks;

@@ -11,6 +11,7 @@ import type { Weighting } from '../rubric/drift';
 import { observe, testTasks } from './observe';
 import { createPlayers, type Players, type RunSpec } from './players';
 import { criterionShares, meanDrift, policyMetrics, poolAccuracy, rewardMetrics, weightingsOf } from './pool-metrics';
+import { finishRound } from './rounds';
 import { NO_SERVICES } from './services';
 import { samplesOf, textMetrics } from './text-metrics';
 import { viewsOf } from './views';
@@ -115,13 +116,8 @@ export class PoolRun {
   }
 
   /** The next round, whole. */
-  async finishRound(onStage?: (stage: Stage) => Promise<void>): Promise<FinishedRound> {
-    const stages = this.round();
-    for (;;) {
-      const next = await stages.next();
-      if (next.done) return next.value;
-      await onStage?.(next.value);
-    }
+  finishRound(onStage?: (stage: Stage) => Promise<void>): Promise<FinishedRound> {
+    return finishRound(this, onStage);
   }
 
   dispose(): void {

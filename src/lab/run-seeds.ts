@@ -4,7 +4,7 @@ import type { ScoringView } from '../core/agent-views';
 import type { BackendName } from '../core/backends';
 import { createJob, type Job } from '../core/job';
 import { Refusal } from '../core/refusal';
-import type { Metrics } from '../core/run';
+import type { Metrics, RoundRecord } from '../core/run';
 import type { Pool } from '../data/pool';
 import { summariseData, type Data, type DataSummary } from '../data/sources';
 import { splitPool } from '../data/split';
@@ -12,7 +12,7 @@ import { checkData, METHODS } from '../methods/list';
 import type { Reward } from '../methods/method';
 import { openRun } from './open-run';
 import { settingsOf, type RunSpec } from './players';
-import { PoolRun } from './pool-run';
+import { PoolRun, type Checkpoint } from './pool-run';
 import { finishRound, type Run } from './rounds';
 import { NO_SERVICES, type Services } from './services';
 
@@ -22,6 +22,8 @@ export interface SeedRun {
   rounds: Metrics[];
   /** The last round's criteria, each with its mean share of a rubric. */
   criteria: Record<string, number>;
+  /** Of a language policy: every round whole, with its answers to the first few test prompts. */
+  records?: RoundRecord[];
   /** On each target: the rounds of a fresh policy under the frozen reward. */
   transfers?: { data: string; rounds: Metrics[] }[];
   /** Of trajectories from elsewhere: the rubrics, every score and the pairs. */
@@ -40,13 +42,25 @@ export interface RunReport extends Omit<RunSpec, 'seed'> {
   runs: SeedRun[];
 }
 
-export type Study = ({ data: Data } | { pool: Pool }) & {
+/** A run so far. */
+export interface Played {
+  records: RoundRecord[];
+  checkpoint: Checkpoint;
+}
+
+/** Where a face keeps each round, so that a run that was stopped can go on. */
+export interface Journal {
+  resume(spec: RunSpec): Promise<Played | undefined>;
+  keep(spec: RunSpec, played: Played): Promise<void>;
+}
+
+export interface Study {
+  data: Data;
   /** Data sets on which the trained reward, frozen, judges answers and teaches a fresh policy. */
   targets?: Pool[];
   services?: Services;
-};
-
-const dataOf = (study: Study): Data => ('data' in study ? study.data : { ...study.pool, kind: 'pool' });
+  journal?: Journal;
+}
 
 /** A part of a job, from `start` for `length` of the whole. A model's own count of verdicts says more, and passes as it is. */
 export function partOf(job: Job, start: number, length: number): Job {
@@ -56,21 +70,30 @@ export function partOf(job: Job, start: number, length: number): Job {
   );
 }
 
-async function play(run: Run, job: Job): Promise<Pick<SeedRun, 'rounds' | 'criteria'>> {
+async function play(
+  run: Run,
+  job: Job,
+  past?: Played,
+  keep?: (played: Played) => Promise<void>,
+): Promise<Pick<SeedRun, 'rounds' | 'criteria' | 'records'>> {
   const total = run.players.settings.rounds;
-  const result: Pick<SeedRun, 'rounds' | 'criteria'> = { rounds: [], criteria: {} };
-  for (let done = 0; done <= total; done++) {
-    const { record } = await finishRound(run, () => job.report({ done: done - 1, total }));
-    result.rounds.push({ round: record.round, ...record.metrics });
-    result.criteria = Object.fromEntries(record.criteria);
+  const records = [...(past?.records ?? [])];
+  while (records.length <= total) {
+    const { record, checkpoint } = await finishRound(run, () => job.report({ done: records.length - 1, total }));
+    records.push(record);
+    await keep?.({ records, checkpoint });
   }
-  return result;
+  return {
+    rounds: records.map(({ round, metrics }) => ({ round, ...metrics })),
+    criteria: Object.fromEntries(records[total].criteria),
+    ...(records[0].samples && { records }),
+  };
 }
 
 /** One seed to its last round, and then on to each target. Trajectories are only scored, which makes one round. */
 export async function runSeed(backend: Backend, study: Study, spec: RunSpec, job: Job): Promise<SeedRun> {
-  const { targets = [], services = NO_SERVICES } = study;
-  const data = checkData(spec.method, dataOf(study));
+  const { targets = [], services = NO_SERVICES, journal } = study;
+  const data = checkData(spec.method, study.data);
   if (data.kind === 'pool') return runOnPool(backend, data, study, spec, job);
   if (targets.length > 0 || spec.rubric)
     throw new Refusal(
@@ -91,25 +114,33 @@ export async function runSeed(backend: Backend, study: Study, spec: RunSpec, job
       scoring: { rubrics, scored, funnel, thresholds, pairs },
     };
   }
-  const run = await openRun(backend, data, spec, undefined, services, () => partOf(job, 0, 0));
-  return { seed: spec.seed, ...(await play(run, job).finally(() => run.dispose())) };
+  const past = await journal?.resume(spec);
+  const run = await openRun(backend, data, spec, past?.checkpoint, services, () => partOf(job, 0, 0));
+  return {
+    seed: spec.seed,
+    ...(await play(run, job, past, journal?.keep.bind(journal, spec)).finally(() => run.dispose())),
+  };
 }
 
 async function runOnPool(
   backend: Backend,
   pool: Pool,
-  { targets = [], services }: Study,
+  { targets = [], services, journal }: Study,
   spec: RunSpec,
   job: Job,
 ): Promise<SeedRun> {
   const share = 1 / (1 + targets.length);
+  const past = await journal?.resume(spec);
   const open = async (data: Pool, index: number, teacher?: Reward): Promise<PoolRun> => {
     const split = await splitPool(data, spec.seed, settingsOf(spec), partOf(job, index * share, 0));
-    return PoolRun.open(backend, split, spec, undefined, services, teacher);
+    return PoolRun.open(backend, split, spec, teacher ? undefined : past?.checkpoint, services, teacher);
   };
   const run = await open(pool, 0);
   try {
-    const result: SeedRun = { seed: spec.seed, ...(await play(run, partOf(job, 0, share))) };
+    const result: SeedRun = {
+      seed: spec.seed,
+      ...(await play(run, partOf(job, 0, share), past, journal?.keep.bind(journal, spec))),
+    };
     for (const [i, target] of targets.entries()) {
       const taught = await open(target, i + 1, run.players.reward);
       const { rounds } = await play(taught, partOf(job, (i + 1) * share, share)).finally(() => taught.dispose());
@@ -142,7 +173,7 @@ export async function runSeeds(
     seconds: (performance.now() - started) / 1000,
     ...spec,
     settings: settingsOf(spec),
-    data: summariseData(dataOf(study)),
+    data: summariseData(study.data),
     runs,
   };
 }

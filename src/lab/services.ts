@@ -15,6 +15,7 @@ import { Meaning, MeaningMemory } from '../models/meaning/meaning';
 import { withMemoryFallback, type ResultStore } from '../models/result-cache';
 import { ServerModel } from '../models/server/chat';
 import { Transport, type Network } from '../models/server/transport';
+import type { LanguagePlayers } from './language-players';
 
 export type LanguageRole = 'llm' | 'server';
 
@@ -24,6 +25,8 @@ export interface Services {
   language(role: LanguageRole): CachedModel;
   /** The model to train, and the work under way, which it reports to. */
   trainable(): { model: StoredModel; job(): Job };
+  /** Players to take that model's place. */
+  standIns?: LanguagePlayers;
 }
 
 const missing = (what: string): never => {

@@ -1,4 +1,4 @@
-import type { Schema, Setting, SettingValue } from '../core/settings';
+import type { Schema, Setting, SettingValue, SettingValues } from '../core/settings';
 
 /** A language model writes a few hundred tokens in the time that the compact players take a whole run. */
 export const underLanguage = (value: SettingValue, key = 'policy'): Setting['under'] => ({
@@ -50,3 +50,17 @@ export const LANGUAGE_SETTINGS = {
     help: 'A text’s summed loss is divided by the batch’s mean length (DAPO), its own length (the first GRPO), or the longest allowed (Dr. GRPO).',
   },
 } satisfies Schema;
+
+/** The name of what measures a language policy's quality. */
+const HELD_OUT_NAMES: Record<string, string> = {
+  'key-points': 'known key points, less wrong claims and repetition',
+  llm: 'a separate judge, the local language model',
+  server: 'a separate judge, on the model server',
+};
+
+export function describeHeldOut({ heldOut }: SettingValues): string {
+  const name = HELD_OUT_NAMES[String(heldOut)];
+  return name
+    ? `Quality is a held-out check that the reward never sees: ${name}.`
+    : 'No held-out check measures quality.';
+}

@@ -77,3 +77,13 @@ export function LocalModelPanel({ role, title, about }: { role: ModelRole; title
     </section>
   );
 }
+
+export function BaseModelPanel(): ReactNode {
+  return (
+    <LocalModelPanel
+      role="base"
+      title="Language model to train"
+      about="It writes answers or rubrics, and learns through LoRA, in a run whose policy or writer is llm. Any Llama, Mistral, Qwen2 or Qwen3 chat model that fits."
+    />
+  );
+}

@@ -4,7 +4,7 @@ import { Notice } from '../../controls/Notice';
 import { dataWorker } from '../../stores/data';
 import { useModels } from '../../stores/models';
 import { CellFrame } from '../CellFrame';
-import { LocalModelPanel } from './LocalModelPanel';
+import { BaseModelPanel, LocalModelPanel } from './LocalModelPanel';
 import { ServerPanel } from './ServerPanel';
 
 export function ModelsCell(): ReactNode {
@@ -30,11 +30,7 @@ export function ModelsCell(): ReactNode {
         />
       </div>
       <div className="panel">
-        <LocalModelPanel
-          role="base"
-          title="Language model to train"
-          about="Writes its own answers, or rubrics, and learns through LoRA when a run’s policy or writer is llm. A Llama, Mistral, Qwen2 or Qwen3 model with one safetensors file."
-        />
+        <BaseModelPanel />
       </div>
       <ServerPanel />
       <Notice kind="error">{storeProblem}</Notice>

@@ -35,7 +35,8 @@ export const LaneCharts = memo(function LaneCharts({ lane, lanes, total, cursor,
       {charts.map(({ title, help, span, lines }) => (
         <RoundChart
           key={title}
-          {...{ title, help, span, total, cursor, onPick, format }}
+          {...{ title, span, total, cursor, onPick, format }}
+          help={typeof help === 'string' ? help : help(lane.spec)}
           series={lines
             .filter(([metric], i) => (reported ? metric in reported : i < 2))
             .map(([metric, label, colour, dash]): Series => ({

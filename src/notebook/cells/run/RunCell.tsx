@@ -97,7 +97,12 @@ export function View({ cell }: { cell: RunCell }): ReactNode {
   const total = useStore(runner.store, (state) => state.total);
   const stale = useStore(runner.store, (state) => state.stale);
   const unapproved = useMemo(() => lanes.filter((lane) => lane.unapproved), [lanes]);
-  const { title, Cost = CostGate, Live, Report } = viewOf(lanes[0].spec);
+  const {
+    title,
+    Cost = CostGate,
+    Live,
+    Report,
+  } = viewOf((lanes.find((lane) => viewOf(lane.spec).Cost) ?? lanes[0]).spec);
   const { entries, seed } = spec;
   const made = lanes.find((lane) => lane.run)?.run;
   const shown = made?.recipe.data ?? data?.ref;

@@ -13,7 +13,7 @@ export interface Finding {
 
 export interface ChartSpec {
   title: string;
-  help: string;
+  help: string | ((spec: RunSpec) => string);
   /** The vertical axis covers at least this. */
   span: [number, number];
   /** `colour` names a token. A metric that round 0 does not report is left out. */

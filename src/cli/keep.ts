@@ -1,0 +1,76 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { deserialize, serialize } from 'node:v8';
+import type { BackendName } from '../core/backends';
+import type { ModelSetup } from '../core/model-setup';
+import { messageOf, Refusal } from '../core/refusal';
+import type { RunSpec } from '../lab/players';
+import type { Journal, Played } from '../lab/run-seeds';
+
+const FORMAT_VERSION = 1;
+
+interface Kept extends Played {
+  formatVersion: number;
+  /** All that decides the run, but for its length. */
+  run: Record<string, unknown>;
+}
+
+/** Renamed into place, so that an interrupted write leaves the round before it. */
+async function replaceFile(path: string, content: Uint8Array): Promise<void> {
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(`${path}.partial`, content);
+  await rename(`${path}.partial`, path);
+}
+
+/** Keeps each seed's last checkpoint, and its adapters, in `folder/seed-N`. */
+export function folderJournal(
+  folder: string,
+  backend: BackendName,
+  checksum: string,
+  { encoder, llm, base, server }: ModelSetup,
+): Journal {
+  const pathOf = ({ seed }: RunSpec, name: string): string => join(folder, `seed-${seed}`, name);
+  const runOf = ({ method, settings, rubric }: RunSpec): Kept['run'] => ({
+    method,
+    ...settings,
+    rounds: undefined,
+    rubric,
+    data: checksum,
+    'back end': backend,
+    model: [encoder?.identity, llm?.identity, base?.identity, server?.model],
+  });
+  return {
+    async resume(spec) {
+      const path = pathOf(spec, 'checkpoint.bin');
+      if (!existsSync(path)) return undefined;
+      const kept = await readFile(path)
+        .then((bytes) => deserialize(bytes) as Kept)
+        .catch(() => undefined);
+      if (kept?.formatVersion !== FORMAT_VERSION)
+        throw new Refusal(`${path} is not a checkpoint that this version reads.`);
+      const run = runOf(spec);
+      const changed = Object.keys(kept.run).find((key) => !isDeepStrictEqual(run[key], kept.run[key]));
+      if (changed) throw new Refusal(`${folder} holds a run with another ${changed}; name another folder.`);
+      const { round } = kept.checkpoint;
+      if (round > Number(spec.settings.rounds))
+        throw new Refusal(`${folder} is already at round ${round}; ask for at least that many.`);
+      console.error(`Seed ${spec.seed} goes on from round ${round}.`);
+      return kept;
+    },
+    async keep(spec, played) {
+      const adapters = base ? await (await import('../lab/adapters')).adapterFiles(base, spec, played.checkpoint) : {};
+      try {
+        for (const [name, file] of Object.entries(adapters))
+          await replaceFile(pathOf(spec, name), new Uint8Array(await file.arrayBuffer()));
+        await replaceFile(
+          pathOf(spec, 'checkpoint.bin'),
+          serialize({ ...played, formatVersion: FORMAT_VERSION, run: runOf(spec) } satisfies Kept),
+        );
+      } catch (error) {
+        throw new Refusal(`${folder} cannot be written (${messageOf(error)}).`);
+      }
+    },
+  };
+}

@@ -1,0 +1,13 @@
+import { lazy } from 'react';
+import { TRAINING } from '../language/run-view';
+import { view as pool } from '../pool/run-view';
+import type { RunView } from '../run/view';
+
+/** A pool policy, under rubrics that the pretrained model writes. */
+export const view: RunView = {
+  ...pool,
+  ...TRAINING,
+  fits: ({ settings }) => settings.writer === 'llm',
+  rank: 1,
+  Evidence: lazy(() => import('./WriterEvidence')),
+};

@@ -1,0 +1,24 @@
+import { useEffect, type ReactNode } from 'react';
+import { ruleByWording } from '../../../rubric/library';
+import { MethodViews } from '../pool/MethodViews';
+import type { LaneProps } from '../run/view';
+import { AnswerHistory } from './AnswerHistory';
+import { SaveAdapter } from './SaveAdapter';
+
+/** Read from the rounds' records, so that looking back costs no sampling. */
+export default function LaneAnswers({ runner, lane, cursor }: LaneProps): ReactNode {
+  const record = lane.records[cursor];
+  useEffect(() => {
+    const criteria = record.samples?.[0].criteria ?? [];
+    runner.store.setState({
+      shownCriteria: criteria.map(([text, weight]) => ({ text, weight, rule: ruleByWording(text) })),
+    });
+  }, [runner, record]);
+  return (
+    <>
+      <AnswerHistory runs={[lane]} cursor={cursor} />
+      <MethodViews record={record} />
+      <SaveAdapter runner={runner} lane={lane} cursor={cursor} />
+    </>
+  );
+}

@@ -1,0 +1,98 @@
+import { useCallback, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { duration, gigabytes, megabytes } from '../../../core/format';
+import type { LanguageCost } from '../../../core/language-cost';
+import { sum } from '../../../core/statistics';
+import { describeEstimate } from '../../../methods/model-tools';
+import { modelsNeeded, needsLanguageModel } from '../../../methods/needs';
+import { Notice } from '../../controls/Notice';
+import { BACKEND_LABELS } from '../../controls/Provenance';
+import { useLatest } from '../../controls/useLatest';
+import { currentLab, useCompute } from '../../stores/compute';
+import { useModels } from '../../stores/models';
+import { BaseModelPanel } from '../real-models/LocalModelPanel';
+import type { Lane } from '../run/lanes';
+import type { Runner } from '../run/runner';
+import './language.css';
+
+/** Stands between a run and the model that it trains: what it will take here, before anything is downloaded. */
+export default function TrainingGate({ runner, lanes }: { runner: Runner; lanes: Lane[] }): ReactNode {
+  const rounds = useStore(runner.store, (state) => state.total);
+  const data = useStore(runner.cell.store, (state) => state.data?.input);
+  const backend = useCompute((state) => state.info?.name);
+  const { model, offer } = useModels((state) => state.base);
+  const subject = model ?? offer?.plan.config;
+
+  const measure = useCallback(async () => {
+    const [costs, calls]: [LanguageCost[], string[]] = [[], []];
+    if (!subject || !data || !backend) return undefined;
+    const { lab } = await currentLab();
+    // In turn, since each times the device.
+    for (const { title, spec: own } of lanes) {
+      const spec = { ...own, settings: { ...own.settings, rounds } };
+      if (modelsNeeded(own.settings).base) costs.push(await lab.call('languageCost', { data, spec, model: subject }));
+      if (needsLanguageModel(own.settings))
+        calls.push(
+          `${title} also needs its judge: ${describeEstimate(await lab.call('estimate', { data, spec, models: {} }))}`,
+        );
+    }
+    return { lanes, subject, costs, calls };
+  }, [subject, data, backend, lanes, rounds]);
+  const { value, error } = useLatest(measure);
+  const found = value?.lanes === lanes && value.subject === subject ? value : undefined;
+
+  const most = (name: keyof LanguageCost): number => Math.max(0, ...(found?.costs ?? []).map((cost) => cost[name]));
+  const tiles = found && [
+    [
+      'Download',
+      offer ? megabytes(offer.bytes) : 'None',
+      offer ? 'Once. It stays in this browser.' : 'The model is here already.',
+    ],
+    ['Memory', gigabytes(most('bytes')), 'Runs side by side share the model.'],
+    ['A step', duration(most('stepSeconds')), `Timed just now, on the ${BACKEND_LABELS[backend ?? 'cpu']} back end.`],
+    [
+      `All ${rounds} rounds`,
+      duration(sum(found.costs.map(({ runSeconds }) => runSeconds))),
+      'Less if answers end early. You can stop, and go on later.',
+    ],
+  ];
+  const begun = lanes.some(({ records }) => records.length > 0);
+  return (
+    <div className="gate stack" data-testid="cost">
+      <BaseModelPanel />
+      {!subject && (
+        <p className="quiet">
+          Check its size to learn the download, the memory and the time that this run takes on this device.
+        </p>
+      )}
+      {subject && !found && !error && <p role="status">Timing this device…</p>}
+      <Notice kind="error">{error}</Notice>
+      {tiles && (
+        <dl className="tiles">
+          {tiles.map(([label, figure, help]) => (
+            <div key={label}>
+              <dt>{label}</dt>
+              <dd>
+                <b>{figure}</b> {help}
+              </dd>
+            </div>
+          ))}
+        </dl>
+      )}
+      {found?.calls.map((line, i) => (
+        <p key={i}>{line}</p>
+      ))}
+      <div className="row">
+        <button
+          type="button"
+          className="primary"
+          disabled={!begun && !(model && found)}
+          onClick={() => runner.approve()}
+        >
+          {begun ? 'Go on with this run' : 'Start'}
+        </button>
+        <span className="quiet">Shorter answers, fewer prompts a step and fewer trained blocks all cost less.</span>
+      </div>
+    </div>
+  );
+}

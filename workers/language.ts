@@ -1,0 +1,40 @@
+import type { Job } from '../src/core/job';
+import type { StoredModel } from '../src/core/model-setup';
+import type { DecoderConfig } from '../src/data/decoder-config';
+import type { RunSpec } from '../src/lab/players';
+import type { Checkpoint } from '../src/lab/pool-run';
+import { backend } from './compute';
+import { splitOf, type DataInput } from './pool';
+
+export const languageHandlers = {
+  /** `model` is the one that is set up, or the shape of one that is not yet downloaded. */
+  async languageCost(
+    { model, ...input }: { data: DataInput; spec: RunSpec; model: StoredModel | DecoderConfig },
+    job: Job,
+  ) {
+    const [{ estimateLanguageCost }, { decoderConfigOf }] = await Promise.all([
+      import('../src/lab/language-cost'),
+      import('../src/data/model-files'),
+    ]);
+    const config = 'files' in model ? await decoderConfigOf(model.name, model.files['config.json']) : model;
+    // Browsers that tell it at all round it to a power of two, and say 8 for anything more.
+    const { deviceMemory = 8 } = navigator as { deviceMemory?: number };
+    const machineBytes = deviceMemory < 8 ? deviceMemory * 2 ** 30 : undefined;
+    return estimateLanguageCost(
+      await backend(),
+      config,
+      await splitOf({ ...input, models: {} }, job),
+      input.spec,
+      machineBytes,
+    );
+  },
+
+  async adapterZip({ model, spec, checkpoint }: { model: StoredModel; spec: RunSpec; checkpoint: Checkpoint }) {
+    const [{ adapterFiles }, { zipSync }] = await Promise.all([import('../src/lab/adapters'), import('fflate')]);
+    const files = Object.entries(await adapterFiles(model, spec, checkpoint));
+    const entries = await Promise.all(
+      files.map(async ([path, file]) => [path, new Uint8Array(await file.arrayBuffer())] as const),
+    );
+    return new Blob([zipSync(Object.fromEntries(entries), { level: 0 }) as Uint8Array<ArrayBuffer>]);
+  },
+};
