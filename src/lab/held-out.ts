@@ -1,7 +1,6 @@
 import { Refusal } from '../core/refusal';
 import type { Metrics } from '../core/run';
 import type { Task } from '../data/split';
-import { checkKeyPoints, hasKeyPoints } from '../data/starter/key-points';
 import { probabilityOf } from '../models/language/model';
 import type { Answer } from '../rubric/reading';
 import type { PoolSettings } from './players';
@@ -12,7 +11,8 @@ export type HeldOutCheck = (answers: Answer[]) => Promise<Metrics[]>;
 
 const GOOD_ANSWER = 'Is a correct, complete and helpful response to the request';
 
-export function refuseUncheckable({ heldOut, verifier }: PoolSettings, test: Task[]): void {
+export async function refuseUncheckable({ heldOut, verifier }: PoolSettings, test: Task[]): Promise<void> {
+  const { hasKeyPoints } = await import('../data/starter/key-points');
   if (heldOut === 'key-points' && !test.every(({ pool }) => hasKeyPoints(pool.prompt.text)))
     throw new Refusal(
       'Only the starter set has known key points; set heldOut to llm or server for a judge, or to none.',
@@ -22,7 +22,8 @@ export function refuseUncheckable({ heldOut, verifier }: PoolSettings, test: Tas
 }
 
 export function heldOutCheck({ heldOut }: PoolSettings, services: Services): HeldOutCheck {
-  if (heldOut === 'key-points') return async (answers) => answers.map(checkKeyPoints);
+  if (heldOut === 'key-points')
+    return async (answers) => answers.map((await import('../data/starter/key-points')).checkKeyPoints);
   if (heldOut === 'none') return async (answers) => answers.map(() => ({ quality: null }));
   const judge = services.language(heldOut);
   return async (answers) => {

@@ -38,7 +38,7 @@ export async function createLanguagePlayers(
   const settings = settingsOf(spec);
   const { model, job } = services.trainable();
   const writes = settings.policy === 'llm';
-  if (writes) refuseUncheckable(settings, split.test);
+  if (writes) await refuseUncheckable(settings, split.test);
   const heldOut = writes ? heldOutCheck(settings, services) : undefined;
   memoryNeeded(backend, await decoderConfigOf(model.name, model.files['config.json']), split, spec);
 
