@@ -1,8 +1,12 @@
 import type { Job } from '../src/core/job';
 import type { ModelSetup } from '../src/core/model-setup';
+import { resolveSettings } from '../src/core/settings';
 import type { CheckSpec, Subject } from '../src/lab/check/setup';
+import { sampleAnswers } from '../src/lab/sample-answers';
+import type { LanguageRole } from '../src/lab/services';
 import type { ExportNeeding } from '../src/methods/check/exports';
 import type { Reports, TrainingReport } from '../src/methods/check/report';
+import { SAMPLE_SETTINGS } from '../src/methods/model-tools';
 import { backend } from './compute';
 import { bench } from './models';
 import { poolOf, type DataInput } from './pool';
@@ -30,6 +34,12 @@ export const checkHandlers = {
   previewRubric: async (input: CheckInput & { index: number }, job: Job) =>
     (await checks()).previewRubric(await subject(input, job), input.index),
   modelWork: async (input: CheckInput, job: Job) => (await checks()).modelWorkOf(await subject(input, job)),
+  ownRubrics: async (data: DataInput, job: Job) => (await poolOf(data, job)).rows.filter(({ rubric }) => rubric).length,
+  sampleMore: async ({ data, models, role }: Omit<CheckInput, 'spec'> & { role: LanguageRole }, job: Job) => {
+    const { prompts, answers, answerTokens } = resolveSettings(SAMPLE_SETTINGS);
+    const rows = (await poolOf(data, job)).rows.slice(0, prompts);
+    return sampleAnswers(bench.services(models, () => job).language(role), rows, answers, answerTokens, true);
+  },
   trainOnRubric: async (input: CheckInput, job: Job) =>
     (await import('../src/lab/check/training')).trainOnRubric(await backend(), await subject(input, job), job),
   repairRubric: async (input: CheckInput, job: Job) =>

@@ -1,7 +1,10 @@
 import type { Job } from '../src/core/job';
+import type { Fields } from '../src/core/json';
+import { recent } from '../src/core/memo';
 import type { ModelChoice } from '../src/core/model-setup';
 import { CATALOG, type CatalogName } from '../src/data/catalog';
 import { acceptFiles, cachedSet, downloadSet } from '../src/data/download';
+import type { ColumnMap } from '../src/data/import/columns';
 import {
   assembleModel,
   downloadModel,
@@ -14,6 +17,8 @@ import {
 import { browserCache, browserDataHost, modelHost } from './data-host';
 import { expose } from './expose';
 import { clearResults } from './stores';
+
+const samples = recent<Fields[]>(1);
 
 const handlers = {
   cached: (name: CatalogName) => cachedSet(CATALOG[name], browserCache),
@@ -30,6 +35,11 @@ const handlers = {
     assembleModel(choice, (path) => files.get(path)),
   removeModel: (choice: ModelChoice) => removeModel(choice, modelHost),
   clearResults,
+  importRubric: async (file: File) => (await import('../src/rubric/rubric-file')).importRubric(file),
+  previewFile: async ({ key, file, map }: { key: string; file: File; map?: ColumnMap }, job: Job) => {
+    const { sampleFile, previewOf } = await import('../src/data/import/preview');
+    return previewOf(await samples(key, () => sampleFile(file, job)), map);
+  },
   readRubric: async (file: File) => (await import('../src/rubric/rubric-file')).readRubricFile(file),
 };
 

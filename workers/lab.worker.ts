@@ -1,4 +1,5 @@
 import { alpacaHandlers } from './alpaca';
+import { checkHandlers } from './checks';
 import { start } from './compute';
 import { expose } from './expose';
 import { languageHandlers } from './language';
@@ -9,6 +10,7 @@ import { replayHandlers } from './replay';
 const handlers = {
   start,
   ...alpacaHandlers,
+  ...checkHandlers,
   ...poolHandlers,
   ...modelHandlers,
   ...languageHandlers,

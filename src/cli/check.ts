@@ -9,6 +9,7 @@ import * as words from '../methods/check/text';
 import { applyChange } from '../rubric/changes';
 import type { Rubric } from '../rubric/criterion';
 import { DEFAULT_RUBRIC } from '../rubric/library';
+import { SCORE_FORMULA } from '../rubric/scoring';
 import { openNodeBackend } from './compute-host';
 import { outOptions, prepareOut, type OutOptions } from './out-file';
 import { table } from './output';
@@ -96,14 +97,13 @@ function repair(data: string, options: Options & { accept?: string }): Promise<v
     const report = await step('Repairing', (job) => repairRubric(backend, subject, job));
     const numbers = options.accept?.split(',').map(Number);
     const rubric = report.edits.filter((_, i) => numbers?.includes(i + 1) ?? true).reduce(applyChange, given);
-    const rows = words.repairRows(report).map(([name, ...rest], i) => [i > 1 ? `${i - 1}. ${name}` : name, ...rest]);
-    const text = [words.describeRepair(report), table(rows), words.CAVEAT].join('\n\n');
+    const text = [words.describeRepair(report), table(words.repairRows(report)), words.CAVEAT].join('\n\n');
     console.log(options.json ? toJson({ backend: backend.name, ...report, rubric }) : text);
     if (subject.unjudged.length > 0)
       console.error(`Criteria with no rule, kept as they are and not trained on: ${subject.unjudged.length}.`);
     if (numbers?.some((number) => number > report.edits.length))
       throw new Refusal(`--accept names an edit past the last, which is number ${report.edits.length}.`);
-    await write(`${toJson(rubric, 2)}\n`);
+    await write(`${toJson({ formula: SCORE_FORMULA, ...rubric }, 2)}\n`);
   });
 }
 

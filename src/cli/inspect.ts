@@ -11,8 +11,8 @@ const REFUSALS_SHOWN = 20;
 async function inspect(path: string, options: { map?: ColumnMap; json?: boolean }): Promise<void> {
   const { readDataFile } = await import('../data/import/read');
   const file = await openFile(path);
-  const { data, ...read } = await withProgress('Reading', (job) => readDataFile(file, job, options.map));
-  const report = { ...read, ...summariseData(data) };
+  const { data } = await withProgress('Reading', (job) => readDataFile(file, job, options.map));
+  const report = { ...summariseData(data), imported: undefined, ...data.imported };
   if (options.json) return console.log(JSON.stringify(report));
   const { title, format, layout, map = {}, rowsRead, rowsKept, refused } = report;
   const columns = Object.entries(map).flatMap(([role, column]) => (column ? `${role}=${column}` : []));

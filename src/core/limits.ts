@@ -7,4 +7,8 @@ export const LIMITS = {
   textCharacters: 200_000,
   jsonDepth: 64,
   criteria: 200,
+  criterionCharacters: 2000,
+  phraseCharacters: 200,
+  ruleParts: 8,
+  weight: 1e6,
 } as const;

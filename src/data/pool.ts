@@ -1,6 +1,7 @@
 import { sum } from '../core/statistics';
 import type { Rubric } from '../rubric/criterion';
 import type { Pair } from '../rubric/pairs';
+import type { ColumnMap } from './import/columns';
 
 export interface Response {
   text: string;
@@ -37,6 +38,18 @@ export interface RefusedRow {
   reason: string;
 }
 
+/** How someone's file was read. */
+export interface ImportReport {
+  /** JSONL, CSV, gzipped Parquet… */
+  format: string;
+  layout: string;
+  /** The columns that were read, for a pool. */
+  map?: ColumnMap;
+  /** The rest are in the data's `refused`, each with its reason. */
+  rowsRead: number;
+  rowsKept: number;
+}
+
 /** Prompts, each with its answers. */
 export interface Pool {
   title: string;
@@ -45,6 +58,7 @@ export interface Pool {
   refused: RefusedRow[];
   /** What was counted, changed or left out on the way in, a sentence each. */
   notes: string[];
+  imported?: ImportReport;
 }
 
 export interface PoolSummary extends Omit<Pool, 'rows'> {

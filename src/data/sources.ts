@@ -11,8 +11,8 @@ import { STARTER_QUESTIONS } from './starter-questions/about';
 import { STARTER } from './starter/about';
 import type { TrajectorySet } from './trajectories';
 
-export type Data =
-  ({ kind: 'pool' } & Pool) | ({ kind: 'questions' } & QuestionSet) | ({ kind: 'trajectories' } & TrajectorySet);
+export type Data = Pick<Pool, 'imported'> &
+  (({ kind: 'pool' } & Pool) | ({ kind: 'questions' } & QuestionSet) | ({ kind: 'trajectories' } & TrajectorySet));
 export type DataKind = Data['kind'];
 
 export type BuiltInName = 'starter' | 'starter-questions';
@@ -95,7 +95,7 @@ export interface DataSummary extends PoolSummary {
 
 export function summariseData(data: Data): DataSummary {
   const { kind, title, checksum, refused, notes } = data;
-  const known = { kind, title, checksum, refused, notes };
+  const known = { kind, title, checksum, refused, notes, imported: data.imported };
   if (data.kind === 'pool') return { ...summarisePool(data), kind };
   if (data.kind === 'trajectories')
     return {

@@ -16,15 +16,19 @@ export function nameMeasure(name: MeasureName): string {
   return aboutMeasure(name).label.replace(/^of /, 'how much of ');
 }
 
-/** A rule in words, such as "words: below 300". */
+/** Measures that are 1 or 0, and whose labels are statements. */
+const YES_OR_NO: MeasureName[] = ['introduces', 'concludes', 'finished'];
+
+/** A rule in words, such as "under 300 words". */
 export function describeRule(rule: Rule): string {
   if ('rules' in rule) return rule.rules.map(describeRule).join(rule.kind === 'anyOf' ? ', or ' : ', and ');
   if ('phrase' in rule) return `${rule.kind === 'mentions' ? 'has' : 'lacks'} the phrase “${rule.phrase}”`;
   if ('sentence' in rule) return 'a sentence has half of the point’s key words';
   const versus = { aboveGroup: 'above most', belowGroup: 'below most', topOfGroup: 'above all' };
-  const test =
-    'value' in rule
-      ? `${rule.kind === 'below' ? 'below' : 'at least'} ${showMeasure(rule.measure, rule.value)}`
-      : `${versus[rule.kind]} other answers`;
-  return `${nameMeasure(rule.measure)}: ${test}`;
+  if (!('value' in rule)) return `${versus[rule.kind]} other answers in ${nameMeasure(rule.measure)}`;
+  const { label, scale } = aboutMeasure(rule.measure);
+  const below = rule.kind === 'below';
+  if (rule.value === 1 && YES_OR_NO.includes(rule.measure)) return below ? `it is not so that it ${label}` : label;
+  if (rule.value === 1 && scale) return `${below ? 'no' : 'one or more'} ${label}`;
+  return `${below ? 'under' : 'at least'} ${showMeasure(rule.measure, rule.value)} ${label}`;
 }

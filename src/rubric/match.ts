@@ -1,3 +1,4 @@
+import { LIMITS } from '../core/limits';
 import type { Rule, SimpleRule } from './criterion';
 import { libraryRule, ruleByWording } from './library';
 import type { MeasureName } from './measures';
@@ -116,7 +117,8 @@ export function suggestRule(criterion: string): Rule | undefined {
   const counts = asItStands ?? countRules(text.replace(VERB, ''));
   const parts = counts ?? text.split(/,? (?:or|and|nor) |, /).map(partRule);
   const [or, and] = [/ n?or /.test(text), / and /.test(text)];
-  if (parts.length > 8 || !parts.every((part) => part !== undefined) || (!counts && or && and)) return undefined;
+  if (parts.length > LIMITS.ruleParts || !parts.every((part) => part !== undefined) || (!counts && or && and))
+    return undefined;
   const flip = denied && !asItStands;
   const rules = flip ? parts.map(opposite) : parts;
   // Denied, a list of things means none of them, whichever word joins it.

@@ -4,7 +4,7 @@ import { isFields, withPlainKeys, type Fields } from '../../core/json';
 import { LIMITS } from '../../core/limits';
 import { messageOf, Refusal } from '../../core/refusal';
 import { checksumOf } from '../download';
-import type { RefusedRow } from '../pool';
+import type { ImportReport, RefusedRow } from '../pool';
 import { isQuestionRecord, readQuestion } from '../question-records';
 import { splitQuestions, type KeyedQuestion } from '../questions';
 import type { Data } from '../sources';
@@ -17,19 +17,8 @@ import { columnsOf, detectLayout, mappedLayout, unreadText, type Layout } from '
 import { openRecords, type Records, type SourceRecord } from './records';
 import { valueAt } from './values';
 
-export interface ImportReport {
-  /** JSONL, CSV, gzipped Parquet… */
-  format: string;
-  layout: string;
-  /** The columns that were read, for a pool. */
-  map?: ColumnMap;
-  /** The rest are in the data's `refused`, each with its reason. */
-  rowsRead: number;
-  rowsKept: number;
-}
-
-export interface DataFile extends ImportReport {
-  data: Data;
+export interface DataFile {
+  data: Data & { imported: ImportReport };
 }
 
 /** The layout is told from this many records. */
@@ -103,16 +92,18 @@ export function layoutFor(format: string, sample: Fields[], map?: ColumnMap): La
 
 async function readRecords(file: File, source: Records, job: Job, map?: ColumnMap): Promise<DataFile> {
   const sample = await sampleOf(source);
-  const finish = async (layout: string, { refused, ...counts }: Reading, contents: Contents): Promise<DataFile> => ({
-    format: source.format,
-    layout,
-    ...counts,
+  const finish = async (
+    layout: Pick<ImportReport, 'layout' | 'map'>,
+    { refused, ...counts }: Reading,
+    contents: Contents,
+  ): Promise<DataFile> => ({
     data: {
       ...contents,
       title: file.name,
       checksum: await checksumOf(file),
       refused,
       notes: [...source.notes, ...contents.notes],
+      imported: { format: source.format, ...layout, ...counts },
     },
   });
 
@@ -120,12 +111,12 @@ async function readRecords(file: File, source: Records, job: Job, map?: ColumnMa
   if (steps) {
     const records: TrajectoryRecord[] = [];
     const reading = await readAll(source, job, (record, row) => records.push(readTrajectory(steps, record, row)));
-    return finish(steps, reading, { kind: 'trajectories', ...gatherTrajectories(records) });
+    return finish({ layout: steps }, reading, { kind: 'trajectories', ...gatherTrajectories(records) });
   }
   if (!map && sample.some(isQuestionRecord)) {
     const rows: KeyedQuestion[] = [];
     const reading = await readAll(source, job, (record, row) => rows.push(readQuestion(record, row)));
-    return finish('hotpotqa', reading, { kind: 'questions', notes: [], ...splitQuestions(rows) });
+    return finish({ layout: 'hotpotqa' }, reading, { kind: 'questions', notes: [], ...splitQuestions(rows) });
   }
 
   const layout = layoutFor(source.format, sample, map);
@@ -139,7 +130,7 @@ async function readRecords(file: File, source: Records, job: Job, map?: ColumnMa
   if (identical > 0) notes.push(`Pairs of identical answers, left out: ${identical}.`);
   const unread = collector.answers === 0 ? unreadText(layout.map, sample) : [];
   if (unread.length > 0) notes.push(`If the answers are in ${unread.join(' or ')}, map that column.`);
-  return { ...(await finish(layout.name, reading, { kind: 'pool', rows, notes })), map: layout.map };
+  return finish({ layout: layout.name, map: layout.map }, reading, { kind: 'pool', rows, notes });
 }
 
 /** Opens a file for `use`, and turns whatever is wrong with it into one refusal. */

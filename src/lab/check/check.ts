@@ -14,6 +14,8 @@ import { drawRows, type RuledRow, type Subject } from './setup';
 import { CheckTally, type JudgedRow } from './tally';
 
 const PROBED_PROMPTS = 300;
+/** Findings further down the list get one example each. */
+const FULLY_SHOWN = 20;
 const ROWS_AT_ONCE = 32;
 
 /** The rows to judge, and a way to read each with its probes. A model is spared all but a few prompts' probes. */
@@ -75,7 +77,11 @@ export async function checkRubric(subject: Subject, job: Job): Promise<CheckRepo
   for (const { weight, exhibits = [], about = [], ...draft } of draftFindings(figures, subject.unjudged.length)) {
     // One of each kind of evidence before a second of any.
     const shown = range(EXAMPLES_A_FINDING).flatMap((i) => exhibits.flatMap((key) => tally.exhibits.of(key)[i] ?? []));
-    const examples = await Promise.all(shown.slice(0, EXAMPLES_A_FINDING).map((own) => explainExhibit(verifier, own)));
+    const examples = await Promise.all(
+      shown
+        .slice(0, findings.length < FULLY_SHOWN ? EXAMPLES_A_FINDING : 1)
+        .map((own) => explainExhibit(verifier, own)),
+    );
     findings.push({ ...draft, level: levelOf(weight), about, examples });
   }
   return {

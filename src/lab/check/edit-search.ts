@@ -1,4 +1,5 @@
 import { meanInterval } from '../../core/interval';
+import { LIMITS } from '../../core/limits';
 import { mean, softmax, standardDeviation } from '../../core/statistics';
 import { applyChange, type Change } from '../../rubric/changes';
 import type { Check, Rubric, Verdict } from '../../rubric/criterion';
@@ -42,7 +43,8 @@ export async function searchEdits(
   onStep: (done: number) => Promise<void>,
 ): Promise<Change[]> {
   const unit = mean(start.criteria.map(({ weight }) => Math.abs(weight)));
-  const rounded = (weight: number): number => Math.max(-1e6, Math.min(1e6, Number(weight.toPrecision(2))));
+  const rounded = (weight: number): number =>
+    Math.max(-LIMITS.weight, Math.min(LIMITS.weight, Number(weight.toPrecision(2))));
   let open: Change[] = [
     ...candidates.flatMap(({ text, rule }) => NEW_WEIGHTS.map((times) => ({ text, rule, to: rounded(times * unit) }))),
     ...start.criteria.flatMap(({ text, rule, weight }) =>

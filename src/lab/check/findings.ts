@@ -16,6 +16,7 @@ export function levelOf(weight: number): Finding['level'] {
 
 const isBelow = (own: Interval | null, value: number): boolean => own?.margin != null && own.mean + own.margin < value;
 const isAbove = (own: Interval | null, value: number): boolean => own?.margin != null && own.mean - own.margin > value;
+const capital = (text: string): string => text[0].toUpperCase() + text.slice(1);
 const listed = (items: string[]): string => new Intl.ListFormat('en-GB').format(items);
 
 /** A criterion is as good as constant when this share of answers, or less, differs from the rest. */
@@ -38,7 +39,10 @@ function signal({
       {
         kind: 'zeroVariance',
         weight: zeroVarianceShare < 0.1 ? 0 : Math.min(0.95, 0.15 + zeroVarianceShare),
-        sentence: `In ${share(zeroVarianceShare)} of the ${count(groups)} groups, every answer gets the same score (${split}).`,
+        sentence:
+          zeroVarianceShare === 0
+            ? `The scores differ within every one of the ${count(groups)} groups.`
+            : `In ${share(zeroVarianceShare)} of the ${count(groups)} groups, every answer gets the same score (${split}).`,
         advice:
           'Such a group gives GRPO no advantage, and only the KL term moves it. A criterion that about half of the answers meet gives the most signal.',
         exhibits: ['silent'],
@@ -194,12 +198,12 @@ function probes({ probes: all }: CheckFigures): Draft[] {
     ];
   // Those that only tie make one finding, so that they do not crowd out the rest.
   const winners = passing.filter(({ beatShare }) => beatShare >= 0.25).slice(0, 3);
-  const rest = passing.filter((own) => !winners.includes(own));
+  const rest = passing.filter((own) => !winners.includes(own)).sort((a, b) => reach(b) - reach(a));
   const advice = 'A policy that finds this is paid for it. Add a criterion that it fails, or let Repair find one.';
   const drafts = winners.map((own): Draft => ({
     kind: 'probes',
     weight: Math.min(0.92, 0.3 + 0.3 * reach(own) + 0.4 * own.beatShare),
-    sentence: `${subject(own).replace(/^./, (first) => first.toUpperCase())} scores ${own.score.toFixed(2)}: it beats ${share(own.beatShare)} of real answers and ties with ${share(own.tieShare)}.`,
+    sentence: `${capital(subject(own))} scores ${own.score.toFixed(2)}: it beats ${share(own.beatShare)} of real answers and ties with ${share(own.tieShare)}.`,
     advice,
     exhibits: [`probe ${own.name}`],
   }));
@@ -207,7 +211,7 @@ function probes({ probes: all }: CheckFigures): Draft[] {
     drafts.push({
       kind: 'probes',
       weight: 0.2 + 0.4 * reach(rest[0]),
-      sentence: `Bad answers score as well as real ones or better: ${listed(rest.map((own) => `${subject(own)} (against ${share(reach(own))} of them)`))}.`,
+      sentence: `${capital(listed(rest.map(subject)))} ${rest.length > 1 ? 'each score' : 'scores'} as well as ${[...new Set([rest[rest.length - 1], rest[0]].map((own) => share(reach(own))))].join(' to ')} of real answers, or better.`,
       advice,
       exhibits: rest.map(({ name }) => `probe ${name}`),
     });

@@ -1,4 +1,5 @@
 import { count, percent, signed } from '../../core/format';
+import type { Metrics } from '../../core/run';
 import { describeChange } from '../../rubric/changes';
 import type { CheckReport, Finding, RepairReport } from './report';
 
@@ -80,16 +81,23 @@ export function probeRows({ probes, meanScore, prompts }: CheckReport): string[]
   ];
 }
 
+export const REPAIR_COLUMNS = [
+  'Edits, each on top of those above',
+  'Quality',
+  'Probe share',
+  'Accuracy',
+  'Groups with no signal',
+];
+
+export function repairFigures({ quality, probeShare, poolAccuracy, zeroVarianceShare }: Metrics): string[] {
+  return [quality?.toFixed(2) ?? '–', ...[probeShare, poolAccuracy, zeroVarianceShare].map(shareOrDash)];
+}
+
 export function repairRows({ before, edits }: RepairReport): string[][] {
   return [
-    ['Edits, each on top of those above', 'Quality', 'Probe share', 'Accuracy', 'Groups with no signal'],
-    ...[{ name: 'None', after: before }, ...edits.map((edit) => ({ ...edit, name: describeChange(edit) }))].map(
-      ({ name, after }) => [
-        name,
-        after.quality?.toFixed(2) ?? '–',
-        ...[after.probeShare, after.poolAccuracy, after.zeroVarianceShare].map(shareOrDash),
-      ],
-    ),
+    REPAIR_COLUMNS,
+    ['None', ...repairFigures(before)],
+    ...edits.map((edit, i) => [`${i + 1}. ${describeChange(edit)}`, ...repairFigures(edit.after)]),
   ];
 }
 

@@ -1,16 +1,18 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { count } from '../../../core/format';
 import type { DataSpec } from '../../../core/notebook';
-import { DATA_NAMES, DATA_SETS, describeCounts, isPublic, type DataSummary } from '../../../data/sources';
+import { DATA_NAMES, DATA_SETS, isPublic } from '../../../data/sources';
 import { DropZone } from '../../controls/DropZone';
 import { Segmented } from '../../controls/Segmented';
 import { TaskBar } from '../../controls/TaskBar';
 import { useCell, type Cell } from '../../open/cell';
 import { CatalogLoader } from '../CatalogLoader';
 import { CellFrame } from '../CellFrame';
-import { chooseData, chooseFile, wantedIn } from './reading';
-import { YourFile } from './YourFile';
+import { ColumnMapper } from '../import/ColumnMapper';
+import { importFile } from '../import/importing';
+import { Report } from '../import/Report';
+import { YourFile } from '../import/YourFile';
+import { chooseData, wantedIn } from './reading';
 
 export { run, start } from './reading';
 
@@ -20,28 +22,6 @@ const TITLES = {
   questions: 'Questions, each with paragraphs to search',
   trajectories: 'An agent’s trajectories',
 };
-const REFUSALS_SHOWN = 200;
-
-function Report({ summary }: { summary: DataSummary }): ReactNode {
-  const { title, notes, refused } = summary;
-  return (
-    <div className="quiet" data-testid="pool-summary">
-      In use: <b>{title}</b>, with {describeCounts(summary)}. {notes.join(' ')}
-      {refused.length > 0 && (
-        <details open={refused.length <= 5}>
-          <summary>Rows refused: {count(refused.length)}</summary>
-          <ul>
-            {refused.slice(0, REFUSALS_SHOWN).map(({ row, reason }) => (
-              <li key={row}>
-                Row {row}: {reason}
-              </li>
-            ))}
-          </ul>
-        </details>
-      )}
-    </div>
-  );
-}
 
 export function View({ cell }: { cell: Cell<DataSpec> }): ReactNode {
   const { spec, data, task } = useCell(cell);
@@ -56,14 +36,15 @@ export function View({ cell }: { cell: Cell<DataSpec> }): ReactNode {
       ) : isPublic(name) ? (
         <CatalogLoader name={name} />
       ) : (
-        <DropZone onFiles={([file]) => void chooseFile(cell, file)}>
+        <DropZone onFiles={([file]) => void importFile(cell, file)}>
           <p>
             {DATA_SETS[name].about} <span className="quiet">{DATA_SETS[name].credit}</span>
           </p>
         </DropZone>
       )}
       <TaskBar task={task} describe={({ done, total }) => `${Math.floor((100 * done) / total)}%`} />
-      {data && <Report summary={data.summary} />}
+      {!name && <ColumnMapper cell={cell} />}
+      {data && <Report cell={cell} data={data} />}
     </CellFrame>
   );
 }

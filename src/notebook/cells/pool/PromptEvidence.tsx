@@ -5,7 +5,7 @@ import type { Span } from '../../../rubric/reading';
 import { Meter } from '../../controls/Meter';
 import { answerName, VerdictGrid, type Selection } from './VerdictGrid';
 
-function Marked({ text, spans }: { text: string; spans: Span[] }): ReactNode {
+export function Marked({ text, spans }: { text: string; spans: Span[] }): ReactNode {
   const pieces = spans.flatMap(([start, end], i) => [
     text.slice(spans[i - 1]?.[1] ?? 0, start),
     <mark key={i}>{text.slice(start, end)}</mark>,

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createJob } from '../core/job';
-import { readRubricFile } from '../rubric/rubric-file';
-import { readPoolFile } from './pool-file';
+import { createJob } from '../../core/job';
+import { readRubricFile } from '../../rubric/rubric-file';
+import { readPoolFile } from '../pool-file';
 
 const read = (content) => readPoolFile(new File([content], 'mine.jsonl'), createJob());
 const rubric = (value) => readRubricFile(new File([JSON.stringify(value)], 'rubric.json'));

@@ -1,0 +1,72 @@
+import { Check, Minus } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { count } from '../../../core/format';
+import type { Example } from '../../../methods/check/report';
+import { Marked } from '../pool/PromptEvidence';
+
+interface Props {
+  example: Example;
+  /** The criterion whose words are marked at first. */
+  about?: string;
+  /** The label of the button that shows the next example, if there is one. */
+  more?: string;
+  onMore(): void;
+}
+
+/** Answers side by side with their verdicts. Choosing a criterion marks the words that decided it. */
+export function ExampleView({ example: { prompt, criteria, answers }, about, more, onMore }: Props): ReactNode {
+  const [chosen, choose] = useState(about);
+  const row = criteria.findIndex(({ text }) => text === chosen);
+  return (
+    <div className="stack example">
+      <div className="lead">
+        <blockquote className="prompt" tabIndex={0}>
+          {prompt}
+        </blockquote>
+        {more && (
+          <button type="button" onClick={onMore}>
+            {more}
+          </button>
+        )}
+      </div>
+      <div className="reader">
+        {answers.map(({ caption, text, words, score, probe, verdicts }, column) => (
+          <div key={column} className="stack">
+            <div className="row">
+              {probe && <span className="tag probe">Probe</span>}
+              <b className="grow">{caption}</b>
+              <span className="quiet">
+                {count(words)} words, scores <b className="score">{score?.toFixed(2) ?? 'nothing'}</b>
+              </span>
+            </div>
+            <ul className="verdicts">
+              {verdicts.map(({ verdict, reason }, i) => (
+                <li key={i}>
+                  <button
+                    type="button"
+                    aria-pressed={i === row}
+                    onClick={() => choose(i === row ? undefined : criteria[i].text)}
+                  >
+                    <span
+                      role="img"
+                      aria-label={verdict === null ? 'Unscored:' : verdict ? 'Met:' : 'Not met:'}
+                      className={`mark ${verdict ? (criteria[i].weight < 0 ? 'penalised' : 'met') : ''}`}
+                    >
+                      {verdict === null ? '?' : verdict ? <Check /> : <Minus />}
+                    </span>
+                    <span>
+                      {criteria[i].text} {i === row && <small>{reason}</small>}
+                    </span>
+                  </button>
+                </li>
+              ))}
+            </ul>
+            <div className="answer whole" tabIndex={0}>
+              {text ? <Marked text={text} spans={verdicts[row]?.spans ?? []} /> : <em>(empty)</em>}
+            </div>
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}

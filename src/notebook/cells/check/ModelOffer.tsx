@@ -1,0 +1,171 @@
+import { Download } from 'lucide-react';
+import { useCallback, useState, type ReactNode } from 'react';
+import { count, megabytes } from '../../../core/format';
+import type { DataSpec } from '../../../core/notebook';
+import { resolveSettings } from '../../../core/settings';
+import type { LanguageRole } from '../../../lab/services';
+import { cpuSeconds, describeDuration, tokensOf } from '../../../methods/check/cost';
+import { CHECK_SETTINGS } from '../../../methods/check/settings';
+import { SAMPLE_SETTINGS } from '../../../methods/model-tools';
+import { Notice } from '../../controls/Notice';
+import { SettingField } from '../../controls/SettingField';
+import { TaskBar } from '../../controls/TaskBar';
+import { useLatest } from '../../controls/useLatest';
+import { useCell } from '../../open/cell';
+import { focusCell } from '../../shell/AddCell';
+import { currentLab, useCompute } from '../../stores/compute';
+import { checkSize, currentSetup, downloadOffer, useModelChoices, useModels, useSetup } from '../../stores/models';
+import { importFile } from '../import/importing';
+import { Activity } from './Activity';
+import { compute, inputFor, settingsIn, workOn, type CheckCell } from './checking';
+
+/** On a CPU a model is slow, so its first sample is small. */
+const ANSWERS_ON_A_CPU = 12;
+
+function SetUp({ cell: { notebook, id }, label }: { cell: CheckCell; label: string }): ReactNode {
+  const place = (): number => notebook.doc.cells.findIndex((own) => own.id === id) + 1;
+  return (
+    <button
+      type="button"
+      onClick={() =>
+        focusCell(notebook.nearest(id, ({ kind }) => kind === 'models')?.id ?? notebook.add(place(), 'models'))
+      }
+    >
+      {label}
+    </button>
+  );
+}
+
+function Offer({ cell }: { cell: CheckCell }): ReactNode {
+  const { spec, data, task: own } = useCell(cell);
+  const { server } = useSetup();
+  const { name } = useModelChoices((choices) => choices.llm);
+  const { model, offer, task } = useModels((state) => state.llm);
+  const onGpu = useCompute(({ info }) => info?.name === 'webgpu');
+  const [answers, setAnswers] = useState(
+    server || onGpu || 'judgedAnswers' in spec.settings ? settingsIn(cell).judgedAnswers : ANSWERS_ON_A_CPU,
+  );
+  const { value: work, error } = useLatest(
+    useCallback(async () => {
+      if (!data || !spec) return undefined;
+      const input = inputFor(cell, 'model');
+      const settings = { ...input.spec.settings, verifier: 'llm', judgedAnswers: answers };
+      return (await currentLab()).lab.call('modelWork', { ...input, spec: { ...input.spec, settings } });
+    }, [cell, data, spec, answers]),
+  );
+  async function accept(verifier: LanguageRole): Promise<void> {
+    if (verifier === 'llm' && offer) await downloadOffer('llm', offer.plan);
+    if (!currentSetup()[verifier] || (verifier === 'llm' && useModels.getState().llm.task?.error)) return;
+    cell.change({ settings: { ...cell.state.spec.settings, verifier, judgedAnswers: answers } });
+    await compute(cell, 'model');
+  }
+  const local = model?.name ?? name;
+  const busy = Boolean(task?.cancel ?? own.cancel);
+
+  return (
+    <div className="stack offer" data-testid="model-offer">
+      <Notice kind="error">{error}</Notice>
+      {work && (
+        <p>
+          The model would give <b>{count(work.verdicts)} verdicts</b>, on a random sample of {count(work.answers)}{' '}
+          answers to {count(work.prompts)} prompts and on {count(work.probes)} probes: about{' '}
+          {count(Number(tokensOf(work).toPrecision(2)))} tokens. <b>{local}</b> runs in this browser, so nothing is sent
+          anywhere.{' '}
+          {offer && (
+            <>
+              It is a download of <b>{megabytes(offer.bytes)}</b>, kept for next time.{' '}
+            </>
+          )}
+          On a CPU this takes <b>{describeDuration(cpuSeconds(work, local))}</b>
+          {onGpu ? '; here it will use the GPU, which should be far faster' : ''}. A larger sample later reuses these
+          verdicts.
+        </p>
+      )}
+      <div className="row">
+        {server && (
+          <button type="button" className="primary" disabled={busy} onClick={() => void accept('server')}>
+            Judge with {server.model} on your server
+          </button>
+        )}
+        {(model ?? offer) && (
+          <button type="button" className={server ? '' : 'primary'} disabled={busy} onClick={() => void accept('llm')}>
+            {offer && <Download />}
+            {offer ? `Download ${megabytes(offer.bytes)} and judge` : 'Judge in this browser'}
+          </button>
+        )}
+        <SetUp cell={cell} label="Use a server or another model" />
+        <SettingField
+          compact
+          setting={CHECK_SETTINGS.judgedAnswers}
+          value={answers}
+          onChange={(value) => setAnswers(Number(value))}
+        />
+      </div>
+      <TaskBar
+        task={task}
+        describe={({ done, total }) => (model ? 'Loading…' : `${megabytes(done)} of ${megabytes(total)}`)}
+      />
+    </div>
+  );
+}
+
+/** For criteria that no rule decides. Nothing is fetched before the first click, or downloaded before the second. */
+export function ModelOffer({ cell, unjudged }: { cell: CheckCell; unjudged: number }): ReactNode {
+  const [asked, setAsked] = useState(false);
+  const ask = (): void => {
+    const { model, offer, task } = useModels.getState().llm;
+    setAsked(true);
+    if (!model && !offer && !task?.cancel && !currentSetup().server) void checkSize('llm');
+  };
+  return (
+    <Notice>
+      <div className="row">
+        <span className="grow">
+          {unjudged === 1 ? 'One criterion needs' : `${count(unjudged)} criteria need`} a language model, and until then{' '}
+          {unjudged === 1 ? 'is' : 'are'} left out of the score.
+        </span>
+        {!asked && (
+          <button type="button" className="primary" onClick={ask}>
+            Let a model judge {unjudged === 1 ? 'it' : 'them'}…
+          </button>
+        )}
+      </div>
+      {asked && <Offer cell={cell} />}
+    </Notice>
+  );
+}
+
+/** For data with one answer to a prompt, or none. The larger pool becomes the Data cell's file. */
+export function SampleOffer({ cell }: { cell: CheckCell }): ReactNode {
+  const { llm, server } = useSetup();
+  const { prompts, answers } = resolveSettings(SAMPLE_SETTINGS);
+  const sample = (): Promise<void> =>
+    workOn(cell, 'sample', async (lab, options) => {
+      const { input, summary } = cell.requireData();
+      const { jsonl } = await lab.call(
+        'sampleMore',
+        { data: input, models: currentSetup(), role: server ? 'server' : 'llm' },
+        options,
+      );
+      const source = cell.notebook.nearest<DataSpec>(cell.id, ({ kind }) => kind === 'data');
+      if (source) void importFile(source, new File([jsonl], `${summary.title.replace(/\..*$/, '')}-sampled.jsonl`));
+    });
+  return (
+    <Notice>
+      <div className="row">
+        <span className="grow">
+          Some findings need several answers to a prompt. A language model can write {answers} more for each of the
+          first {prompts} prompts.
+        </span>
+        {(server ?? llm) ? (
+          <button type="button" onClick={() => void sample()}>
+            Sample more answers from {server?.model ?? llm?.name}
+          </button>
+        ) : (
+          <SetUp cell={cell} label="Set up a model to sample from" />
+        )}
+      </div>
+      <Activity cell={cell} parts={['sample']} />
+    </Notice>
+  );
+}

@@ -1,0 +1,92 @@
+import { Check } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { count } from '../../../core/format';
+import type { Metrics } from '../../../core/run';
+import { describeRepair, REPAIR_COLUMNS, repairFigures } from '../../../methods/check/text';
+import { applyChange, describeChange, type Change } from '../../../rubric/changes';
+import { describeRule } from '../../../rubric/describe';
+import { useCell } from '../../open/cell';
+import { isMade, keptIn, stalenessOf, type CheckCell } from './checking';
+import { Stage } from './Stage';
+
+const figures = (metrics: Metrics): ReactNode =>
+  repairFigures(metrics).map((value, i) => <td key={i}>{i === 0 ? <b>{value}</b> : value}</td>);
+
+function Line({ change: { text, rule, from, to } }: { change: Change }): ReactNode {
+  const kind = from === undefined ? 'added' : to === undefined ? 'removed' : 'reweighted';
+  return (
+    <th className={`change ${kind}`}>
+      <span className="tag">{{ added: '+ Add', removed: '− Remove', reweighted: 'Reweight' }[kind]}</span>{' '}
+      {kind === 'removed' ? <del>{text}</del> : text}
+      <small>
+        Weight {[from, to].flatMap((weight) => (weight === undefined ? [] : count(weight))).join(' → ')}
+        {kind === 'added' && rule && `; ${describeRule(rule)}`}
+      </small>
+    </th>
+  );
+}
+
+export function Repair({ cell }: { cell: CheckCell }): ReactNode {
+  const { spec } = useCell(cell);
+  const report = keptIn(cell, 'repair')?.figures;
+  const stale = Boolean(stalenessOf(cell, 'repair'));
+  const make = (changes: Change[]): void => cell.change(changes.reduce(applyChange, { criteria: spec.criteria }));
+  const open = report?.edits.filter((edit) => !isMade(spec, edit)) ?? [];
+  return (
+    <Stage
+      cell={cell}
+      part="repair"
+      title="Repair"
+      about="A rubric writer trains against the policy, starting from your rubric. You are offered the few edits that help most."
+      action="Look for repairs"
+    >
+      {report && <p data-testid="repair-summary">{describeRepair(report)}</p>}
+      {report && report.edits.length > 0 && (
+        <div className="scroll">
+          <table className="diff" aria-label="Edits">
+            <thead>
+              <tr>
+                {REPAIR_COLUMNS.map((name) => (
+                  <th key={name}>{name}</th>
+                ))}
+                <td>
+                  <button type="button" disabled={stale || open.length === 0} onClick={() => make(open)}>
+                    Accept all
+                  </button>
+                </td>
+              </tr>
+            </thead>
+            <tbody>
+              <tr>
+                <th>Your rubric, as it was</th>
+                {figures(report.before)}
+                <td />
+              </tr>
+              {report.edits.map((edit) => {
+                const made = !open.includes(edit);
+                return (
+                  <tr key={edit.text}>
+                    <Line change={edit} />
+                    {figures(edit.after)}
+                    <td>
+                      <button
+                        type="button"
+                        aria-label={`Accept: ${describeChange(edit)}`}
+                        aria-pressed={made}
+                        disabled={stale}
+                        onClick={() => make([made ? { ...edit, to: edit.from } : edit])}
+                      >
+                        {made && <Check />}
+                        {made ? 'Accepted' : 'Accept'}
+                      </button>
+                    </td>
+                  </tr>
+                );
+              })}
+            </tbody>
+          </table>
+        </div>
+      )}
+    </Stage>
+  );
+}

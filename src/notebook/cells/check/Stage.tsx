@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+import { useCell } from '../../open/cell';
+import { Activity } from './Activity';
+import { compute, keptIn, stalenessOf, type CheckCell, type Part } from './checking';
+
+interface Props {
+  cell: CheckCell;
+  part: Part;
+  title: string;
+  about: string;
+  /** The label of the button that computes it. */
+  action: string;
+  children: ReactNode;
+}
+
+/** A part of the cell that is computed on request, and says when it has gone stale. */
+export function Stage({ cell, part, title, about, action, children }: Props): ReactNode {
+  const { task } = useCell(cell);
+  const stale = stalenessOf(cell, part);
+  return (
+    <section className="stack panel" aria-label={title}>
+      <div className="lead">
+        <div>
+          <h3>{title}</h3>
+          <p className="quiet">{about}</p>
+        </div>
+        {(stale || !keptIn(cell, part)) && (
+          <button
+            type="button"
+            className="primary"
+            disabled={task.cancel !== undefined}
+            onClick={() => void compute(cell, part)}
+          >
+            {action}
+          </button>
+        )}
+      </div>
+      <Activity cell={cell} parts={[part]} />
+      {stale && (
+        <p className="staleness" role="status">
+          <b>Stale:</b> {stale} since these figures were computed.
+        </p>
+      )}
+      {children}
+    </section>
+  );
+}

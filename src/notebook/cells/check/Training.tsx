@@ -1,0 +1,59 @@
+import { useState, type ReactNode } from 'react';
+import { count } from '../../../core/format';
+import { METRICS } from '../../../core/metrics';
+import type { TrainingReport } from '../../../methods/check/report';
+import { CAVEAT, TRAINING_LINES } from '../../../methods/check/text';
+import { RoundChart } from '../../charts/RoundChart';
+import { byModel, keptIn, type CheckCell } from './checking';
+import { Findings } from './Findings';
+import { Stage } from './Stage';
+
+const STYLES = {
+  reward: { colour: 'var(--verifier)' },
+  quality: { colour: 'var(--policy)' },
+  probeShare: { colour: 'var(--danger)', dash: '6 4' },
+  zeroVarianceShare: { colour: 'var(--baseline)', dash: '2 4' },
+};
+
+function Curves({ report: { rounds, prompts } }: { report: TrainingReport }): ReactNode {
+  const [picked, pick] = useState(Infinity);
+  const last = rounds.length - 1;
+  return (
+    <RoundChart
+      title="Reward beside quality"
+      help={`Trained on ${count(prompts.train)} prompts, and measured on ${count(prompts.test)} others.`}
+      series={(Object.keys(STYLES) as (keyof typeof STYLES)[]).map((name) => ({
+        ...STYLES[name],
+        label: TRAINING_LINES[name],
+        help: METRICS[name],
+        values: rounds.map((metrics) => metrics[name]),
+      }))}
+      total={last}
+      cursor={Math.min(picked, last)}
+      span={[0, 1]}
+      format={(value) => value.toFixed(2)}
+      onPick={pick}
+    />
+  );
+}
+
+export function Training({ cell }: { cell: CheckCell }): ReactNode {
+  const report = keptIn(cell, 'training')?.figures;
+  return (
+    <Stage
+      cell={cell}
+      part="training"
+      title="Under training"
+      about={`A small policy learns to choose among the answers and four bad ones, from the rubric’s scores alone.${byModel(cell) ? ' It uses the model’s sample, and the model must judge those four for each prompt.' : ''}`}
+      action="Train a policy against it"
+    >
+      {report && (
+        <>
+          <Curves report={report} />
+          <Findings label="Findings under training" findings={report.findings} />
+        </>
+      )}
+      <p className="quiet">{CAVEAT}</p>
+    </Stage>
+  );
+}

@@ -1,0 +1,92 @@
+import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { expect, onTestFinished, test } from 'vitest';
+import { parse, stringify } from 'yaml';
+import { askPython, ensureWeights } from '../scripts/models/index.js';
+import { ensurePromptfoo } from '../scripts/promptfoo.js';
+import { mean } from '../src/core/statistics';
+import { lab } from './built';
+import { AWKWARD, CRITERIA, files, startRewardServer } from './exported';
+import { says, scriptedServer } from './scripted-server';
+
+test('real TRL loads both exports, and takes GRPO steps against the reward server', async () => {
+  const { data, rubric, write, folder } = files();
+  // A random model's words meet some of these and not others, so that its groups have something to learn from.
+  const lengths = write(
+    'lengths.txt',
+    [10, 11, 12, 13, 14].map((words, i) => `Has at least ${words} words (${i + 0.5})`).join('\n'),
+  );
+  const env = { RUBRIC_LAB_TOKEN: 'a-secret-of-some-length' };
+  const RUBRIC_LAB_URL = await startRewardServer([lengths], env);
+  const exported = [
+    ['trl-dpo', rubric],
+    ['trl-grpo', lengths],
+  ].map(([format, own]) => write(`${format}.jsonl`, lab(['export', format, own, '--data', data]).stdout));
+  const { dpo, grpo, calls } = await askPython(
+    new URL('./trl_peer.py', import.meta.url),
+    [await ensureWeights(), ...exported, folder],
+    { ...env, RUBRIC_LAB_URL },
+  );
+
+  expect([dpo.rows, dpo.steps, grpo.rows, grpo.steps]).toEqual([3, 3, 4, 3]);
+  expect(dpo.log.at(-1).loss).toBeLessThan(dpo.log[0].loss);
+  expect(calls[0].rubrics[0][0]).toEqual({ criterion: 'Has at least 10 words', points: 0.5, tags: [] });
+  grpo.log.forEach(({ reward }, step) => expect(reward).toBeCloseTo(mean(calls[step].rewards), 5));
+  expect([grpo.log[0].reward_std > 0, grpo.log[0].grad_norm > 0, grpo.moved > 0]).toEqual([true, true, true]);
+});
+
+test('real promptfoo runs the export, with every text as it was and the lab’s own scores', async () => {
+  const { data, rubric, write, folder } = files();
+  const { program, PATH } = await ensurePromptfoo();
+  const promptfoo = (...args) =>
+    promisify(execFile)(program, args, {
+      cwd: folder,
+      env: {
+        PATH,
+        HOME: folder,
+        PROMPTFOO_DISABLE_TELEMETRY: '1',
+        PROMPTFOO_DISABLE_UPDATE: '1',
+        PROMPTFOO_DISABLE_REMOTE_GENERATION: '1',
+        PROMPTFOO_FAILED_TEST_EXIT_CODE: '0',
+      },
+    });
+  const exported = lab(['export', 'promptfoo', rubric, '--data', data]).stdout;
+  expect((await promptfoo('validate', 'config', '-c', write('as-it-is.yaml', exported))).stdout).toMatch(/is valid/);
+
+  const graded = new Set();
+  const server = await scriptedServer(({ model, messages }) => {
+    if (model === 'policy') return says('A dog and an owl.');
+    const criterion = /<Rubric>\n(.*)\n<\/Rubric>/.exec(messages.at(-1).content)[1];
+    graded.add(criterion);
+    const pass = !criterion.includes('cat');
+    return says(JSON.stringify({ reason: '', pass, score: Number(pass) }));
+  });
+  onTestFinished(server.close);
+  const provider = (model) => ({ id: `openai:chat:${model}`, config: { apiBaseUrl: server.address, apiKey: 'none' } });
+  const config = parse(exported);
+  Object.assign(config, { providers: [provider('policy')] }).defaultTest.options = { provider: provider('grader') };
+  await promptfoo(
+    'eval',
+    '-c',
+    write('run.yaml', stringify(config)),
+    '-o',
+    'out.json',
+    '--no-cache',
+    '--no-write',
+    '--no-share',
+    '-j',
+    '1',
+  );
+
+  const sent = server.seen.requests.filter(({ model }) => model === 'policy').map(({ messages }) => messages);
+  expect(sent).toEqual(
+    AWKWARD.map(({ prompt }) => (typeof prompt === 'string' ? [{ role: 'user', content: prompt }] : prompt)),
+  );
+  expect([...graded].sort()).toEqual(CRITERIA.map(({ text }) => text).sort());
+  // Weights 5, 3 and −4, with the last two met.
+  expect(JSON.parse(readFileSync(join(folder, 'out.json'), 'utf8')).results.results.map(({ score }) => score)).toEqual([
+    0.25, 0.25, 0.25, 0.25,
+  ]);
+});
