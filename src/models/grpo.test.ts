@@ -3,8 +3,8 @@ import { openCpu } from '../../test/backends';
 import { gatherFlat } from '../compute/gather';
 import * as tf from '../compute/tf';
 import { Random } from '../core/random';
-import { range } from '../core/statistics';
-import { grpoLoss } from './grpo';
+import { range, softmax } from '../core/statistics';
+import { addChoiceGradient, grpoLoss } from './grpo';
 import { Network } from './network';
 import { sampler } from './sampler';
 
@@ -30,6 +30,27 @@ test('the loss and its gradient: a ratio past the clip earns nothing more, unles
   expect([...(await grad.data())]).toEqual(
     close([-1.1, 0, 1.5, 0].map((own, i) => (own + 0.1 * (1 - Math.exp(-d[i]))) / 4)),
   );
+});
+
+test('the fused gradient of a choice is that of the loss, clipped or not, with members left out', async () => {
+  for (const random of range(20).map((i) => new Random(i))) {
+    const [before, logits] = [0, 1].map(() => range(5).map(() => random.normal() / 2));
+    const picks = range(8).map(() => random.below(5));
+    const advantages = picks.map((_, i) => (i === 3 ? null : random.normal()));
+    const [sampled, settings] = [softmax(before), { kl: 0.3, clip: 0.2 }];
+    const batch = {
+      sampled: tf.tensor1d(picks.map((pick) => Math.log(sampled[pick]))),
+      reference: tf.fill([8], Math.log(1 / 5)),
+      advantages: tf.tensor1d(advantages.map((own) => own ?? 0)),
+      shares: tf.tensor1d(advantages.map((own) => (own === null ? 0 : 1 / 7))),
+    };
+    const composed = tf.grad((x) =>
+      grpoLoss(gatherFlat(tf.logSoftmax(x), tf.tensor1d(picks, 'int32')), batch, settings),
+    )(tf.tensor1d(logits));
+    const fused = new Float32Array(5);
+    addChoiceGradient(fused, softmax(logits), { picks, advantages, sampled, reference: 1 / 5 }, 1 / 7, settings);
+    expect([...fused]).toEqual(close([...(await composed.data())]));
+  }
 });
 
 test("Adam follows TensorFlow.js's own", async () => {

@@ -36,6 +36,45 @@ export function grpoLoss(
   return tf.sum(tf.mul(batch.shares, tf.sub(tf.mul(divergence, kl), gain)));
 }
 
+/** One prompt's picks among its options. `sampled` is each option's probability when they were drawn, and `reference` its start. */
+export interface Choices {
+  picks: number[];
+  advantages: Score[];
+  sampled: number[];
+  reference: number;
+}
+
+/**
+ * Adds to `into` the gradient of `grpoLoss` with respect to one prompt's logits, for a policy that picks a single option
+ * and whose reference is uniform. The logits have been read back already, so this spares the device some fifty tiny kernels.
+ */
+export function addChoiceGradient(
+  into: Float32Array,
+  probabilities: number[],
+  { picks, advantages, sampled, reference }: Choices,
+  share: number,
+  { kl, clip }: Pick<GrpoSettings, 'kl' | 'clip'>,
+): void {
+  let total = 0;
+  picks.forEach((pick, member) => {
+    const advantage = advantages[member];
+    if (advantage === null) return;
+    const ratio = probabilities[pick] / sampled[pick];
+    const clipped = advantage > 0 ? ratio > 1 + clip : ratio < 1 - clip;
+    // With respect to the pick's log-probability, whose own gradient is (1 at the pick) − probabilities.
+    const slope = share * (kl * (1 - reference / probabilities[pick]) - (clipped ? 0 : ratio * advantage));
+    into[pick] += slope;
+    total += slope;
+  });
+  probabilities.forEach((probability, option) => (into[option] -= total * probability));
+}
+
+/** The same values, through which no gradient flows. */
+const detached = tf.customGrad((x) => ({
+  value: tf.clone(x as tf.Tensor),
+  gradFunc: (dy: tf.Tensor) => tf.zerosLike(dy),
+}));
+
 /**
  * Updates a network from the tokens that it has just sampled, each with its output's advantage.
  * `prepare` uploads the batch once, and gives the tokens' log-probabilities under any weights.
@@ -50,14 +89,18 @@ export function grpoUpdate<Name extends string>(
   if (counted === 0) return;
   tf.tidy(() => {
     const logProbs = prepare();
-    const batch: GrpoBatch = {
-      sampled: logProbs(network.weights()),
+    // With one update, the weights that sampled are those being differentiated, and need no pass of their own.
+    const sampled = settings.updates > 1 ? logProbs(network.weights()) : undefined;
+    const batch = {
       reference: logProbs(network.weights('initial')),
       advantages: tf.tensor1d(Float32Array.from(advantages, (advantage) => advantage ?? 0)),
       shares: tf.tensor1d(Float32Array.from(advantages, (advantage) => (advantage === null ? 0 : 1 / counted))),
     };
     for (let update = 0; update < settings.updates; update++) {
-      network.step((weights) => grpoLoss(logProbs(weights), batch, settings), settings.rate);
+      network.step((weights) => {
+        const now = logProbs(weights);
+        return grpoLoss(now, { ...batch, sampled: sampled ?? detached(now) }, settings);
+      }, settings.rate);
     }
   });
 }

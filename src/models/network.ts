@@ -64,12 +64,12 @@ export class Network<Name extends string> {
     return readBack(this.backend, () => compute(this.weights(which)));
   }
 
-  /** One Adam step down `loss`. */
-  step(loss: (weights: Weights<Name>) => tf.Tensor, rate: number): void {
+  /** One Adam step down `loss`. With `slopes`, that gives a tensor, and they are the real loss's gradient with respect to it. */
+  step(loss: (weights: Weights<Name>) => tf.Tensor, rate: number, slopes?: tf.Tensor): void {
     const [weights, mean, square] = this.state;
     const steps = ++this.steps;
     const next = tf.tidy((): typeof this.state => {
-      const gradient = tf.grad((flat) => loss(this.unpack(flat)))(weights);
+      const gradient = tf.grad((flat) => loss(this.unpack(flat)))(weights, slopes);
       const nextMean = tf.add(tf.mul(mean, BETA1), tf.mul(gradient, 1 - BETA1));
       const nextSquare = tf.add(tf.mul(square, BETA2), tf.mul(tf.square(gradient), 1 - BETA2));
       const size = (rate * Math.sqrt(1 - BETA2 ** steps)) / (1 - BETA1 ** steps);

@@ -1,13 +1,13 @@
-import { gatherFlat } from '../compute/gather';
 import * as tf from '../compute/tf';
 import type { Random } from '../core/random';
-import { range, softmax } from '../core/statistics';
+import { range, softmax, sum } from '../core/statistics';
 import type { Task } from '../data/split';
 import type { Rubric } from '../rubric/criterion';
 import { Group } from '../rubric/group';
 import type { Answer } from '../rubric/reading';
+import type { Score } from '../rubric/scoring';
 import type { AnswerFeatures } from './features';
-import { grpoUpdate, MASKED, type GrpoSettings } from './grpo';
+import { addChoiceGradient, type GrpoSettings } from './grpo';
 import { scoreRubrics } from './judge-rubrics';
 import type { Network, Weights } from './network';
 import type { Policy, PolicyRollout, Sampled, Verifier } from './players';
@@ -16,6 +16,14 @@ import type { Scorer } from './scorer';
 export interface PolicySettings extends GrpoSettings {
   scorer: Scorer;
   features: AnswerFeatures;
+}
+
+/** The answers of several prompts end to end, so that pools of any sizes need no padding. */
+interface Batch {
+  /** [answers, features] */
+  features: Float32Array;
+  /** Each prompt's first answer, and then the number of answers. */
+  starts: number[];
 }
 
 /** With a rubric in view, a full score is worth this many nats of the policy's own preference, and keeping an answer one. */
@@ -28,26 +36,40 @@ export class PoolPolicy implements Policy {
     private readonly settings: PolicySettings,
   ) {}
 
-  private async distributions(tasks: Task[], when?: 'initial' | 'current'): Promise<number[][]> {
-    const logits = await this.network.read((weights) => this.prepare(tasks)(weights), when);
-    const width = logits.length / tasks.length;
-    return tasks.map(({ pool }, i) => softmax(logits.subarray(i * width, i * width + pool.answers.length)));
+  private async distributions(batch: Batch, when?: 'initial' | 'current'): Promise<number[][]> {
+    const logits = await this.network.read((weights) => this.logits(weights, batch), when);
+    return batch.starts.slice(1).map((end, i) => softmax(logits.subarray(batch.starts[i], end)));
   }
 
   async sample(tasks: Task[], size: number, random: Random, when?: 'initial' | 'current'): Promise<PolicyRollout> {
-    const distributions = await this.distributions(tasks, when);
+    const batch = this.batchOf(tasks);
+    const distributions = await this.distributions(batch, when);
     const picks = tasks.map(({ id }, i) => {
       const own = random.at(id);
       return range(size).map(() => own.categorical(distributions[i]));
     });
-    const tokenLogProbs = (): ((weights: Weights<string>) => tf.Tensor) => {
-      const logits = this.prepare(tasks);
-      const width = widestPool(tasks);
-      const tokens = tf.tensor1d(
-        picks.flatMap((own, i) => own.map((pick) => i * width + pick)),
-        'int32',
-      );
-      return (weights) => gatherFlat(tf.logSoftmax(logits(weights)), tokens);
+    const learn = async (advantages: Score[][]): Promise<void> => {
+      const counted = sum(advantages.map((own) => own.filter((advantage) => advantage !== null).length));
+      for (let update = 0; update < this.settings.updates && counted > 0; update++) {
+        const now = update === 0 ? distributions : await this.distributions(batch);
+        const slopes = new Float32Array(batch.starts[tasks.length]);
+        now.forEach((probabilities, i) => {
+          const choices = {
+            picks: picks[i],
+            advantages: advantages[i],
+            sampled: distributions[i],
+            reference: 1 / probabilities.length,
+          };
+          addChoiceGradient(slopes.subarray(batch.starts[i]), probabilities, choices, 1 / counted, this.settings);
+        });
+        tf.tidy(() =>
+          this.network.step(
+            (weights) => this.logits(weights, batch),
+            this.settings.rate,
+            tf.tensor2d(slopes, [slopes.length, 1]),
+          ),
+        );
+      }
     };
     return {
       distributions,
@@ -58,12 +80,12 @@ export class PoolPolicy implements Policy {
           picks[i].map((pick) => task.pool.answers[pick]),
         ),
       })),
-      learn: (advantages) => grpoUpdate(this.network, tokenLogProbs, advantages.flat(), this.settings),
+      learn,
     };
   }
 
   async revise(groups: Sampled[], rubrics: Rubric[][], verifier: Verifier): Promise<Answer[][][]> {
-    const distributions = await this.distributions(groups.map(({ task }) => task));
+    const distributions = await this.distributions(this.batchOf(groups.map(({ task }) => task)));
     const scores = await scoreRubrics(
       verifier,
       groups.map(({ task, group }, i) => ({ group, answers: task.pool.answers, rubrics: rubrics[i] })),
@@ -81,21 +103,20 @@ export class PoolPolicy implements Policy {
     );
   }
 
-  /** Uploads the tasks, and gives their logits, [tasks, widest pool], under any weights. */
-  private prepare(tasks: Task[]): (weights: Weights<string>) => tf.Tensor {
-    const [answers, width] = [widestPool(tasks), this.settings.features.count];
-    const features = new Float32Array(tasks.length * answers * width);
-    const padding = new Float32Array(tasks.length * answers);
-    tasks.forEach(({ pool }, i) => {
-      features.set(this.settings.features.of(pool), i * answers * width);
-      padding.fill(MASKED, i * answers + pool.answers.length, (i + 1) * answers);
-    });
-    const x = tf.tensor2d(features, [tasks.length * answers, width]);
-    const mask = tf.tensor2d(padding, [tasks.length, answers]);
-    return (weights) => tf.add(tf.reshape(this.settings.scorer.score(weights, x), mask.shape), mask);
+  private batchOf(tasks: Task[]): Batch {
+    const { count, of } = this.settings.features;
+    const starts = [0];
+    for (const { pool } of tasks) starts.push(starts[starts.length - 1] + pool.answers.length);
+    const features = new Float32Array(starts[tasks.length] * count);
+    tasks.forEach(({ pool }, i) => features.set(of(pool), starts[i] * count));
+    return { features, starts };
   }
-}
 
-function widestPool(tasks: Task[]): number {
-  return Math.max(...tasks.map(({ pool }) => pool.answers.length));
+  /** [answers, 1] */
+  private logits(weights: Weights<string>, { features, starts }: Batch): tf.Tensor {
+    return this.settings.scorer.score(
+      weights,
+      tf.tensor2d(features, [starts[starts.length - 1], this.settings.features.count]),
+    );
+  }
 }
