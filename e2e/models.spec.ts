@@ -121,7 +121,7 @@ test('a server is counted before it is called, pauses at its budget and goes on;
   await expect(page.getByTestId('judge-report')).toContainText(/for judge on 5 pairs.*Repeatability100%/s);
   await button(page, /^Make a new pool/).click();
   await button(page, 'Use it as the data').click();
-  await expect(page.getByTestId('pool-summary')).toContainText('5 prompts and 20 answers');
+  await expect(page.getByTestId('pool-summary')).toContainText('5 prompts, 20 answers');
   await expectAccessible(page);
   expect(JSON.stringify(await page.context().storageState({ indexedDB: true }))).not.toContain(KEY);
 

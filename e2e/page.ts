@@ -1,6 +1,7 @@
 import AxeBuilder from '@axe-core/playwright';
 import { expect, type Locator, type Page } from '@playwright/test';
 import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import { findBrowser, QUIET_FLAGS, SOFTWARE_WEBGPU_FLAGS } from '../scripts/browser.js';
 
 export const WITH_WEBGPU = {
@@ -33,9 +34,7 @@ export async function expectPublishedCounts(page: Page) {
 }
 
 export async function saved(page: Page, label: string | RegExp) {
-  const download = page.waitForEvent('download');
-  await button(page, label).click();
-  return JSON.parse(readFileSync(await (await download).path(), 'utf8'));
+  return JSON.parse(readFileSync(await downloaded(page, () => button(page, label).click()), 'utf8'));
 }
 
 export async function sweep(page: Page, seeds: string) {
@@ -64,7 +63,7 @@ export async function fillAndLeave(within: Page | Locator, values: Record<string
 }
 
 export async function setForAllRuns(page: Page, values: Record<string, string>) {
-  await page.getByText('Settings for all runs', { exact: true }).click();
+  await page.getByText(/^Settings for all runs/).click();
   await fillAndLeave(page, values);
 }
 
@@ -86,4 +85,44 @@ export async function usePrompts(page: Page, count: number) {
     .getByLabel('Choose a file')
     .setInputFiles({ name: 'few.jsonl', mimeType: 'application/json', buffer: Buffer.from(rows.join('\n')) });
   await expect(page.getByTestId('pool-summary')).toContainText('few.jsonl');
+}
+
+export const legends = (page: Page, name: string) => region(page, name).locator('.legend').allInnerTexts();
+export const atRound = (page: Page, round: number) =>
+  expect(page.getByTestId('round')).toContainText(`Round ${round} of`);
+export const isSaved = (page: Page) => expect(page.getByTestId('saved')).toHaveText('Saved');
+
+export async function fromMenu(page: Page, item: string) {
+  await button(page, 'Notebook').click();
+  await page.locator('#notebook-menu').getByText(item, { exact: true }).click();
+}
+
+/** The path of the file that `act` downloads. */
+export async function downloaded(page: Page, act: () => Promise<unknown>) {
+  const download = page.waitForEvent('download');
+  await act();
+  return (await download).path();
+}
+
+export const note = (text: string) => ({ kind: 'note', spec: { text } });
+export const runCell = (shared: object = { rounds: 3, steps: 4 }, method = 'dynamic-rubric') => ({
+  kind: 'run',
+  spec: { seed: 0, shared, entries: [{ method, settings: {} }] },
+});
+
+/** A link as docs/notebook.md describes it, made without the app's own code. */
+export function linkTo(cells: object[], doc = {}) {
+  const whole = {
+    title: 'A test',
+    lede: '',
+    hideControls: false,
+    cells: cells.map((cell, i) => ({ id: `c${i}`, ...cell })),
+    ...doc,
+  };
+  return `#/link/${gzipSync(JSON.stringify({ formatVersion: 1, doc: whole })).toString('base64url')}`;
+}
+
+export async function openLink(page: Page, cells: object[], query = '', doc = {}) {
+  await page.goto(query + linkTo(cells, doc));
+  await expect(page.getByTestId('pool-summary')).toBeVisible();
 }

@@ -1,10 +1,8 @@
 import { expect, test } from '@playwright/test';
 import { lab } from '../test/built';
 import { hasData } from '../test/needs';
-import { button, expectAccessible, labWorker, region } from './page';
+import { atRound, button, expectAccessible, labWorker, legends, region } from './page';
 
-const legends = (page, name) => region(page, name).locator('.legend').allInnerTexts();
-const atRound = (page, round) => expect(page.getByTestId('round')).toContainText(`Round ${round} of`);
 const upload = (name, content) => ({ name, mimeType: 'application/json', buffer: Buffer.from(content) });
 
 test.beforeEach(async ({ page }) => {
@@ -40,6 +38,7 @@ test('with no download, a newcomer sees one rubric gamed and the other teaching,
 test('stepping by stage and by player, across a dead worker, equals stepping the round', async ({ page }) => {
   await button(page, 'Step a round').click();
   await atRound(page, 1);
+  await expect(region(page, 'Evidence')).toContainText('at round 1');
   const whole = await legends(page, 'DynamicRubric');
   await button(page, 'Reset').click();
 
@@ -54,7 +53,7 @@ test('stepping by stage and by player, across a dead worker, equals stepping the
   await button(page, 'Restart').click();
   await button(page, 'Step the policy').click();
   await atRound(page, 1);
-  expect(await legends(page, 'DynamicRubric')).toEqual(whole);
+  await expect.poll(() => legends(page, 'DynamicRubric')).toEqual(whole);
 });
 
 test('a fork adds and bans criteria, and leaves the original as it was', async ({ page }) => {
@@ -86,7 +85,7 @@ test('a file of one’s own: refused rows are listed, text stays text, and a bad
     .getByLabel('Choose a file')
     .setInputFiles(upload('mine.jsonl', [row(1), 'oops', row(2), row(3)].join('\n')));
   await expect(page.getByTestId('pool-summary')).toContainText(
-    /3 prompts and 6 answers, 0 of them labelled.*Row 2: it is not valid JSON/s,
+    /3 prompts, 6 answers, 0 labelled.*Row 2: it is not valid JSON/s,
   );
   await expect(region(page, 'DynamicRubric')).toContainText('set anchorWeight to 0');
   await button(page, 'Step a round').click();

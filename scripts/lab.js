@@ -16,7 +16,7 @@ async function refresh(output, config) {
 }
 
 await refresh('dist/cli/main.js', 'vite.cli.config.ts');
-if (process.argv[2] === 'serve') await refresh('dist/app/index.html', 'vite.config.ts');
+if (['serve', 'classroom'].includes(process.argv[2])) await refresh('dist/app/index.html', 'vite.config.ts');
 // npm runs scripts in the checkout's root; file arguments are relative to where the person stands.
 process.chdir(process.env.INIT_CWD ?? '.');
 await import('../dist/cli/main.js');

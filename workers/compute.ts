@@ -13,8 +13,8 @@ async function browserGpu(): Promise<GPU> {
 /** A worker computes on one back end for life; the page starts another worker to change it. */
 export async function start(choice: BackendChoice): Promise<BackendInfo> {
   opened ??= openBackend(choice, { gpu: browserGpu, onFailure: ({ message }) => post({ type: 'fatal', message }) });
-  const { name, reason } = await opened;
-  return { name, reason };
+  const { name, reason, device } = await opened;
+  return { name, reason, device };
 }
 
 export function backend(): Promise<Backend> {

@@ -2,19 +2,19 @@ import { alpacaHandlers } from './alpaca';
 import { checkHandlers } from './checks';
 import { start } from './compute';
 import { expose } from './expose';
-import { languageHandlers } from './language';
 import { modelHandlers } from './models';
 import { poolHandlers } from './pool';
 import { replayHandlers } from './replay';
+import { updateHandlers } from './update';
 
 const handlers = {
   start,
   ...alpacaHandlers,
-  ...checkHandlers,
   ...poolHandlers,
   ...modelHandlers,
-  ...languageHandlers,
   ...replayHandlers,
+  ...checkHandlers,
+  ...updateHandlers,
 };
 
 export type LabHandlers = typeof handlers;

@@ -3,11 +3,13 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { Refusal } from '../core/refusal';
 import { addAlpacaCommand } from './alpaca';
+import { addClassroomCommand } from './classroom';
 import { addCheckCommands } from './check';
 import { addExportCommand } from './export';
 import { addInspectCommand } from './inspect';
 import { addModelCommands } from './models';
 import { addRewardServerCommand } from './reward-server';
+import { addReplayCommand } from './replay';
 import { addRunCommand } from './run';
 import { addServeCommand } from './serve';
 
@@ -19,6 +21,8 @@ addCheckCommands(program);
 addExportCommand(program);
 addRewardServerCommand(program);
 addAlpacaCommand(program);
+addReplayCommand(program);
+addClassroomCommand(program);
 addModelCommands(program);
 
 // A reader such as `head` may close the pipe early, which is no failure.

@@ -7,11 +7,15 @@ import open from 'open';
 import { Refusal } from '../core/refusal';
 import { parsePort, serveApp } from './server';
 
-async function serve(options: { port: string; open: boolean }): Promise<void> {
-  const port = parsePort(options.port);
+export function builtApp(): string {
   const folder = fileURLToPath(new URL('../app', import.meta.url));
   if (!existsSync(folder)) throw new Refusal('The app has not been built; run "npm run build" first.');
-  const server = await serveApp(folder, port);
+  return folder;
+}
+
+async function serve(options: { port: string; open: boolean }): Promise<void> {
+  const port = parsePort(options.port);
+  const server = await serveApp(builtApp(), port);
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
   console.log(`Rubric Lab is at ${url}`);
   // The address is printed, so a machine with no browser loses nothing.

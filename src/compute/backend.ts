@@ -59,5 +59,10 @@ async function openWebGpu(choice: BackendChoice, host: ComputeHost): Promise<Bac
   passed = true;
 
   const kind = `${isFallbackAdapter ? 'software' : 'hardware'} adapter (${adapterName})`;
-  return { name: 'webgpu', reason: choice === 'auto' ? `Found a ${kind}.` : `You chose WebGPU, on a ${kind}.`, gpu };
+  return {
+    name: 'webgpu',
+    reason: choice === 'auto' ? `Found a ${kind}.` : `You chose WebGPU, on a ${kind}.`,
+    device: adapterName,
+    gpu,
+  };
 }

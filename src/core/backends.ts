@@ -6,4 +6,6 @@ export type BackendName = Exclude<BackendChoice, 'auto'>;
 export interface BackendInfo {
   name: BackendName;
   reason: string;
+  /** The graphics adapter. WebGPU's results repeat exactly only on the same one. */
+  device?: string;
 }

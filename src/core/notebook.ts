@@ -46,6 +46,7 @@ export interface Computation<R extends Recipe = Recipe, Figures = unknown> {
   label: string;
   recipe: R;
   backend: BackendName;
+  device?: string;
   appVersion: string;
   /** The identities of the real models used, by role. Never a key. */
   models?: Record<string, string | undefined>;

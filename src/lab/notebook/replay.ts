@@ -56,8 +56,9 @@ async function savedServices(
   };
 }
 
-function otherOrigin({ backend, appVersion }: Computation, here: Backend): string | undefined {
+function otherOrigin({ backend, device, appVersion }: Computation, here: Backend): string | undefined {
   if (backend !== here.name) return `It was made on ${backend}, and replayed on ${here.name}.`;
+  if (device && device !== here.device) return `It was made on ${device}, and replayed on ${here.device}.`;
   if (appVersion !== version) return `It was made by version ${appVersion || 'unknown'}, and replayed by ${version}.`;
 }
 

@@ -5,6 +5,7 @@ import type { DataInput } from '../../../workers/pool';
 import type { Computation, DataRef, Recipe, Results } from '../../core/notebook';
 import type { DataSummary } from '../../data/sources';
 import type { Write } from '../storage/database';
+import { deviceOf } from '../stores/compute';
 import { runTask, type Task } from '../stores/task';
 import type { CellModule } from './kinds';
 import type { OpenNotebook } from './notebook';
@@ -29,11 +30,11 @@ export interface CellState<Spec> {
   loadError?: string;
 }
 
-/** A result as a cell hands it in; the version of the app is added. */
+/** A result as a cell hands it in; the device and the version of the app are added. */
 export type Made<R extends Recipe, Figures> = Omit<Computation<R, Figures>, 'appVersion'>;
 
 export function computation<R extends Recipe, Figures>(made: Made<R, Figures>): Computation<R, Figures> {
-  return { ...made, appVersion: version };
+  return { ...made, device: deviceOf(made.backend), appVersion: version };
 }
 
 /** One cell of an open notebook. Its spec goes into links and undo; its results are stored, and go into the file. */

@@ -64,8 +64,8 @@ export default function ReplayDialog({ notebook, onClose }: { notebook: OpenNote
   return (
     <Dialog title="Replay this notebook" onClose={onClose}>
       <p>
-        Computes each saved result again from its settings, seed and data, and compares every figure exactly. A language
-        model is not called: its saved replies answer for it. Nothing in the notebook changes.
+        Computes each saved result again from its settings, seed and data, and compares every figure. A language model
+        is not called: its saved replies answer for it. Nothing in the notebook changes.
       </p>
       {missing.map((name) => (
         <CatalogLoader key={name} name={name} />

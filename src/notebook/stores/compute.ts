@@ -33,6 +33,10 @@ export function hearReplies(listener: (replies: Replies) => void): void {
   onReplies = listener;
 }
 
+const devices = new Map<BackendName, string | undefined>();
+
+export const deviceOf = (name: BackendName): string | undefined => devices.get(name);
+
 function connect(onDeath: (message: string) => void): Lab {
   return new Connection(
     new Worker(new URL('../../../workers/lab.worker.ts', import.meta.url), { type: 'module', name: 'lab' }),
@@ -54,6 +58,7 @@ async function spawn(choice: BackendChoice): Promise<StartedLab> {
   });
   try {
     const info = await lab.call('start', choice);
+    devices.set(info.name, info.device);
     if (useCompute.getState().choice === choice) useCompute.setState({ info });
     return { lab, info };
   } catch (error) {

@@ -29,7 +29,8 @@ import { viewOf } from './view';
 type RunCell = Cell<RunCellSpec>;
 
 export const start = (cell: RunCell): void => runnerOf(cell).start();
-export const current = ({ state: { spec } }: RunCell): string[] => spec.entries.map((entry) => laneKey(spec, entry));
+export const current = ({ state: { spec, results } }: RunCell): string[] =>
+  Object.keys(results).filter((key) => spec.entries.some((entry) => key.startsWith(laneKey(spec, entry))));
 
 export async function run(cell: RunCell, signal: AbortSignal): Promise<void> {
   const runner = runnerOf(cell);

@@ -16,7 +16,17 @@ import { computation, type Cell } from '../../open/cell';
 import { currentLab, isHalted, labOn, useCompute, type Lab } from '../../stores/compute';
 import { currentSetup, identitiesFor, refreshUsage } from '../../stores/models';
 import { createPlayback, type Playback } from '../../stores/playback';
-import { laneKey, nextTrainee, segmentAt, segmentsOf, titleOf, type Lane, type LaneRun, type Passing } from './lanes';
+import {
+  keyOf,
+  laneKey,
+  nextTrainee,
+  segmentAt,
+  segmentsOf,
+  titleOf,
+  type Lane,
+  type LaneRun,
+  type Passing,
+} from './lanes';
 import type { Entry, RunCellSpec } from './spec';
 import { viewOf } from './view';
 
@@ -177,7 +187,7 @@ export class Runner {
       throw new Error('This run began with a model that is not set up now; go back to that one, or reset.');
     const segment = segmentAt(lane, round);
     const data = this.cell.requireData().input;
-    const id = [lane.key, data.key, segment, ...Object.values(identitiesFor(lane.spec.settings))].join(' ');
+    const id = keyOf([lane.segments.slice(0, segment + 1), data.key, identitiesFor(lane.spec.settings)]);
     return {
       lab: await labOn(backend),
       input: { id, spec: lane.segments[segment].spec, data, models: currentSetup() },
@@ -259,32 +269,32 @@ export class Runner {
   /** After a change of spec, data or back end. Runs that have not trained have nothing to keep, and simply follow it. */
   private follow(): void {
     const { cell, playback } = this;
-    const inputs = (): string => this.lanes.map(({ key }) => key).join();
-    const before = inputs();
+    const keys = (): string => this.lanes.map(({ key }) => key).join();
+    const before = keys();
     this.derive();
     const [data, backend] = [cell.state.data?.input.key, useCompute.getState().info?.name];
     const untrained = this.lanes.filter(({ records, part }) => records.length <= 1 && !part);
-    const outdated = untrained.filter(
-      ({ run }) =>
-        run &&
-        ((data && dataKey(run.recipe.data) !== data) ||
-          (backend && run.backend !== backend && untrained.length === this.lanes.length)),
-    );
+    const otherData = ({ recipe }: LaneRun): boolean => data !== undefined && dataKey(recipe.data) !== data;
+    // Lanes are compared, so they change back end together or not at all.
+    const otherBackend = (run: LaneRun): boolean =>
+      backend !== undefined && run.backend !== backend && untrained.length === this.lanes.length;
+    const outdated = untrained.filter(({ run }) => run && (otherData(run) || otherBackend(run)));
     cell.forget(
       outdated.map(({ key }) => key),
       true,
     );
-    if (data !== this.dataSeen) this.approved.clear();
-    if (inputs() !== before || data !== this.dataSeen || outdated.length > 0) {
+
+    const changed = keys() !== before || data !== this.dataSeen || outdated.length > 0;
+    if (changed) {
       this.interrupt();
+      if (data !== this.dataSeen) this.approved.clear();
       for (const [key, { part }] of this.passing) this.passing.set(key, data === this.dataSeen ? { part } : {});
       this.dataSeen = data;
       this.derive();
     }
-    const { cursor, playing, seek } = playback.getState();
-    const { total } = this.store.getState();
-    if (!playing || inputs() !== before || cursor > total)
-      seek(Math.max(0, Math.min(inputs() === before ? cursor : Infinity, this.computed(), total)));
+    const { cursor, target, playing, seek } = playback.getState();
+    if (changed) seek(Math.max(0, this.computed()));
+    else if (cursor >= target || target > this.store.getState().total) seek(target, playing);
   }
 
   private async advance(key: string, until: Stop): Promise<void> {

@@ -1,0 +1,107 @@
+import { Option, type Command } from 'commander';
+import { BACKEND_CHOICES, type BackendChoice } from '../core/backends';
+import { computationsOf, REPLIES, type Computation, type DataRef, type Replies } from '../core/notebook';
+import { Refusal } from '../core/refusal';
+import { describeReplayed, summariseReplay, type Replayed } from '../core/replay';
+import { CATALOG, type CatalogName } from '../data/catalog';
+import { checksumOf } from '../data/download';
+import type { DataSource } from '../data/sources';
+import { openNodeBackend } from './compute-host';
+import { loadSet, openFile } from './data-host';
+import { modelOptions, withModels, type ModelOptions } from './model-host';
+import { mapOption } from './options';
+import { table, withProgress } from './output';
+
+type Options = ModelOptions & { backend?: BackendChoice; data?: string[]; map?: DataRef['map']; json?: boolean };
+
+interface Saved {
+  computations: Computation[];
+  files: Record<string, Blob>;
+  replies?: Replies;
+}
+
+async function readSaved(path: string, options: Options): Promise<Saved> {
+  const file = await openFile(path);
+  const { isArchive, unpackNotebook } = await import('../lab/notebook/file');
+  if (await isArchive(file)) {
+    const { results, attachments, files } = await unpackNotebook(file);
+    const replies = attachments.flatMap(({ cell, value }) => (cell === REPLIES ? (value as Replies) : []));
+    return { computations: computationsOf(results), files, replies };
+  }
+  const given = await Promise.all((options.data ?? []).map(openFile));
+  const known = await Promise.all(given.map(async (own) => ({ name: own.name, checksum: await checksumOf(own) })));
+  const { computationsOfReport } = await import('../lab/notebook/run-report');
+  const computations = await computationsOfReport(file, known, options.map);
+  return { computations, files: Object.fromEntries(known.map(({ checksum }, i) => [checksum, given[i]])) };
+}
+
+async function sourceOf({ name, file, map, title }: DataRef, files: Saved['files']): Promise<DataSource> {
+  if (name !== 'file')
+    return (
+      Object.hasOwn(CATALOG, name) ? { name, files: await loadSet(CATALOG[name as CatalogName]) } : { name }
+    ) as DataSource;
+  if (!file || !Object.hasOwn(files, file.checksum)) throw new Refusal(`The file does not hold ${title}.`);
+  return { name, file: new File([files[file.checksum]], file.name), map } as DataSource;
+}
+
+function report(replayed: Replayed[]): string {
+  const lines = replayed.flatMap((own) => [
+    `${own.label}: ${describeReplayed(own)}`,
+    ...(own.differences.length > 0
+      ? [
+          table([
+            ['  figure', 'saved', 'computed now'],
+            ...own.differences.map(({ figure, saved, recomputed }) => [
+              `  ${figure}`,
+              ...[saved, recomputed].map((value) => JSON.stringify(value).slice(0, 40)),
+            ]),
+          ]),
+        ]
+      : []),
+  ]);
+  // Labels come from someone else's file, and must not steer the terminal.
+  return [...lines, summariseReplay(replayed)].join('\n').replace(/[^\P{Cc}\n]/gu, ' ');
+}
+
+const EXIT_CODES: [Replayed['outcome'], number][] = [
+  ['differs', 1],
+  ['not replayed', 2],
+  ['not comparable', 3],
+];
+
+async function replayFile(path: string, options: Options): Promise<void> {
+  const { computations, files, replies } = await readSaved(path, options);
+  if (computations.length === 0) throw new Refusal(summariseReplay([]));
+  const roles = computations.flatMap(({ models = {} }) => Object.keys(models));
+  const needs = Object.fromEntries(roles.map((role) => [role, !replies || (role !== 'llm' && role !== 'server')]));
+  const { replay } = await import('../lab/notebook/replay');
+  const replayed: Replayed[] = [];
+  await withModels(options, needs, async (bench, setup) => {
+    for (const name of new Set(computations.map(({ backend }) => backend))) {
+      const backend = await (options.backend
+        ? openNodeBackend(options.backend)
+        : openNodeBackend(name).catch(() => openNodeBackend('cpu')));
+      const host = { backend, bench, setup, replies, sourceOf: (data: DataRef) => sourceOf(data, files) };
+      const own = computations.filter((computation) => computation.backend === name);
+      replayed.push(...(await withProgress('Replaying', (job) => replay(own, host, job))));
+    }
+  });
+  console.log(options.json ? JSON.stringify({ results: replayed }) : report(replayed));
+  process.exitCode = EXIT_CODES.find(([outcome]) => replayed.some((own) => own.outcome === outcome))?.[1] ?? 0;
+}
+
+export function addReplayCommand(program: Command): void {
+  const command = program
+    .command('replay')
+    .description(
+      'compute a saved notebook or run again; exits 1 if a figure differs, 3 if it was made on another back end or version',
+    )
+    .argument('<file>', 'a notebook downloaded from the page, or the JSON of "run --out"')
+    .option('--data <file...>', 'for a run on your own data: its files')
+    .option('--json', 'print one JSON object');
+  const backend = new Option('--backend <name>', 'where to compute (default: where each result was made)').choices(
+    BACKEND_CHOICES,
+  );
+  [mapOption(), backend, ...modelOptions()].forEach((option) => command.addOption(option));
+  command.action(replayFile);
+}

@@ -1,0 +1,38 @@
+import { note, type Lesson } from './lesson';
+
+export const lesson: Lesson = {
+  id: 'evorubrics',
+  order: 50,
+  shelf: 'The five methods',
+  topic: 'EvoRubrics',
+  title: 'Can a rubric keep getting harder?',
+  lede: 'In EvoRubrics, policy and writer learn at the same time from one matrix: every answer under every rubric. Its authors say that the rubrics become a curriculum, harder as the policy improves. A fixed rubric runs beside it.',
+  cells: [
+    {
+      kind: 'prediction',
+      spec: {
+        question: 'At the end, in how many groups will EvoRubrics score every answer the same?',
+        figure: '2.zeroVarianceShare',
+        choices: [{ text: 'Few', below: 0.25 }, { text: 'About half', below: 0.75 }, { text: 'Nearly all' }],
+      },
+    },
+    {
+      kind: 'run',
+      spec: {
+        seed: 0,
+        shared: { rounds: 6 },
+        entries: [
+          { method: 'fixed', settings: {} },
+          { method: 'evorubrics', settings: {} },
+        ],
+      },
+    },
+    note(
+      '## A moving target',
+      'The policy’s reward is an answer’s mean score over the sampled rubrics. The writer is paid for four things: spreading the scores, varied criteria, nearness to a reference, and rubrics that help the policy answer better. The evidence above ends with one step’s whole matrix.',
+      'The fixed rubric ends with {{1.zeroVarianceShare%}} of its groups tied, and EvoRubrics with {{2.zeroVarianceShare%}}. Their policies reach a quality of {{1.quality}} and {{2.quality}}.',
+      'Is it a curriculum? The starting policy missed {{2.hardnessAtStart@1%}} of round 1’s points, and would miss {{2.hardnessAtStart%}} of the last round’s. So, for a policy that stood still, the rubrics {{2.hardnessAtStart - 2.hardnessAtStart@1: got harder | stayed as hard | got easier}}. The trained policy misses {{2.hardnessNow%}}.',
+    ),
+    { kind: 'data', spec: { name: 'starter' } },
+  ],
+};

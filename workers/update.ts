@@ -1,0 +1,9 @@
+import type { Job } from '../src/core/job';
+import { takeUpdates, type UpdateSpec } from '../src/lab/grpo-updates';
+import { backend } from './compute';
+import { poolOf, type DataInput } from './pool';
+
+export const updateHandlers = {
+  updates: async ({ data, spec, count }: { data: DataInput; spec: UpdateSpec; count: number }, job: Job) =>
+    takeUpdates(await backend(), await poolOf(data, job), spec, count, job),
+};
