@@ -2,6 +2,7 @@ import { alpacaHandlers } from './alpaca';
 import { checkHandlers } from './checks';
 import { start } from './compute';
 import { expose } from './expose';
+import { languageHandlers } from './language';
 import { modelHandlers } from './models';
 import { poolHandlers } from './pool';
 import { replayHandlers } from './replay';
@@ -12,6 +13,7 @@ const handlers = {
   ...alpacaHandlers,
   ...poolHandlers,
   ...modelHandlers,
+  ...languageHandlers,
   ...replayHandlers,
   ...checkHandlers,
   ...updateHandlers,
