@@ -1,15 +1,12 @@
-import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { lab as built } from './built';
 import { scratch } from './cli';
 import { TINY_CONFIGS, tinyFiles, writeFolder } from './tiny-model';
 
 const SETTINGS = ['policy=llm', 'steps=2', 'answerTokens=12', 'testPrompts=2'].flatMap((own) => ['--set', own]);
-const lab = (...args: string[]) =>
-  spawnSync('node', ['dist/cli/main.js', 'run', 'fixed', '--backend', 'cpu', ...SETTINGS, ...args], {
-    encoding: 'utf8',
-  });
+const lab = (...args: string[]) => built(['run', 'fixed', '--backend', 'cpu', ...SETTINGS, ...args]);
 
 test('a kept run goes on to the same end as an unbroken one, leaves a PEFT adapter, and is not taken for another', async () => {
   const folder = scratch();

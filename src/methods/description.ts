@@ -39,7 +39,7 @@ export const FAULT_PRIOR: NumberSetting = {
 // prettier-ignore
 export const POOL_SETTINGS = {
   rounds: {
-    type: 'integer', default: 10, min: 1, max: 1000, group: 'Run', label: 'Rounds', under: underLanguage(4),
+    type: 'integer', default: 10, min: 1, max: 1000, group: 'Run', label: 'Rounds', under: underLanguage(5),
     help: 'A round is one phase for each player that learns.',
   },
   steps: {
@@ -75,7 +75,7 @@ export const POOL_SETTINGS = {
     help: 'Rich: every measure of the text. Basic: seven measures of length, layout and overlap.',
   },
   policyRate: {
-    type: 'number', default: 0.005, min: 0, max: 1, group: 'Policy', label: 'Learning rate', under: underLanguage(0.002),
+    type: 'number', default: 0.005, min: 0, max: 1, group: 'Policy', label: 'Learning rate', under: underLanguage(0.003),
     help: 'Adam’s step size.',
   },
   policyKl: {
