@@ -8,7 +8,7 @@ import { createJob } from '../src/core/job';
 import { readDecoderConfig } from '../src/data/decoder-config';
 import { decoderConfigOf } from '../src/data/model-files';
 import { peftFiles } from '../src/data/peft';
-import { loadBase } from '../src/models/decoder/base';
+import { loadDecoder, tokenizerOf } from '../src/models/decoder/base';
 import { hasNodeGpu, openCpu, openGpu } from './backends';
 import { greedy, largestGap, lastLogits, LORA, LOSS, movedAdapter, SEQUENCES } from './decoder-cases';
 import { TINY_CONFIGS, tinyFiles, writeFolder } from './tiny-model';
@@ -84,7 +84,10 @@ describe('on SmolLM2-135M-Instruct', () => {
     async (name, open, count, tokens) => {
       if (name === 'webgpu' && !(await hasNodeGpu('the real decoder on WebGPU'))) return;
       const backend = await open();
-      const { decoder, tokenizer } = await loadBase(model, shape.trainedBlocks, createJob());
+      const [decoder, tokenizer] = [
+        await loadDecoder(model, shape.trainedBlocks, createJob()),
+        await tokenizerOf(model),
+      ];
       expect(chats.map((chat) => tokenizer.chat(chat))).toEqual(expected.prompts);
       const prompts = expected.prompts.slice(0, count);
       const gaps = [];

@@ -36,7 +36,10 @@ export const bench = new ModelBench(
 export const modelHandlers = {
   loadModel: (input: Parameters<LocalModels['device']>[0], job: Job) => local.device(input, job),
   /** Ending the worker is the only way to be sure of getting a model's memory back. */
-  unloadModels: async () => connection?.die('The model was removed.'),
+  async unloadModels() {
+    connection?.die('The model was removed.');
+    await (await import('../src/models/decoder/base')).unloadIdleDecoders();
+  },
   testServer: (server: ServerSetup, job: Job) => testConnection(bench.server(server), bench.network, job.signal),
   modelStatus: async (server: ServerSetup) => ({ usage: bench.usageOf(server), storeProblem: bench.storeProblem }),
 };

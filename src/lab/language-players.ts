@@ -1,8 +1,8 @@
 import type { Backend } from '../compute/backend';
 import type { Random } from '../core/random';
 import type { Split } from '../data/split';
-import { Author } from '../models/decoder/author';
-import { leaseBase } from '../models/decoder/base';
+import { Author, type Base } from '../models/decoder/author';
+import { tokenizerOf, withDecoder } from '../models/decoder/base';
 import { Adapter } from '../models/decoder/lora';
 import { LanguagePolicy } from '../models/decoder/policy';
 import { LanguageWriter, type LanguageWriterSettings } from '../models/decoder/writer';
@@ -25,7 +25,6 @@ export interface LanguagePlayers {
   createWriter(settings: Omit<LanguageWriterSettings, 'lengthNorm' | 'promptTokens'>, shared: boolean): Writer;
   /** The adapters, the policy's first. */
   networks: Network<string>[];
-  dispose(): void;
 }
 
 export async function createLanguagePlayers(
@@ -40,14 +39,20 @@ export async function createLanguagePlayers(
   const writes = settings.policy === 'llm';
   if (writes) await refuseUncheckable(settings, split.test);
   const heldOut = writes ? heldOutCheck(settings, services) : undefined;
-  memoryNeeded(backend, await decoderConfigOf(model.name, model.files['config.json']), split, spec);
+  const config = await decoderConfigOf(model.name, model.files['config.json']);
+  memoryNeeded(backend, config, split, spec);
 
-  const base = await leaseBase(model, settings.trainedBlocks, job());
+  const base: Base = {
+    backend,
+    job,
+    tokenizer: await tokenizerOf(model),
+    withDecoder: (use) => withDecoder(model, settings.trainedBlocks, job(), use),
+  };
   const networks: Network<string>[] = [];
   const createAuthor = (role: string): Author => {
-    const adapter = new Adapter(backend, base.decoder.config, settings, random.at('adapter', role));
+    const adapter = new Adapter(backend, config, settings, random.at('adapter', role));
     networks.push(adapter.network);
-    return new Author(backend, base, adapter, job);
+    return new Author(base, adapter);
   };
   const author = writes ? createAuthor('policy') : undefined;
   const { policyRate: rate, policyKl: kl, answerTokens: longest, lengthNorm, promptTokens } = settings;
@@ -58,9 +63,5 @@ export async function createLanguagePlayers(
     createWriter: (own, shared) =>
       new LanguageWriter((shared && author) || createAuthor('writer'), { ...own, lengthNorm, promptTokens }),
     networks,
-    dispose() {
-      for (const network of networks) network.dispose();
-      base.release();
-    },
   };
 }

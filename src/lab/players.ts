@@ -132,7 +132,7 @@ export async function createPlayers(
   const proposals: boolean[] = [];
   const onRubric = (readable: boolean): void => void proposals.push(readable);
   const trained = (): Network<string>[] => [...(language?.networks ?? []), ...networks.trained];
-  const dispose = (): void => [language, networks].forEach((own) => own?.dispose());
+  const dispose = (): void => [...(language?.networks ?? []), networks].forEach((own) => own.dispose());
   const context: Context = {
     settings,
     tasks: split.train,

@@ -19,7 +19,6 @@ export function standIns(settings: PoolSettings, services: Services): LanguagePl
   return {
     model: '',
     networks: [],
-    dispose() {},
     heldOut: writes
       ? heldOutCheck(settings.heldOut === 'key-points' ? { ...settings, heldOut: 'none' } : settings, services)
       : undefined,

@@ -64,3 +64,7 @@ export function describeHeldOut({ heldOut }: SettingValues): string {
     ? `Quality is a held-out check that the reward never sees: ${name}.`
     : 'No held-out check measures quality.';
 }
+
+/** The last of a paper method's departures. */
+export const WITH_LANGUAGE_MODEL =
+  'With policy=llm or writer=llm, that player is a small pretrained model with LoRA on its top blocks, and what is said above of the compact one does not apply. It writes a few dozen tokens on 2 prompts a step, and as writer a set number of criteria in an enforced format.';

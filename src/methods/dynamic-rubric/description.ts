@@ -1,5 +1,6 @@
 import type { Schema } from '../../core/settings';
 import { POOL_SETTINGS, WRITER_SETTINGS, type MethodDescription } from '../description';
+import { WITH_LANGUAGE_MODEL } from '../language-settings';
 
 // prettier-ignore
 export const DYNAMIC_RUBRIC_SETTINGS = {
@@ -38,5 +39,6 @@ export const DYNAMIC_RUBRIC: MethodDescription = {
     'Anchors are up to 7 labelled answers to the same training prompt, at most one of them a probe. The paper uses a separate ranked data set.',
     'Ten rounds of 30 steps on 32 prompts, against two rounds with batches of 256.',
     'Learning rates are 0.005 (policy) and 0.03 (writer), against 1e-6 and 5e-6. The writer’s KL weight is 0.1, against 0.01.',
+    WITH_LANGUAGE_MODEL,
   ],
 };

@@ -1,5 +1,6 @@
 import { withDefaults, type Schema } from '../../core/settings';
 import { FAULT_PRIOR, POOL_SETTINGS, WRITER_SETTINGS, type MethodDescription } from '../description';
+import { WITH_LANGUAGE_MODEL } from '../language-settings';
 
 // prettier-ignore
 export const EVOLM_SETTINGS = {
@@ -62,5 +63,6 @@ export const EVOLM: MethodDescription = {
     'The judge’s degree for a criterion is 1 when its rule is met, and up to ½ for a near miss; a language model gives its probability. The score is computed here, and divided by the sum of the weights.',
     'Phases of 30 steps on 32 prompts, against 50 on 64. Both roles learn at 0.005, against 1e-6; KL weights are 0.01 and 0.1, against 0.001; rubrics are sampled at temperature 1, against 0.6.',
     'Groups with no spread give no gradient, but are not replaced by new prompts. There is one judge.',
+    WITH_LANGUAGE_MODEL,
   ],
 };

@@ -1,5 +1,6 @@
 import { withDefaults, type NumberSetting, type Schema } from '../../core/settings';
 import { FAULT_PRIOR, POOL_SETTINGS, WRITER_SETTINGS, type MethodDescription } from '../description';
+import { WITH_LANGUAGE_MODEL } from '../language-settings';
 
 function rewardWeight(label: string, help: string): NumberSetting {
   return {
@@ -62,5 +63,6 @@ export const EVORUBRICS: MethodDescription = {
     'Alignment is a weighted match of like criteria, not a judge’s rating. Without the sentence encoder, criteria are alike by the measure that they read, or by their words.',
     'Groups of 8 answers on 32 prompts a step, as for every method here, against 4 on 4. Learning rates are 0.005 (policy) and 0.01 (writer), against 2e-5 and 5e-6; KL weights 0.01 and 0.1, against 1e-4; temperature 1, against 0.7.',
     'An unscored verdict leaves its answer out, where the released code counts it as not met or as −1. Scores follow the released code’s formula, not the paper’s.',
+    WITH_LANGUAGE_MODEL,
   ],
 };

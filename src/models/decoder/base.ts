@@ -1,4 +1,5 @@
 import type { Job } from '../../core/job';
+import { recent } from '../../core/memo';
 import type { StoredModel } from '../../core/model-setup';
 import { messageOf, Refusal } from '../../core/refusal';
 import { decoderConfigOf } from '../../data/model-files';
@@ -6,54 +7,60 @@ import { openSafetensors } from '../../data/safetensors';
 import { Decoder } from './decoder';
 import { Tokenizer } from './tokenizer';
 
-/** A pretrained model on the back end. */
-export interface Base {
-  decoder: Decoder;
-  tokenizer: Tokenizer;
+const unusable = ({ name }: StoredModel, error: unknown): Refusal =>
+  new Refusal(`${name} cannot be trained (${messageOf(error)}).`);
+
+const tokenizers = recent<Tokenizer>(1);
+
+export function tokenizerOf(model: StoredModel): Promise<Tokenizer> {
+  return tokenizers(model.identity, () => Tokenizer.load(model)).catch((error: unknown) => {
+    throw unusable(model, error);
+  });
 }
 
-export async function loadBase(model: StoredModel, trainedBlocks: number, job: Job): Promise<Base> {
+export async function loadDecoder(model: StoredModel, trainedBlocks: number, job: Job): Promise<Decoder> {
   const config = await decoderConfigOf(model.name, model.files['config.json']);
+  const report = (done: number): Promise<void> => job.report({ done, total: config.layers, label: 'blocks loaded' });
   try {
-    const tokenizer = await Tokenizer.load(model);
-    const report = (done: number): Promise<void> => job.report({ done, total: config.layers, label: 'blocks loaded' });
-    return {
-      tokenizer,
-      decoder: await Decoder.load(
-        config,
-        await openSafetensors(model.files['model.safetensors']),
-        trainedBlocks,
-        report,
-      ),
-    };
+    return await Decoder.load(config, await openSafetensors(model.files['model.safetensors']), trainedBlocks, report);
   } catch (error) {
     job.signal.throwIfAborted();
-    throw new Refusal(`${model.name} cannot be trained (${messageOf(error)}).`);
+    throw unusable(model, error);
   }
 }
 
 // One for a thread, as its back end is.
-const loaded = new Map<string, { base: Promise<Base>; users: number }>();
+const loaded = new Map<string, { decoder: Promise<Decoder>; users: number }>();
 
-/** Runs share a base. It stays loaded after its last user has released it, until another is asked for. */
-export async function leaseBase(
+export async function unloadIdleDecoders(): Promise<void> {
+  for (const [key, { decoder, users }] of loaded) {
+    if (users > 0) continue;
+    loaded.delete(key);
+    (await decoder).dispose();
+  }
+}
+
+/** Runs share a decoder, and hold it only while they compute. It stays loaded until another is needed. */
+export async function withDecoder<Result>(
   model: StoredModel,
   trainedBlocks: number,
   job: Job,
-): Promise<Base & { release(): void }> {
+  use: (decoder: Decoder) => Promise<Result>,
+): Promise<Result> {
   const key = `${model.identity} ${trainedBlocks}`;
-  for (const [other, { base, users }] of loaded) {
-    if (other === key || users > 0) continue;
-    loaded.delete(other);
-    (await base).decoder.dispose();
-  }
-  const entry = loaded.get(key) ?? { base: loadBase(model, trainedBlocks, job), users: 0 };
+  const entry = loaded.get(key) ?? {
+    decoder: unloadIdleDecoders().then(() => loadDecoder(model, trainedBlocks, job)),
+    users: 0,
+  };
   loaded.set(key, entry);
   entry.users++;
   try {
-    return { ...(await entry.base), release: () => void entry.users-- };
-  } catch (error) {
-    loaded.delete(key);
-    throw error;
+    const decoder = await entry.decoder.catch((error: unknown) => {
+      loaded.delete(key);
+      throw error;
+    });
+    return await use(decoder);
+  } finally {
+    entry.users--;
   }
 }

@@ -7,13 +7,13 @@ import * as tf from '../../compute/tf';
 import { createJob } from '../../core/job';
 import { Random } from '../../core/random';
 import { range } from '../../core/statistics';
-import { loadBase } from './base';
+import { loadDecoder, unloadIdleDecoders, withDecoder } from './base';
 import { generate } from './generate';
 import { freeText } from './policy';
 import { baseLogProbs, grpoGradient } from './train';
 
 const load = async (config = TINY_CONFIGS.llama) =>
-  (await loadBase(await modelOf(tinyFiles(config)), LORA.trainedBlocks, createJob())).decoder;
+  loadDecoder(await modelOf(tinyFiles(config)), LORA.trainedBlocks, createJob());
 const prompts = [SEQUENCES[0].prompt, SEQUENCES[3].prompt];
 
 /** The draws that would have made the cases' answers, with their odds shifted as if the adapter had moved since. */
@@ -116,6 +116,19 @@ describe('in batches', () => {
     for (const draws of sequences) alone.push(await of([draws]));
     const mean = alone[0].map((_, i) => alone.reduce((total, own) => total + own[i], 0) / alone.length);
     expect(largestGap(await of(sequences), mean) / Math.max(...mean)).toBeLessThan(1e-4);
+  });
+
+  test('a decoder is shared while in use, and gives way to another only when it is idle', async () => {
+    const [model, before] = [await modelOf(), tf.memory().numTensors];
+    const using = (blocks: number, use = async (own) => own) => withDecoder(model, blocks, createJob(), use);
+    const [first, same] = await Promise.all([using(1), using(1)]);
+    expect(same).toBe(first);
+    await using(1, () => using(2));
+    expect(first.finalNorm.isDisposed).toBe(false);
+    await using(3);
+    expect(first.finalNorm.isDisposed).toBe(true);
+    await unloadIdleDecoders();
+    expect(tf.memory().numTensors).toBe(before);
   });
 
   test('a prompt that leaves no room for its reply is refused', async () => {

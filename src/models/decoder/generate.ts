@@ -5,7 +5,7 @@ import { readBack } from '../../compute/read';
 import * as tf from '../../compute/tf';
 import type { Random } from '../../core/random';
 import { Refusal } from '../../core/refusal';
-import { chunks, range } from '../../core/statistics';
+import { chunks, range, sum } from '../../core/statistics';
 import type { BlockUpdate, Decoder, Pass } from './decoder';
 import { CACHE_BYTES, cacheBytesOfToken, ROWS_AT_ONCE } from './limits';
 import type { Adapter } from './lora';
@@ -41,8 +41,8 @@ export interface Sampling {
   adapter?: Adapter;
   /** 0 takes the likeliest token. */
   temperature: number;
-  /** Awaited after each pass through the model, with the number of requests finished and the first that is not. */
-  onPass?(finished: number, firstOpen: number): Promise<void>;
+  /** Awaited after each pass through the model, with the requests done, parts included, and the first that is not. */
+  onPass?(done: number, firstOpen: number): Promise<void>;
 }
 
 interface Writing {
@@ -79,8 +79,15 @@ export async function generate(
       }
       const wave = new Wave(backend, decoder, tree, slots, temperature, updates);
       const report = async (): Promise<void> => {
-        const open = writings.flatMap(({ ask }, i) => (ask ? [i] : []));
-        await onPass?.(draws.length + writings.length - open.length, draws.length + (open[0] ?? writings.length - 1));
+        const done = sum(writings.map(({ ask, draws: own, request }) => (ask ? own.length / request.longest : 1)));
+        await onPass?.(
+          draws.length + done,
+          draws.length +
+            Math.max(
+              0,
+              writings.findIndex(({ ask }) => ask),
+            ),
+        );
       };
       await wave.write(writings, report).finally(() => wave.dispose());
       draws.push(...writings.map((writing) => writing.draws));

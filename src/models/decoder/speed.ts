@@ -16,7 +16,7 @@ export interface Speed {
   learning: number;
 }
 
-const TOKENS_TIMED = 192;
+const [TOKENS_TIMED, REPEATS] = [128, 3];
 
 /**
  * Times this device on a slice of the model's shape, two blocks and a part of the vocabulary, and scales that up by
@@ -61,9 +61,12 @@ export async function measureSpeed(
   }
 
   try {
-    // The first pass compiles.
-    await time(2);
-    const { writing, learning } = await time(Math.ceil(TOKENS_TIMED / rows));
+    // The first passes compile, and run in a slower tier until they have.
+    const timings: Speed[] = [];
+    while (timings.length < REPEATS) timings.push(await time(Math.ceil(TOKENS_TIMED / rows)));
+    const [writing, learning] = (['writing', 'learning'] as const).map((name) =>
+      Math.min(...timings.map((own) => own[name])),
+    );
     const size = (blocks: number, { vocabulary, width }: DecoderConfig): number =>
       blocks * blockSize(config) + vocabulary * width;
     return {

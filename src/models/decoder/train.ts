@@ -126,7 +126,7 @@ async function referenceOf(
   const logProbs: Float32Array[] = [];
   for (const own of packs) {
     logProbs.push(await readBack(backend, () => logProbsOf(decoder, own, temperature)));
-    await onPass?.(0);
+    await onPass?.(logProbs.length / packs.length);
   }
   return logProbs;
 }
@@ -166,7 +166,8 @@ export async function grpoGradient(
     counted.filter((i) => kl > 0 || advantages[i] !== 0),
   );
   if (packs.length === 0) return undefined;
-  const reference = kl > 0 ? await referenceOf(backend, decoder, packs, temperature, onPass) : undefined;
+  const reference =
+    kl > 0 ? await referenceOf(backend, decoder, packs, temperature, async () => onPass?.(0)) : undefined;
 
   const losses = packs.map((own, p) => (updates: BlockUpdate[]): tf.Tensor => {
     const perToken = (valueOf: (member: number) => number): tf.Tensor =>

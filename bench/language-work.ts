@@ -1,0 +1,105 @@
+// One side of the language benchmark. Each runs in a process of its own, so that its peak memory is its own.
+import type { Tensor } from '@huggingface/transformers';
+import { openNodeBackend } from '../src/cli/compute-host';
+import { obtainModel } from '../src/cli/model-host';
+import { createJob } from '../src/core/job';
+import { Random } from '../src/core/random';
+import { range } from '../src/core/statistics';
+import type { LoraShape } from '../src/data/peft';
+import { loadDecoder, tokenizerOf } from '../src/models/decoder/base';
+import { generate, type Draw } from '../src/models/decoder/generate';
+import { Adapter } from '../src/models/decoder/lora';
+import { freeText } from '../src/models/decoder/policy';
+import { trainAdapter } from '../src/models/decoder/train';
+import { loadLibrary } from '../src/models/transformers';
+
+export interface Work extends LoraShape {
+  folder: string;
+  prompts: string[];
+  groupSize: number;
+  /** Every answer is exactly this long. */
+  tokens: number;
+  kl: number;
+}
+
+export interface Timing {
+  backend?: string;
+  /** In seconds: one group, and a whole step. */
+  sampling: number;
+  step?: number;
+  bytes: number;
+}
+
+async function timed(work: () => Promise<unknown>): Promise<number> {
+  const started = performance.now();
+  await work();
+  return (performance.now() - started) / 1000;
+}
+
+async function ours(work: Work): Promise<Omit<Timing, 'bytes'>> {
+  const { folder, prompts, groupSize, tokens, kl, trainedBlocks } = work;
+  const backend = await openNodeBackend('auto');
+  const model = await obtainModel({ name: folder, precision: 'safetensors' });
+  const [decoder, tokenizer] = [await loadDecoder(model, trainedBlocks, createJob()), await tokenizerOf(model)];
+  const adapter = new Adapter(backend, decoder.config, work, new Random(0));
+  const sample = (own: string[], longest: number): Promise<Draw[][]> => {
+    const requests = own.flatMap((content, i) =>
+      range(groupSize).map((member) => ({
+        prompt: tokenizer.chat([{ role: 'user', content }]),
+        longest,
+        script: freeText([], longest, new Set()),
+        random: new Random(i).at(member),
+      })),
+    );
+    return generate(backend, decoder, requests, { adapter, temperature: 1 });
+  };
+  async function step(longest: number): Promise<void> {
+    const draws = await sample(prompts, longest);
+    const settings = { kl, longest, rate: 1e-6, clip: 0.2, updates: 1, temperature: 1, lengthNorm: 'batch' } as const;
+    await trainAdapter(
+      backend,
+      decoder,
+      adapter,
+      draws,
+      draws.map((_, i) => 2 * (i % 2) - 1),
+      settings,
+    );
+    await adapter.network.save();
+  }
+  await step(2);
+  return {
+    backend: backend.name,
+    sampling: await timed(() => sample(prompts.slice(0, 1), tokens)),
+    step: await timed(() => step(tokens)),
+  };
+}
+
+async function transformersJs(
+  { folder, prompts: [content], groupSize, tokens }: Work,
+  threads: number,
+): Promise<Omit<Timing, 'bytes'>> {
+  const { AutoModelForCausalLM, AutoTokenizer } = await loadLibrary();
+  const tokenizer = await AutoTokenizer.from_pretrained(folder);
+  const model = await AutoModelForCausalLM.from_pretrained(folder, {
+    dtype: 'fp32',
+    session_options: { intraOpNumThreads: threads },
+  });
+  const chat = tokenizer.apply_chat_template([{ role: 'user', content }], {
+    add_generation_prompt: true,
+    tokenize: false,
+  }) as string;
+  const inputs = tokenizer(
+    range(groupSize).map(() => chat),
+    { add_special_tokens: false },
+  );
+  // Its default keeps the 50 likeliest tokens, which is less work than the whole vocabulary that GRPO samples from.
+  const sample = (length: number): Promise<Tensor> =>
+    model.generate({ ...inputs, do_sample: true, min_new_tokens: length, max_new_tokens: length }) as Promise<Tensor>;
+  await sample(2);
+  return { sampling: await timed(() => sample(tokens)) };
+}
+
+const [json, threads] = process.argv.slice(2);
+const work = JSON.parse(json) as Work;
+const timing = await (threads ? transformersJs(work, Number(threads)) : ours(work));
+console.log(JSON.stringify({ ...timing, bytes: 1024 * process.resourceUsage().maxRSS }));
