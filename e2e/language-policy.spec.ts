@@ -4,9 +4,9 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { TINY_CONFIGS, tinyFiles, writeFolder } from '../test/tiny-model';
-import { button, expectAccessible, openLink, region } from './page';
+import { button, downloaded, expectAccessible, isSaved, openLink, region } from './page';
 
-const shared = { policy: 'llm', rounds: 2, steps: 3, answerTokens: 96, testPrompts: 2 };
+const shared = { policy: 'llm', rounds: 2, steps: 2, answerTokens: 64, testPrompts: 2 };
 const cellsOf = (...entries) => [
   { kind: 'run', spec: { seed: 0, shared, entries } },
   { kind: 'data', spec: { name: 'starter' } },
@@ -54,20 +54,20 @@ test('the cost comes before the download; answers stream; a run goes on after a 
   });
   await button(page, 'Step a round').click();
   await expect(history).toContainText('Round 1');
-  // Three steps and a measurement would make four views, were the texts shown only when whole.
-  expect(await page.evaluate(() => globalThis.seen.size)).toBeGreaterThan(5);
+  // Two steps and a measurement would make at most four views, were the texts shown only when whole.
+  expect(await page.evaluate(() => globalThis.seen.size)).toBeGreaterThan(4);
   await expectAccessible(page);
 
-  await expect(page.getByText('Saved', { exact: false }).first()).toBeVisible();
+  await isSaved(page);
   await page.reload();
   await button(page, 'Go on with this run').click();
   await button(page, 'Step a round').click();
   await expect(history).toContainText('Round 2');
   expect(fetched.filter((name) => name === 'model.safetensors')).toHaveLength(1);
 
-  const download = page.waitForEvent('download');
-  await button(page, 'Save the adapter of round 2').click();
-  const files = unzipSync(readFileSync(await (await download).path()));
+  const files = unzipSync(
+    readFileSync(await downloaded(page, () => button(page, 'Save the adapter of round 2').click())),
+  );
   expect(Object.keys(files)).toEqual(['policy/adapter_config.json', 'policy/adapter_model.safetensors']);
   expect(JSON.parse(Buffer.from(files['policy/adapter_config.json']).toString())).toMatchObject({
     base_model_name_or_path: 'HuggingFaceTB/SmolLM2-135M-Instruct',

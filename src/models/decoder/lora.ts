@@ -102,8 +102,8 @@ export class Adapter {
     });
   }
 
-  /** One step of Adam, which is handed a loss that has this gradient. */
+  /** One step of Adam. */
   descend(gradient: Float32Array, rate: number): void {
-    this.network.step(({ factors }) => tf.sum(tf.mul(factors, tf.tensor1d(gradient))), rate);
+    tf.tidy(() => this.network.step(({ factors }) => factors, rate, tf.tensor1d(gradient)));
   }
 }

@@ -19,7 +19,7 @@ import { CostGate } from './CostGate';
 import { Evidence } from './Evidence';
 import { LaneCharts, rowsOfLane } from './LaneCharts';
 import { LaneHeader } from './LaneHeader';
-import { laneKey } from './lanes';
+import { laneFigure, laneKey } from './lanes';
 import { LoopDiagram } from './LoopDiagram';
 import { runnerOf, type Runner } from './runner';
 import { restart, RunSettings } from './RunSettings';
@@ -38,17 +38,9 @@ export async function run(cell: RunCell, signal: AbortSignal): Promise<void> {
   await playToEnd(runner.playback, signal);
 }
 
-/** `2.quality` is the second lane's at the last round, `2.quality@0` at round 0, and `rounds` their number. */
 export function figure(cell: RunCell, name: string): number | null | undefined {
   const { lanes, total, stale } = runnerOf(cell).store.getState();
-  if (stale) return undefined;
-  if (name === 'rounds') return total;
-  const [, lane = '1', metric, round = total] = /^(?:(\d+)\.)?(\w+)(?:@(\d+))?$/.exec(name) ?? [];
-  const { records, error } = lanes[Number(lane) - 1] ?? {};
-  if (!records || !metric) return null;
-  const metrics = records[Number(round)]?.metrics;
-  if (!metrics) return error || Number(round) > total ? null : undefined;
-  return Object.hasOwn(metrics, metric) ? metrics[metric] : null;
+  return stale ? undefined : laneFigure(lanes, total, name);
 }
 
 function Lanes({ runner }: { runner: Runner }): ReactNode {

@@ -78,3 +78,18 @@ export function nextTrainee({ spec, records, part }: Lane): Trainee | undefined 
   const { trainee } = part.stage;
   return endsPhase(part.stage) ? order[order.indexOf(trainee) + 1] : trainee;
 }
+
+/** `2.quality` is the second lane's at the last round, `2.quality@0` at round 0, and `rounds` their number. */
+export function laneFigure(
+  lanes: Pick<Lane, 'records' | 'error'>[],
+  total: number,
+  name: string,
+): number | null | undefined {
+  if (name === 'rounds') return total;
+  const [, lane = '1', metric, round = total] = /^(?:(\d+)\.)?(\w+)(?:@(\d+))?$/.exec(name) ?? [];
+  const { records, error } = lanes[Number(lane) - 1] ?? {};
+  if (!records || !metric) return null;
+  const metrics = records[Number(round)]?.metrics;
+  if (!metrics) return error || Number(round) > total ? null : undefined;
+  return Object.hasOwn(metrics, metric) ? metrics[metric] : null;
+}
