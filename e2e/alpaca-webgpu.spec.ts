@@ -23,14 +23,23 @@ test('automatic passes over a software adapter, and says so', async ({ page }) =
   await expect(page.getByText(/adapter \(google swiftshader\) is software/)).toBeVisible();
 });
 
-test('a hardware adapter is chosen, unless it gets the known gradient wrong', async ({ page }) => {
-  const hardware = `Object.defineProperty(GPUAdapterInfo.prototype, 'isFallbackAdapter', { value: false })`;
-  await beforeWorker(page, hardware);
-  await page.goto('');
-  await expect(page.getByTestId('backend')).toHaveText('Running on WebGPU');
+const HARDWARE = `Object.defineProperty(GPUAdapterInfo.prototype, 'isFallbackAdapter', { value: false })`;
 
-  await beforeWorker(page, `${SPY}; ${hardware}; self.dropWork = true`);
+test('automatic times a hardware adapter once, and takes the faster back end', async ({ page }) => {
+  // SwiftShader passes for hardware here, and loses.
+  await beforeWorker(page, `${SPY}; ${HARDWARE}`);
+  await page.goto('#/notebooks');
+  await button(page, 'Running on CPU').click();
+  await expect(page.getByText(/Timed on this device.* ms on the CPU and .* ms on WebGPU/)).toBeVisible();
+  expect(await dispatches(page)).toBeGreaterThan(0);
   await page.reload();
+  await button(page, 'Running on CPU').waitFor();
+  expect(await dispatches(page)).toBe(0);
+});
+
+test('an adapter that gets the known gradient wrong is passed over', async ({ page }) => {
+  await beforeWorker(page, `${SPY}; ${HARDWARE}; self.dropWork = true`);
+  await page.goto('#/notebooks');
   await button(page, 'Running on CPU').click();
   await expect(page.getByText(/self-test expected the gradient/)).toBeVisible();
 });

@@ -2,6 +2,7 @@ import { openBackend, type Backend } from '../src/compute/backend';
 import type { BackendChoice, BackendInfo } from '../src/core/backends';
 import { Refusal } from '../src/core/refusal';
 import { post } from './expose';
+import { browserTrials } from './stores';
 
 let opened: Promise<Backend> | undefined;
 
@@ -12,9 +13,13 @@ async function browserGpu(): Promise<GPU> {
 
 /** A worker computes on one back end for life; the page starts another worker to change it. */
 export async function start(choice: BackendChoice): Promise<BackendInfo> {
-  opened ??= openBackend(choice, { gpu: browserGpu, onFailure: ({ message }) => post({ type: 'fatal', message }) });
-  const { name, reason, device } = await opened;
-  return { name, reason, device };
+  opened ??= openBackend(choice, {
+    gpu: browserGpu,
+    trials: browserTrials,
+    onFailure: ({ message }) => post({ type: 'fatal', message }),
+  });
+  const { name, large, reason, device } = await opened;
+  return { name, large, reason, device };
 }
 
 export function backend(): Promise<Backend> {

@@ -12,7 +12,7 @@ let connection: Connection<ModelHandlers> | undefined;
 
 /** transformers.js has a worker of its own, started when it is first needed and again after it dies. */
 async function modelsWorker(): Promise<Connection<ModelHandlers>> {
-  const { name } = await backend();
+  const { large: name } = await backend();
   connection ??= new Connection(
     new Worker(new URL('./models.worker.ts', import.meta.url), /* @vite-ignore */ { type: 'module', name }),
     () => (connection = undefined),

@@ -34,6 +34,7 @@ function filesIn(files: UseStore): ModelHost['store'] {
 
 export const browserData = filesIn(SHELVES.data);
 export const browserModels = filesIn(SHELVES.models);
+export const browserTrials = filesIn(createStore('rubric-lab-trials-v1', 'files'));
 
 function tell(shelf: string, replies: Replies): void {
   if (shelf === 'replies' && replies.length > 0) post({ type: 'replies', replies });

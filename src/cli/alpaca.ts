@@ -13,6 +13,7 @@ import {
   TIE_RULE_NAMES,
   TIE_RULES,
 } from '../methods/alpaca/description';
+import { sweepWorkload } from '../methods/workload';
 import { openNodeBackend } from './compute-host';
 import { loadSet } from './data-host';
 import { settingsHelp, trainingOptions, type TrainingOptions } from './options';
@@ -54,7 +55,7 @@ async function alpaca(options: TrainingOptions & { data?: string }): Promise<voi
   const seeds = parseSeeds(options.seeds);
   const settings = resolveSettings(ALPACA_SETTINGS, options.set);
   const rows = await readAlpaca(await loadSet(CATALOG.alpaca, options.data));
-  const backend = await openNodeBackend(options.backend);
+  const backend = await openNodeBackend(options.backend, sweepWorkload(seeds));
   const { sweepAlpaca } = await import('../lab/alpaca-sweep');
   const sweep = await withProgress('Training', (job) => sweepAlpaca(backend, rows, settings, seeds, job));
   console.log(options.json ? JSON.stringify(sweep) : report(sweep));

@@ -1,7 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import type { Backend, ComputeHost } from '../compute/backend';
-import type { BackendChoice } from '../core/backends';
+import type { BackendChoice, Workload } from '../core/backends';
 import { Refusal } from '../core/refusal';
+import { diskFiles } from './disk-stores';
 
 /** WebGPU under Node is Dawn, from the optional `webgpu` package. */
 export async function nodeGpu(): Promise<GPU> {
@@ -17,12 +18,13 @@ export async function nodeGpu(): Promise<GPU> {
 
 const host: ComputeHost = {
   gpu: nodeGpu,
+  trials: diskFiles('trials-v1'),
   locateWasm: (url) => fileURLToPath(new URL(`.${url}`, import.meta.url)),
 };
 
-export async function openNodeBackend(choice: BackendChoice): Promise<Backend> {
+export async function openNodeBackend(choice: BackendChoice, workload?: Workload): Promise<Backend> {
   const { openBackend } = await import('../compute/backend');
-  const backend = await openBackend(choice, host);
+  const backend = await openBackend(choice, host, workload);
   console.error(`Back end: ${backend.name}. ${backend.reason}`);
   return backend;
 }

@@ -12,6 +12,7 @@ import { FAMILIES } from '../methods/families';
 import { checkData, familyOf, METHODS, METHOD_NAMES, type MethodName } from '../methods/list';
 import { describeEstimate } from '../methods/model-tools';
 import { modelsNeeded, needsLanguageModel } from '../methods/needs';
+import { workloadOf } from '../methods/workload';
 import { readRubricFile } from '../rubric/rubric-file';
 import { openNodeBackend } from './compute-host';
 import { openFile } from './data-host';
@@ -114,7 +115,7 @@ async function run(
   const data = checkData(method, await loadData(name, options.map));
   const targets: Pool[] = [];
   for (const target of options.transferTo ?? []) targets.push(await loadPool(target));
-  const backend = await openNodeBackend(options.backend);
+  const backend = await openNodeBackend(options.backend, workloadOf(settings));
   const spec = { method, settings, rubric };
   const training =
     data.kind === 'pool' && modelsNeeded(settings).base

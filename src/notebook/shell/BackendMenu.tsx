@@ -24,7 +24,11 @@ export function BackendMenu(): ReactNode {
             onChange={(next) => void chooseBackend(next)}
           />
           <p>{info ? `${info.reason} It passed the gradient self-test.` : (failure ?? 'Starting…')}</p>
-          <p className="quiet">Automatic takes WebGPU on a hardware adapter, and WebAssembly on the CPU otherwise.</p>
+          <p className="quiet">
+            Automatic times this device once, and takes the faster for each kind of work.{' '}
+            {info && info.large !== info.name && `Large models and sweeps run on ${BACKEND_LABELS[info.large]}. `}
+            <a href="#/benchmark">Benchmark this device</a>
+          </p>
         </div>
       </div>
     </>

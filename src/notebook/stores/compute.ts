@@ -1,6 +1,12 @@
 import { create } from 'zustand';
 import type { LabHandlers } from '../../../workers/lab.worker';
-import { BACKEND_CHOICES, type BackendChoice, type BackendInfo, type BackendName } from '../../core/backends';
+import {
+  BACKEND_CHOICES,
+  type BackendChoice,
+  type BackendInfo,
+  type BackendName,
+  type Workload,
+} from '../../core/backends';
 import type { Replies } from '../../core/notebook';
 import { messageOf } from '../../core/refusal';
 import { Connection } from '../../../workers/connection';
@@ -76,6 +82,14 @@ function workerFor(choice: BackendChoice): Promise<StartedLab> {
 /** The worker for new work, started afresh if the last one died. */
 export function currentLab(): Promise<StartedLab> {
   return workerFor(useCompute.getState().choice);
+}
+
+export const backendFor = (info: BackendInfo, workload: Workload): BackendName =>
+  workload === 'large' ? info.large : info.name;
+
+/** The back end for new work of this kind. */
+export async function chosenBackend(workload: Workload): Promise<BackendName> {
+  return backendFor((await currentLab()).info, workload);
 }
 
 /** The worker for a run under way, which keeps the back end that it started on. */

@@ -4,8 +4,9 @@ import { parseSeeds } from '../../../core/seeds';
 import type { AlpacaSweep } from '../../../lab/alpaca-sweep';
 import type { SweepRecipe } from '../../../lab/notebook/kinds/alpaca';
 import type { AlpacaSettings } from '../../../methods/alpaca/description';
+import { sweepWorkload } from '../../../methods/workload';
 import { computation, type Cell } from '../../open/cell';
-import { currentLab } from '../../stores/compute';
+import { chosenBackend, labOn } from '../../stores/compute';
 import { ALPACA_DATA, alpacaFiles, isAlpacaRun, specOf } from './runner';
 
 export type SweepCell = Cell<{ seeds: string }>;
@@ -21,9 +22,8 @@ export async function sweep(
   seeds: number[],
   options: CallOptions,
 ): Promise<KeptSweep> {
-  const figures = await (
-    await currentLab()
-  ).lab.call('alpacaSweep', { files: alpacaFiles(), settings, seeds }, options);
+  const lab = await labOn(await chosenBackend(sweepWorkload(seeds)));
+  const figures = await lab.call('alpacaSweep', { files: alpacaFiles(), settings, seeds }, options);
   return computation({
     label,
     recipe: { kind: 'alpaca-sweep', data: ALPACA_DATA, settings, seeds },

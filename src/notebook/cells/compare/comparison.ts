@@ -11,9 +11,10 @@ import { range, sum } from '../../../core/statistics';
 import type { SeedRecipe } from '../../../lab/notebook/kinds/runs';
 import type { SeedRun } from '../../../lab/run-seeds';
 import { describeEstimate } from '../../../methods/model-tools';
-import { modelsNeeded, needsLanguageModel } from '../../../methods/needs';
+import { needsLanguageModel } from '../../../methods/needs';
+import { workloadOf } from '../../../methods/workload';
 import { computation, type Cell, type DataInUse } from '../../open/cell';
-import { currentLab, extraLab, type Lab } from '../../stores/compute';
+import { chosenBackend, extraLab, labOn, type Lab } from '../../stores/compute';
 import { currentSetup, identitiesFor, refreshUsage } from '../../stores/models';
 import { readSource } from '../data/reading';
 import { sourceOf } from '../data/source';
@@ -117,9 +118,13 @@ export function runComparison(cell: CompareCell, approved = false): Promise<void
   const passing = passingIn(cell);
   return cell.work(async (options) => {
     const [setup, data] = [cell.state.spec, cell.requireData()];
-    const { lab, info } = await currentLab();
+    const heavy = variantsOf(setup.arms, setup.shared, setup.axes).some(
+      ({ settings }) => workloadOf(settings) === 'large',
+    );
+    const backend = await chosenBackend(heavy ? 'large' : 'compact');
+    const lab = await labOn(backend);
     const target = await targetOf(cell, options);
-    const plan = planOf(setup, data, target?.ref, info.name);
+    const plan = planOf(setup, data, target?.ref, backend);
     const paid = plan.variants.filter(({ settings }) => needsLanguageModel(settings));
     // The keys name the data and the models too, so an approval covers these runs and no others.
     const runs = plan.keys.join();
@@ -140,11 +145,9 @@ export function runComparison(cell: CompareCell, approved = false): Promise<void
     if (finished) return;
     const inputs = { data: data.input, target: target?.input };
     // One worker holds the budget and the large models, so runs that need them take turns there.
-    const large = plan.variants.some(({ settings }) =>
-      Object.entries(modelsNeeded(settings)).some(([role, needed]) => needed && role !== 'encoder'),
-    );
-    if (large) return work(cell, plan, inputs, [Promise.resolve(lab)], options).finally(() => refreshUsage(lab));
-    const pool = range(Math.min(MAX_WORKERS, navigator.hardwareConcurrency)).map(() => extraLab(info.name));
+    if (heavy || paid.length > 0)
+      return work(cell, plan, inputs, [Promise.resolve(lab)], options).finally(() => refreshUsage(lab));
+    const pool = range(Math.min(MAX_WORKERS, navigator.hardwareConcurrency)).map(() => extraLab(backend));
     try {
       await work(
         cell,

@@ -1,5 +1,6 @@
 import { createStore, type StoreApi } from 'zustand';
 import type { DataInput, Stop } from '../../../../workers/pool';
+import type { Workload } from '../../../core/backends';
 import type { Progress } from '../../../core/job';
 import { perObject } from '../../../core/memo';
 import type { ModelSetup } from '../../../core/model-setup';
@@ -11,9 +12,10 @@ import type { Checkpoint, FinishedRound } from '../../../lab/pool-run';
 import { FAMILIES } from '../../../methods/families';
 import { dataKindsOf, familyOf } from '../../../methods/list';
 import { needsLanguageModel } from '../../../methods/needs';
+import { workloadOf } from '../../../methods/workload';
 import type { Criterion } from '../../../rubric/criterion';
 import { computation, type Cell } from '../../open/cell';
-import { currentLab, isHalted, labOn, useCompute, type Lab } from '../../stores/compute';
+import { backendFor, chosenBackend, isHalted, labOn, useCompute, type Lab } from '../../stores/compute';
 import { currentSetup, identitiesFor, refreshUsage } from '../../stores/models';
 import { createPlayback, type Playback } from '../../stores/playback';
 import {
@@ -88,6 +90,11 @@ export class Runner {
   get fits(): boolean {
     const { data, spec } = this.cell.state;
     return data !== undefined && dataKindsOf(spec.entries[0].method)[0] === data.summary.kind;
+  }
+
+  /** Lanes are compared, so they share a back end. */
+  private get workload(): Workload {
+    return this.lanes.some(({ spec }) => workloadOf(spec.settings) === 'large') ? 'large' : 'compact';
   }
 
   start(): void {
@@ -177,7 +184,7 @@ export class Runner {
     lane: Lane,
     round: number,
   ): Promise<{ lab: Lab; input: { id: string; spec: RunSpec; data: DataInput; models: ModelSetup } }> {
-    const { models = {}, backend = (await currentLab()).info.name } = lane.run ?? {};
+    const { models = {}, backend = await chosenBackend(this.workload) } = lane.run ?? {};
     // The worker remembers a run's models, so this is all that keeps a run from calling one that was changed or removed.
     if (
       Object.entries(identitiesFor(lane.spec.settings)).some(
@@ -272,10 +279,11 @@ export class Runner {
     const keys = (): string => this.lanes.map(({ key }) => key).join();
     const before = keys();
     this.derive();
-    const [data, backend] = [cell.state.data?.input.key, useCompute.getState().info?.name];
+    const { info } = useCompute.getState();
+    const [data, backend] = [cell.state.data?.input.key, info && backendFor(info, this.workload)];
     const untrained = this.lanes.filter(({ records, part }) => records.length <= 1 && !part);
     const otherData = ({ recipe }: LaneRun): boolean => data !== undefined && dataKey(recipe.data) !== data;
-    // Lanes are compared, so they change back end together or not at all.
+    // They change back end together or not at all.
     const otherBackend = (run: LaneRun): boolean =>
       backend !== undefined && run.backend !== backend && untrained.length === this.lanes.length;
     const outdated = untrained.filter(({ run }) => run && (otherData(run) || otherBackend(run)));
@@ -313,7 +321,7 @@ export class Runner {
     try {
       show({ done: 0, total: 1 });
       const [{ ref }, models] = [cell.requireData(), identitiesFor(lane.spec.settings)];
-      const backend = lane.run?.backend ?? (await currentLab()).info.name;
+      const backend = lane.run?.backend ?? (await chosenBackend(this.workload));
       const { lab, input } = await this.reach(lane, round);
       const from = round > 0 ? await this.checkpoint(lane, round - 1) : undefined;
       const result = await lab
