@@ -7,10 +7,13 @@ export default defineConfig({
   publicDir: false,
   ssr: { noExternal: true, external: ['webgpu', '@huggingface/transformers'] },
   build: {
-    ssr: 'src/cli/main.ts',
+    ssr: true,
     ssrEmitAssets: true,
     outDir: 'dist/cli',
     target: 'node20',
-    rolldownOptions: { output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' } },
+    rolldownOptions: {
+      input: ['src/cli/main.ts', 'src/cli/library.ts'],
+      output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+    },
   },
 });

@@ -1,10 +1,5 @@
-import type { Schema } from '../../src/core/settings';
-import { POOL_SETTINGS, type MethodDescription } from '../../src/methods/description';
-import { against, rubricReward } from '../../src/methods/loop';
-import type { Method } from '../../src/methods/method';
-import type { Writer } from '../../src/models/players';
-import { applyEdits } from '../../src/rubric/edits';
-import { DEFAULT_RUBRIC } from '../../src/rubric/library';
+import { addMethod, against, applyEdits, DEFAULT_RUBRIC, POOL_SETTINGS, rubricReward, run } from 'rubric-lab';
+import type { Method, MethodDescription, Schema, Writer } from 'rubric-lab';
 
 const SETTINGS = {
   ...POOL_SETTINGS,
@@ -19,7 +14,7 @@ const SETTINGS = {
   },
 } satisfies Schema;
 
-export const DROPOUT: MethodDescription = {
+const DROPOUT: MethodDescription = {
   title: 'Rubric dropout',
   summary: 'A fixed rubric, of which each group meets only a part.',
   departures: [],
@@ -27,10 +22,14 @@ export const DROPOUT: MethodDescription = {
   settings: SETTINGS,
 };
 
-export const dropout: Method<typeof SETTINGS> = (context) => {
+const dropout: Method<typeof SETTINGS> = (context) => {
   const { criteria } = applyEdits(context.edits, context.rubric ?? DEFAULT_RUBRIC);
   // With no random stream, the lab is asking for the likeliest rubric, to measure poolAccuracy by.
   const write: Writer['write'] = async (groups, random) =>
     groups.map(({ task }) => ({ criteria: random?.at(task.id).sample(criteria, context.settings.kept) ?? criteria }));
   return against(context, rubricReward({ write }, context.verifier));
 };
+
+addMethod('dropout', DROPOUT, dropout);
+const { runs } = await run('dropout', { data: 'starter', settings: { rounds: 2, kept: 3 } });
+console.log(JSON.stringify(runs[0].rounds.map(({ reward, quality }) => ({ reward, quality }))));

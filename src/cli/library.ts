@@ -1,0 +1,84 @@
+// What a script gets from `import … from 'rubric-lab'`. docs/library.md describes it.
+import type { BackendChoice } from '../core/backends';
+import { createJob, type Progress } from '../core/job';
+import { Refusal } from '../core/refusal';
+import { parseSeeds } from '../core/seeds';
+import { resolveSettings, type Schema, type SettingValues } from '../core/settings';
+import type { RunReport } from '../lab/run-seeds';
+import { POOL_SETTINGS, type MethodDescription } from '../methods/description';
+import { FAMILIES } from '../methods/families';
+import { familyOf, METHOD_NAMES, METHODS, type MethodName } from '../methods/list';
+import type { Method } from '../methods/method';
+import { modelsNeeded } from '../methods/needs';
+import { workloadOf } from '../methods/workload';
+import type { Rubric } from '../rubric/criterion';
+import { readRubricFile } from '../rubric/rubric-file';
+import { openNodeBackend } from './compute-host';
+import { modelOptions, withModels, type ModelOptions } from './model-host';
+import { loadData } from './pools';
+
+export type { Progress } from '../core/job';
+export { Refusal } from '../core/refusal';
+export type { Schema } from '../core/settings';
+export type { RunReport } from '../lab/run-seeds';
+export { POOL_SETTINGS, WRITER_SETTINGS, type MethodDescription } from '../methods/description';
+export { against, phase, policyPhase, rubricReward } from '../methods/loop';
+export type { Context, Method, Reward, Training } from '../methods/method';
+export type { Writer } from '../models/players';
+export { groupAdvantages } from '../rubric/advantages';
+export type { Criterion, Rubric } from '../rubric/criterion';
+export { applyEdits } from '../rubric/edits';
+export { DEFAULT_RUBRIC } from '../rubric/library';
+
+export interface RunOptions {
+  /** A set's name or a file's path. By default, the built-in set that the method trains on. */
+  data?: string;
+  /** For a file whose layout is not recognised, as with `--map`. */
+  map?: Record<string, string>;
+  /** Such as `'0-9'` or `[0, 1]`. */
+  seeds?: string | number[];
+  settings?: SettingValues;
+  rubric?: Rubric;
+  backend?: BackendChoice;
+  /** As the command line's options: `encoder`, `llm`, `server`, `model` and the rest. */
+  models?: Record<string, string>;
+  onProgress?(progress: Progress): void;
+  signal?: AbortSignal;
+}
+
+/** TensorFlow.js has one back end at a time, so runs take turns. */
+let turn: Promise<unknown> = Promise.resolve();
+
+async function runNow(name: string, options: RunOptions): Promise<RunReport> {
+  const method = METHOD_NAMES.find((known) => known === name);
+  if (!method) throw new Refusal(`There is no method "${name}"; the methods are ${METHOD_NAMES.join(', ')}.`);
+  const seeds = parseSeeds(String(options.seeds ?? 0));
+  const settings = resolveSettings(METHODS[method].settings, options.settings);
+  const rubric = options.rubric && (await readRubricFile(new File([JSON.stringify(options.rubric)], 'The rubric')));
+  const data = await loadData(options.data ?? FAMILIES[familyOf(method)].starter, options.map);
+  const backend = await openNodeBackend(options.backend ?? 'auto', workloadOf(settings));
+  const defaults = Object.fromEntries(
+    modelOptions().flatMap((option) => (option.defaultValue ? [[option.attributeName(), option.defaultValue]] : [])),
+  );
+  const { runSeeds } = await import('../lab/run-seeds');
+  const job = createJob(options.onProgress, options.signal);
+  return withModels({ ...defaults, ...options.models } as ModelOptions, modelsNeeded(settings), (bench, setup) =>
+    runSeeds(backend, { data, services: bench.services(setup, () => job) }, { method, settings, rubric }, seeds, job),
+  );
+}
+
+/** Trains as `rubric-lab run` does, and gives its JSON. Bad input rejects with a `Refusal`. */
+export function run(method: MethodName | (string & {}), options: RunOptions = {}): Promise<RunReport> {
+  const report = turn.then(() => runNow(method, options));
+  turn = report.catch(() => undefined);
+  return report;
+}
+
+/** Makes a method on pools known to `run`. Its settings must include `POOL_SETTINGS`. */
+export function addMethod<S extends Schema>(name: string, description: MethodDescription, create: Method<S>): void {
+  if (name in METHODS) throw new Refusal(`There is a method "${name}" already.`);
+  const missing = Object.keys(POOL_SETTINGS).find((key) => !(key in description.settings));
+  if (missing) throw new Refusal(`${name} lacks the setting "${missing}"; spread POOL_SETTINGS into its settings.`);
+  Object.assign(METHODS, { [name]: { ...description, create } });
+  METHOD_NAMES.push(name as MethodName);
+}
