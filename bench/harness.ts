@@ -13,13 +13,18 @@ export function lab<Result>(...args: string[]): Result {
   return runJson('node', ['dist/cli/main.js', ...args, '--json']);
 }
 
-/** Opens the production build in a fresh browser, so that nothing is warm. */
-export async function inPage<Result>(address: string, use: (page: Page) => Promise<Result>): Promise<Result> {
+/** Opens the production build in a fresh browser, so that nothing is warm. `first` runs in the page before the app does. */
+export async function inPage<Result>(
+  address: string,
+  use: (page: Page) => Promise<Result>,
+  first?: () => void,
+): Promise<Result> {
   const server = await serveApp('dist/app', 0);
   const browser = await chromium.launch({ executablePath: findBrowser(), args: QUIET_FLAGS });
   try {
     const page = await browser.newPage({ baseURL: `http://127.0.0.1:${(server.address() as AddressInfo).port}/` });
     page.setDefaultTimeout(600_000);
+    if (first) await page.addInitScript(first);
     await page.goto(address);
     return await use(page);
   } finally {

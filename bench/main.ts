@@ -2,6 +2,8 @@ import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { ensureBrowser } from '../scripts/browser.js';
 import { benchAlpaca } from './alpaca';
+import { benchFeatures } from './features';
+import { benchNotebook } from './notebook';
 import { benchPool } from './pool';
 import { benchVerdicts } from './verdicts';
 
@@ -12,7 +14,13 @@ export async function main(args: string[]): Promise<void> {
   if (!data) throw new Error('Set RUBRIC_LAB_DATA to a folder of the public data: see docs/data.md.');
   ensureBrowser();
   console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.version}`);
-  const benchmarks = { alpaca: () => benchAlpaca(data, positionals[0]), pool: benchPool, verdicts: benchVerdicts };
+  const benchmarks = {
+    features: benchFeatures,
+    notebook: benchNotebook,
+    alpaca: () => benchAlpaca(data, positionals[0]),
+    pool: benchPool,
+    verdicts: benchVerdicts,
+  };
   for (const [name, benchmark] of Object.entries(benchmarks)) {
     if (values.only && values.only !== name) continue;
     console.log();

@@ -1,8 +1,10 @@
 import AxeBuilder from '@axe-core/playwright';
 import { expect, type Locator, type Page } from '@playwright/test';
 import { readFileSync } from 'node:fs';
-import { gzipSync } from 'node:zlib';
 import { findBrowser, QUIET_FLAGS, SOFTWARE_WEBGPU_FLAGS } from '../scripts/browser.js';
+import { linkTo } from './links';
+
+export { note, runCell } from './links';
 
 export const WITH_WEBGPU = {
   launchOptions: { executablePath: findBrowser(), args: [...QUIET_FLAGS, ...SOFTWARE_WEBGPU_FLAGS] },
@@ -102,24 +104,6 @@ export async function downloaded(page: Page, act: () => Promise<unknown>) {
   const download = page.waitForEvent('download');
   await act();
   return (await download).path();
-}
-
-export const note = (text: string) => ({ kind: 'note', spec: { text } });
-export const runCell = (shared: object = { rounds: 3, steps: 4 }, method = 'dynamic-rubric') => ({
-  kind: 'run',
-  spec: { seed: 0, shared, entries: [{ method, settings: {} }] },
-});
-
-/** A link as docs/notebook.md describes it, made without the app's own code. */
-export function linkTo(cells: object[], doc = {}) {
-  const whole = {
-    title: 'A test',
-    lede: '',
-    hideControls: false,
-    cells: cells.map((cell, i) => ({ id: `c${i}`, ...cell })),
-    ...doc,
-  };
-  return `#/link/${gzipSync(JSON.stringify({ formatVersion: 1, doc: whole })).toString('base64url')}`;
 }
 
 export async function openLink(page: Page, cells: object[], query = '', doc = {}) {

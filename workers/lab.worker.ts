@@ -1,4 +1,5 @@
 import { alpacaHandlers } from './alpaca';
+import { benchmarkHandlers } from './benchmark';
 import { checkHandlers } from './checks';
 import { start } from './compute';
 import { expose } from './expose';
@@ -17,6 +18,7 @@ const handlers = {
   ...replayHandlers,
   ...checkHandlers,
   ...updateHandlers,
+  ...benchmarkHandlers,
 };
 
 export type LabHandlers = typeof handlers;

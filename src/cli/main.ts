@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { Refusal } from '../core/refusal';
 import { addAlpacaCommand } from './alpaca';
+import { addBenchmarkCommand } from './benchmark';
 import { addClassroomCommand } from './classroom';
 import { addCheckCommands } from './check';
 import { addExportCommand } from './export';
@@ -23,6 +24,7 @@ addRewardServerCommand(program);
 addAlpacaCommand(program);
 addReplayCommand(program);
 addClassroomCommand(program);
+addBenchmarkCommand(program);
 addModelCommands(program);
 
 // A reader such as `head` may close the pipe early, which is no failure.

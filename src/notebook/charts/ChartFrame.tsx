@@ -15,9 +15,18 @@ interface Props {
   children: ReactNode;
 }
 
-export function DataTable({ label, rows: [header, ...rows] }: { label: string; rows: string[][] }): ReactNode {
+/** Unless `whole`, a long one scrolls. */
+export function DataTable({
+  label,
+  rows: [header, ...rows],
+  whole,
+}: {
+  label: string;
+  rows: string[][];
+  whole?: boolean;
+}): ReactNode {
   return (
-    <div className="scroll data-table" tabIndex={0} role="group" aria-label={label}>
+    <div className={`scroll data-table ${whole ? 'whole' : ''}`} tabIndex={0} role="group" aria-label={label}>
       <table>
         <thead>
           <tr>

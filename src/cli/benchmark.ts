@@ -1,0 +1,25 @@
+import { Option, type Command } from 'commander';
+import { BACKEND_CHOICES, type BackendChoice } from '../core/backends';
+import { describeBenchmark, featureRows, raceRows } from '../core/benchmark';
+import { openNodeBackend } from './compute-host';
+import { table, withProgress } from './output';
+
+async function benchmark(options: { backend: BackendChoice; large?: boolean; json?: boolean }): Promise<void> {
+  const backend = await openNodeBackend(options.backend);
+  const lab = await import('../lab/benchmark/features');
+  const report = await withProgress('Timing', (job) =>
+    lab.benchmark(backend, options.large ? ['small', 'large'] : ['small'], job, process.memoryUsage.rss),
+  );
+  const tables = [raceRows(report), featureRows(report)].filter(({ length }) => length > 1).map(table);
+  console.log(options.json ? JSON.stringify(report) : [describeBenchmark(report), ...tables].join('\n\n'));
+}
+
+export function addBenchmarkCommand(program: Command): void {
+  program
+    .command('benchmark')
+    .description('time every feature on this machine, and the policy’s step beside jax-js')
+    .addOption(new Option('--backend <name>', 'where to compute').choices(BACKEND_CHOICES).default('auto'))
+    .option('--large', 'also on an input ten times the usual size, which takes minutes and a few GB')
+    .option('--json', 'print one JSON object')
+    .action(benchmark);
+}

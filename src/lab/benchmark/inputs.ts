@@ -1,0 +1,41 @@
+import type { Job } from '../../core/job';
+import { Random } from '../../core/random';
+import { range } from '../../core/statistics';
+import { splitQuestions } from '../../data/questions';
+import { dataAs, readData, type Data } from '../../data/sources';
+import { TOPICS } from '../../data/starter/compose';
+
+const ANSWERS = 16;
+
+// Nothing was tuned on these. Every text is different, so that no cache can answer for another.
+
+/** A file in the pool format, shuffled together from the starter set's sentences. */
+export function generatedFile(prompts: number): File {
+  const lines = range(prompts).map((row) => {
+    const random = new Random(1).at(row);
+    const { prompt, points, wrong, filler } = TOPICS[row % TOPICS.length];
+    const responses = range(ANSWERS).map((answer) => {
+      const [right, untrue] = [
+        random.sample(points.flat(), 1 + random.below(5)),
+        random.sample(wrong, random.below(3)),
+      ];
+      const sentences = random.sample([...right, ...untrue, ...random.sample(filler, random.below(3))]);
+      return { text: `${sentences.join(' ')} See note ${row}-${answer}.`, quality: right.length - 2 * untrue.length };
+    });
+    return `${JSON.stringify({ prompt: `${prompt} (Case ${row}.)`, responses })}\n`;
+  });
+  return new File(lines, 'generated.jsonl');
+}
+
+export async function generatedQuestions(count: number, job: Job): Promise<Data> {
+  const starter = dataAs(await readData({ name: 'starter-questions' }, job), ['questions']);
+  const rows = range(count).map((row) => {
+    const { question, key } = starter.rows[row % starter.rows.length];
+    const paragraphs = question.paragraphs.map((own, i) => ({
+      ...own,
+      sentences: [...own.sentences, `See note ${row}-${i}.`],
+    }));
+    return { key, question: { id: `case ${row}`, text: question.text, paragraphs } };
+  });
+  return { ...starter, ...splitQuestions(rows) };
+}

@@ -1,0 +1,8 @@
+import type { BenchmarkSize } from '../src/core/benchmark';
+import type { Job } from '../src/core/job';
+import { backend } from './compute';
+
+export const benchmarkHandlers = {
+  benchmark: async (sizes: BenchmarkSize[], job: Job) =>
+    (await import('../src/lab/benchmark/features')).benchmark(await backend(), sizes, job),
+};
