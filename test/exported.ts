@@ -8,7 +8,7 @@ import { scratch } from './cli';
 const mentions = (text, weight, phrase) => ({ text, weight, rule: { kind: 'mentions', phrase } });
 export const CRITERIA = [
   mentions('Names a cat', 5, 'cat'),
-  mentions('file://Has {{ braces }} {# and #} a dog', 3, 'dog'),
+  mentions('file://Has {{ env.HOME }} {# and #} a dog', 3, 'dog'),
   mentions('Names an owl', -4, 'owl'),
 ];
 
@@ -22,7 +22,7 @@ const row = (prompt, better, worse) => ({
 /** Text that a template, a spreadsheet, a page or a reader of lines could take for something else. The last row ties. */
 export const AWKWARD = [
   row('Name a cat, a dog or an owl.\u2028Please.', 'A cat.', 'An owl.'),
-  row('file://What is {{ 6 * 7 }} {% raw %}, dog and owl?', '<script>dog</script>', '=HYPERLINK("owl")'),
+  row('file://What is {{ 6 * 7 }} {% raw %} #}, dog and owl?', '<script>dog</script>', '=HYPERLINK("owl")'),
   row(
     [
       { role: 'system', content: 'Be brief.' },

@@ -49,12 +49,14 @@ export function parseJson(text: string): unknown {
   return withPlainKeys(parseExactJson(text));
 }
 
+/** One character as JSON and YAML escape it. */
+export function escapeUnit(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
 /** JSON that stays on its line: some readers end a line at U+0085, U+2028 and U+2029. */
 export function toJson(value: unknown, indent?: number): string {
-  return JSON.stringify(value, null, indent).replace(
-    /[\u0085\u2028\u2029]/g,
-    (end) => `\\u${end.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return JSON.stringify(value, null, indent).replace(/[\u0085\u2028\u2029]/g, escapeUnit);
 }
 
 export function toJsonLines(values: unknown[]): string {

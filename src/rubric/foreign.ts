@@ -52,7 +52,7 @@ function fromAssertion({ type, value, weight }: Fields): Draft['criteria'] {
   const points = (kind === type ? 1 : -1) * Number(weight ?? 1);
   const values = [value].flat().filter((own) => typeof own === 'string');
   if (kind === 'llm-rubric' || kind === 'g-eval' || kind === 'model-graded-closedqa') {
-    const unescaped = values.map((text) => text.replace(/\{\{ "(\{[{%#]|)" \}\}/g, '$1'));
+    const unescaped = values.map((text) => text.replace(/\{\{ "(\{[{%#]|#\}|)" \}\}/g, '$1'));
     return unescaped.map((text) => ({ text, weight: points / values.length }));
   }
   if (!/^i?contains(-any|-all)?$/.test(kind) || values.length === 0) return [];

@@ -84,6 +84,12 @@ test.each(FORMS)('damaged %s gives a result or a named refusal, never a crash', 
   );
 });
 
+test('a Parquet page whose header lacks a length is refused, where the library would never return', async () => {
+  await expect(read(Buffer.from(PARQUET).fill(Buffer.from([0xcc, 0x83, 0xe9, 0x64]), 582, 586))).rejects.toThrow(
+    'header is damaged',
+  );
+});
+
 test('any value in any known column is read or refused for a reason of ours', async () => {
   const key = fc.constantFrom(
     ...'prompt messages chosen rejected response responses score winner response_a response_b rubrics history instruction'.split(

@@ -51,14 +51,15 @@ async function gunzip(file: Blob, job: Job): Promise<Blob> {
 }
 
 async function parquetRecords(blob: Blob, job: Job): Promise<Records> {
-  const [{ parquetMetadata, parquetReadObjects, toJson }, { compressors }] = await Promise.all([
+  const [{ parquetMetadata, parquetReadObjects, toJson }, { compressors }, { checkPages }] = await Promise.all([
     import('hyparquet'),
     import('hyparquet-compressors'),
+    import('./parquet-pages'),
   ]);
   const file = await blob.arrayBuffer();
   const metadata = parquetMetadata(file);
   const sizes = metadata.row_groups.map(({ num_rows }) => Number(num_rows));
-  checkSize(metadata.row_groups.reduce((bytes, group) => bytes + Number(group.total_byte_size), 0));
+  checkSize(checkPages(file, metadata));
   const total = sizes.reduce((rows, size) => rows + size, 0);
   if (total > LIMITS.rows) throw new TooLarge(`it has more than the limit of ${count(LIMITS.rows)} rows`);
 

@@ -2,7 +2,7 @@ import { stringify } from 'yaml';
 import { toCsv } from '../../core/csv';
 import { count } from '../../core/format';
 import type { Job } from '../../core/job';
-import { toJson, toJsonLines } from '../../core/json';
+import { escapeUnit, toJson, toJsonLines } from '../../core/json';
 import { Refusal } from '../../core/refusal';
 import { sum } from '../../core/statistics';
 import { messagesOf, type PoolRow } from '../../data/pool';
@@ -78,20 +78,20 @@ function healthBench(all: RuledRow[]): Exported {
 }
 
 // promptfoo renders a value as a template, and loads one that starts with file:// or package: as code.
-const TEMPLATE = /\{(?=[{%#])/g;
+const TEMPLATE = /\{(?=[{%#])|#(?=\})/g;
 const LOADED = /^(?=file:|package:)/;
 
 /** Plain text where that is safe. Otherwise chat messages as JSON, in which a brace can be written as an escape. */
 function question(row: PoolRow): string {
   const { prompt, messages } = row;
   const plain = !messages && prompt.search(TEMPLATE) < 0 && !/^(?:\s*[[{"-]|file:|package:)|\n$/.test(prompt);
-  return plain ? prompt : toJson(messagesOf(row)).replace(TEMPLATE, '\\u007b');
+  return plain ? prompt : toJson(messagesOf(row)).replace(TEMPLATE, escapeUnit);
 }
 
 function assertion({ text, weight }: Criterion): unknown {
   return {
     type: weight < 0 ? 'not-llm-rubric' : 'llm-rubric',
-    value: text.replace(/\{[{%#]/g, '{{ "$&" }}').replace(LOADED, '{{ "" }}'),
+    value: text.replace(/\{[{%#]|#\}/g, '{{ "$&" }}').replace(LOADED, '{{ "" }}'),
     weight: Math.abs(weight),
     metric:
       text
@@ -120,10 +120,7 @@ function promptfoo(rows: RuledRow[]): Exported {
     defaultKeyType: 'PLAIN',
     doubleQuotedAsJSON: true,
   } as const;
-  const yaml = stringify(config, options).replace(
-    /[\u007f-\u009f\u2028\u2029\ufffe\uffff]/g,
-    (own) => `\\u${own.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  const yaml = stringify(config, options).replace(/[\u007f-\u009f\u2028\u2029\ufffe\uffff]/g, escapeUnit);
   return { content: rows.length > 0 ? advice + yaml : '', notes: [] };
 }
 
