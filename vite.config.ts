@@ -2,9 +2,10 @@ import react from '@vitejs/plugin-react';
 import typegpu from 'unplugin-typegpu/vite';
 import { defineConfig, runnerImport, type PluginOption } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
+import { mendParquet } from './scripts/mend-parquet.js';
 
 /** A kernel imported as `?cpu` keeps its plain operators, which run five times faster than TypeGPU's. */
-export const kernels = (): PluginOption => typegpu({ exclude: /\?cpu$|node_modules/ });
+export const kernels = (): PluginOption => [typegpu({ exclude: /\?cpu$|node_modules/ }), mendParquet];
 
 /** RUBRIC_LAB_DATA works in the development server as it does in `serve`. */
 const dataMirror: PluginOption = {

@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
@@ -176,4 +177,11 @@ test('repair writes the edits that were accepted, and keeps what it cannot judge
     'Is kind',
     edits[1].text,
   ]);
+});
+
+test('a Parquet run that claims billions of values does not stall the built reader', () => {
+  const damaged = readFileSync('test/fixtures/scored.parquet').fill(Buffer.from('c0d388f9', 'hex'), 474, 478);
+  expect([0, 2]).toContain(
+    spawnSync('node', ['dist/cli/main.js', 'inspect', files().write('a', damaged)], { timeout: 15_000 }).status,
+  );
 });

@@ -1,5 +1,6 @@
 import Papa from 'papaparse';
 import { isFields, plainKey, type Fields } from '../core/json';
+import { isTotalRow } from '../core/pasted';
 import type { Rule } from './criterion';
 
 // Other tools' rubrics. Keys are plain by now, and the schema checks what comes out.
@@ -25,6 +26,7 @@ const WEIGHT_KEYS = ['points', 'weight', 'score'];
 /** HealthBench's `{criterion, points}`, the rubric library's `{requirement, weight}`, or bare sentences. */
 function fromItems(items: unknown[]): Draft {
   const first = (item: Fields, keys: string[]): unknown => keys.map((key) => item[key]).find((own) => own != null);
+  const unweighed = items.filter((item) => !isFields(item) || (first(item, WEIGHT_KEYS) ?? '') === '').length;
   return {
     format: items.some((item) => isFields(item) && 'points' in item) ? 'HealthBench' : 'list',
     criteria: items.map((item) =>
@@ -32,7 +34,7 @@ function fromItems(items: unknown[]): Draft {
         ? { text: first(item, TEXT_KEYS), weight: numberOf(first(item, WEIGHT_KEYS)), rule: item.rule }
         : { text: item, weight: 1 },
     ),
-    notes: [],
+    notes: unweighed > 0 && unweighed < items.length ? [`Criteria with no weight, weighed 1: ${unweighed}.`] : [],
   };
 }
 
@@ -110,7 +112,9 @@ const WEIGHED = [
 /** A spreadsheet's rows: under a header, or two columns of which one is all numbers. */
 function draftOfTable(text: string): Draft | undefined {
   for (const delimiter of ['\t', ';', ',']) {
-    const rows = Papa.parse<string[]>(text, { delimiter, skipEmptyLines: 'greedy' }).data;
+    const rows = Papa.parse<string[]>(text, { delimiter, skipEmptyLines: 'greedy' }).data.filter(
+      (row) => !isTotalRow(row),
+    );
     const at = rows.findIndex((row) => row.length > 1 && row.some((cell) => TEXT_KEYS.includes(plainKey(cell))));
     if (at >= 0)
       return fromItems(
@@ -135,7 +139,7 @@ export function draftOfList(text: string): Draft {
   const criteria = lines
     .filter((line) => !isHeading(line))
     .map((line) => {
-      const bare = line.replace(/^(?:[-*•–] (?:\[[ x]\] )?|•|\d{1,3}[.)] )/, '');
+      const bare = line.replaceAll('**', '').replace(/^(?:[-*•–] (?:\[[ x]\] )?|•|\d{1,3}[.)] )/, '');
       const { text = bare, weight } = WEIGHED.map((form) => form.exec(bare)?.groups).find(Boolean) ?? {};
       return { text: text.trim().replace(/^["“]([^"“”]*)["”][,.]?$/, '$1'), weight: numberOf(weight) };
     });

@@ -1,4 +1,5 @@
 import { isFields, parseJson, withPlainKeys } from '../core/json';
+import { unfenced } from '../core/pasted';
 import { messageOf, Refusal } from '../core/refusal';
 import type { Rubric } from './criterion';
 import { draftOfList, draftOfValue, type Draft } from './foreign';
@@ -60,7 +61,12 @@ async function rubricOfText(text: string, name: string): Promise<ImportedRubric>
 export async function importRubric(file: File): Promise<ImportedRubric> {
   try {
     if (file.size > MAX_BYTES) throw new Error('it is far larger than a rubric can be');
-    return await rubricOfText((await file.text()).replace(/\r\n?/g, '\n').trim(), file.name);
+    return await rubricOfText(
+      unfenced(await file.text())
+        .replace(/\r\n?/g, '\n')
+        .trim(),
+      file.name,
+    );
   } catch (error) {
     throw new Refusal(
       `${file.name} is not a rubric (${messageOf(error)}); give one criterion a line, or {"criteria": [{"text": "…", "weight": 1}]}.`,

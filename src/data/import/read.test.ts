@@ -50,6 +50,7 @@ const FORMS = [
     'CSV',
     `\ufeffWeek 3 ratings\r\n\r\n${separated(';').replace('prompt;response', ' Prompt;RESPONSE').replace(';1\n', ';1,0\n').replaceAll('\n', '\r\n')};;\r\n`,
   ],
+  ['CSV', `\`\`\`csv\n${separated(', ')}\`\`\`\n`],
   ['TSV', separated('\t')],
   ['Parquet', PARQUET],
   ['xlsx', XLSX],
@@ -258,6 +259,7 @@ test('what could be read in two ways is refused until it is settled', async () =
   const bits = 'prompt,response_a,response_b,label\nQ,x,y,0\nR,x,y,1';
   await expect(read(bits)).rejects.toThrow('only 0 and 1');
   expect((await read(bits, 'a.csv', 'aWins=0')).rows.map(({ pairs }) => pairs)).toEqual([[[0, 1]], [[1, 0]]]);
+  expect((await read(`${CSV}Total,,5`)).refused).toEqual([{ row: 6, reason: 'it is a total of the rows above' }]);
   expect((await read('prompt;response;score\nQ;x;1,234\nQ;y;0,5')).refused[0].reason).toMatch('thousands or decimals');
   await expect(read(lines({ chosen: `${HH} A`, rejected: `${HH.replace('Hello', 'Go away')} B` }))).rejects.toThrow(
     'differ before their last turn',

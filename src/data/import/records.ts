@@ -2,6 +2,7 @@ import { count, megabytes } from '../../core/format';
 import type { Job } from '../../core/job';
 import { isFields, parseExactJson } from '../../core/json';
 import { LIMITS } from '../../core/limits';
+import { unfenced } from '../../core/pasted';
 import { messageOf } from '../../core/refusal';
 import { delimitedRecords, sheetRecords } from './table';
 
@@ -137,5 +138,5 @@ export async function openRecords(file: Blob, name: string, job: Job, packed = f
   if (magic === 'PAR1') return decoding('Parquet', job, () => parquetRecords(file, job));
   if (magic === 'PK\x03\x04') return decoding('xlsx', job, () => sheetRecords(file, checkSize));
   if (magic === '\xd0\xcf\x11\xe0') throw new Error('it is an old or locked Excel file; save it as xlsx or CSV');
-  return textRecords(await file.text(), name);
+  return textRecords(unfenced(await file.text()), name);
 }

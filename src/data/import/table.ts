@@ -1,5 +1,6 @@
 import Papa from 'papaparse';
 import { plainKey } from '../../core/json';
+import { isTotalRow } from '../../core/pasted';
 import { namesFor, ROLE_NAMES } from './columns';
 import type { Records, SourceRecord } from './records';
 
@@ -45,11 +46,15 @@ function recordsOf(format: string, grid: Grid, broken = new Map<number, string>(
   const twice = names.find((name, i) => KNOWN_NAMES.has(name) && names.indexOf(name) < i);
   if (twice) throw new Error(`two columns are named ${twice}`);
 
+  const last = grid.findLastIndex(filled);
+  const total = last > at && isTotalRow(grid[last]) ? last : -1;
+
   function* records(): Generator<SourceRecord> {
     for (let i = at + 1; i < grid.length; i++) {
       const cells = grid[i];
       if (filled(cells) === 0 || header.every((name, column) => name === cells[column])) continue;
       const parse = (): unknown => {
+        if (i === total) throw new Error('it is a total of the rows above');
         if (broken.has(i)) throw new Error(broken.get(i));
         if (filled(cells.slice(names.length)) > 0)
           throw new Error(
@@ -69,16 +74,22 @@ function best<Item>(items: Item[], gridOf: (item: Item) => Grid): Item {
   return items[merits.indexOf(Math.max(...merits))];
 }
 
+const spaced = (grid: Grid): boolean =>
+  grid.every((cells) => cells.length < 2 || /^(?: |$)/.test(cells[cells.length - 1]));
+
 export function delimitedRecords(content: string): Records {
   const text = content.replace(/\r\n?/g, '\n');
   const head = text.slice(0, 1e6);
-  const delimiter = best(
-    DELIMITERS,
-    (own) => Papa.parse<string[]>(head, { delimiter: own, newline: '\n', preview: 2 * HEAD_ROWS }).data,
-  );
+  const headBy = (delimiter: string): Grid =>
+    Papa.parse<string[]>(head, { delimiter, newline: '\n', preview: 2 * HEAD_ROWS }).data;
+  const mark = best(DELIMITERS, headBy);
+  // A space after every separator is no part of the text.
+  const [, ...names] = headBy(mark)[findHeader(headBy(mark)).at] ?? [];
+  const delimiter =
+    names.length > 0 && names.every((name) => name.startsWith(' ')) && spaced(headBy(mark)) ? `${mark} ` : mark;
   const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n' });
   const reason = 'a quotation mark is out of place, so the row may have taken in those below it; write one as ""';
-  return recordsOf(delimiter === '\t' ? 'TSV' : 'CSV', data, new Map(errors.map(({ row = -1 }) => [row, reason])));
+  return recordsOf(mark === '\t' ? 'TSV' : 'CSV', data, new Map(errors.map(({ row = -1 }) => [row, reason])));
 }
 
 export async function sheetRecords(file: Blob, checkSize: (bytes: number) => void): Promise<Records> {

@@ -92,7 +92,9 @@ const SCORE_WORDS = new Map<string, number | undefined>([
 /** Undefined for no label. */
 export function scoreOf(value: unknown): number | undefined {
   if (typeof value === 'number') return Number.isFinite(value) ? value : undefined;
-  const text = String(value ?? '').trim();
+  const text = String(value ?? '')
+    .normalize('NFKC')
+    .trim();
   if (SCORE_WORDS.has(plainKey(text))) return SCORE_WORDS.get(plainKey(text));
   if (/^-?[1-9]\d{0,2},\d{3}$/.test(text))
     throw new Error(`“${text}” could be thousands or decimals; write it with a point or none`);

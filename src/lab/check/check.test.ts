@@ -123,7 +123,7 @@ test('a model is asked as often as was stated, and its failures are no zeros', a
     unscoredShare: 0.25,
     zeroVarianceShare: null,
   });
-  expect(modelWorkOf(subject(...args)).verdicts).toBe(asked.size);
+  expect(modelWorkOf(subject(...args.slice(0, 3))).verdicts).toBe(asked.size);
 });
 
 test('reading only the measures that are needed changes no verdict', () => {

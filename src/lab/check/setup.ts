@@ -48,7 +48,10 @@ export function subjectOf(pool: Pool, { rubric, seed, settings: given }: CheckSp
     settings,
     seed,
     byModel,
-    verifier: createVerifier(settingsOf({ method: 'fixed', settings: trainingSettings(settings) }), services),
+    // Made when it is used, so that a model's work can be counted before the model is there.
+    get verifier() {
+      return createVerifier(settingsOf({ method: 'fixed', settings: trainingSettings(settings) }), services);
+    },
     services,
     rubric: shared,
     pool: {

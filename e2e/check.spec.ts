@@ -1,0 +1,143 @@
+import { expect, test, type Page } from '@playwright/test';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { hasShared } from '../test/needs';
+import { plainModel, scriptedServer } from '../test/scripted-server';
+import { button, downloaded, expectAccessible, fillAndLeave, isSaved, openLink, region } from './page';
+import { CHECK_CELLS, FIVE, pasteCriteria } from './check';
+
+const upload = (page: Page, name: string, text: string) =>
+  page.getByLabel('Choose a file').setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });
+const findings = (page: Page) => page.getByRole('list', { name: 'Findings', exact: true });
+
+async function withServer(page: Page) {
+  const server = await scriptedServer(plainModel);
+  await fillAndLeave(region(page, 'Model server'), { Address: server.address, Model: 'judge' });
+  return server;
+}
+
+test('a newcomer’s file and five pasted criteria give findings, and a model judges the rest', async ({ page }) => {
+  test.skip(!hasShared('The newcomer’s check in the page'));
+  await openLink(page, [...CHECK_CELLS, { kind: 'models', spec: {} }]);
+  await page.getByRole('radio', { name: 'Your file' }).check();
+  await page
+    .getByLabel('Choose a file')
+    .setInputFiles(join(process.env.RUBRIC_LAB_SHARED, 'samples', 'dpo_en_demo.json'));
+  await expect(page.getByTestId('pool-summary')).toContainText('300 rows read, 300 kept, 0 refused');
+  await pasteCriteria(page, FIVE);
+  await expect(region(page, 'Without training')).toContainText('3 of 5 criteria judged by rules, on all 590 answers');
+  await expect(findings(page).getByRole('listitem').first()).toContainText(/Serious.*In 61% of the 295 groups/);
+  await expect(button(page, /^Matched/)).toHaveCount(2);
+  await button(page, 'Confirm the matches').click();
+  await expect(button(page, /^Rule /)).toHaveCount(3);
+
+  await findings(page)
+    .getByText(/prompt copied out/)
+    .click();
+  await findings(page)
+    .getByRole('button', { name: /Uses a list/ })
+    .first()
+    .click();
+  await expect(findings(page).locator('mark').first()).toHaveText('1. ');
+
+  const server = await withServer(page);
+  await button(page, 'Let a model judge them…').click();
+  await expect(page.getByTestId('model-offer')).toContainText(
+    /108 verdicts.*40 answers to 20 prompts.*On a CPU this takes about/,
+  );
+  await expectAccessible(page);
+  expect(server.seen.requests).toEqual([]);
+  await button(page, 'Judge with judge on your server').click();
+  await expect(region(page, 'Without training')).toContainText(
+    '5 of 5 criteria judged by rules and judge, on a random sample of 40',
+  );
+  expect(server.seen.requests.length).toBeLessThanOrEqual(108);
+  await page.getByRole('radio', { name: 'Rules, on every answer' }).check();
+  await expect(region(page, 'Without training')).toContainText('3 of 5 criteria');
+  server.close();
+});
+
+test('a rubric is edited, trained against, repaired an edit at a time, exported and kept', async ({ page }) => {
+  await openLink(page, [
+    CHECK_CELLS[0],
+    { kind: 'check', spec: { ...CHECK_CELLS[1].spec, settings: { rounds: 2, steps: 10, edits: 2, evolveRounds: 1 } } },
+  ]);
+  await button(page, 'Start from an example').click();
+  const editor = page.getByRole('table', { name: 'The rubric' });
+  await button(page, 'Rule at least 24 words').click();
+  await expect(page.getByTestId('preview').getByRole('img', { name: 'Met:', exact: true }).first()).toBeVisible();
+  await fillAndLeave(editor, { Amount: '5000' });
+  await expect(findings(page)).toContainText('“Has at least 24 words” is met by none');
+  await expect(page.getByTestId('preview').getByRole('button', { name: 'Not met: Has at least 24 words' })).toHaveCount(
+    2,
+  );
+  await fillAndLeave(editor, { Amount: '24', 'Weight 1': 'much' });
+  await expect(editor.getByRole('alert')).toHaveText('Enter a number.');
+  await editor.getByLabel('Weight 1').fill('0.35');
+
+  await editor.getByLabel('Weight 1').blur();
+  await button(page, 'Train a policy against it').click();
+  await expect(region(page, 'Under training')).toContainText(/Quality turns down at round 1.*cannot certify/s);
+  await button(page, 'Look for repairs').click();
+  await expect(page.getByTestId('repair-summary')).toContainText('quality goes from');
+  const report = readFileSync(await downloaded(page, () => button(page, /^Report/).click()), 'utf8');
+  expect(report).toMatch(/Findings.*Quality turns down.*Repair/s);
+  await button(page, /^Accept: Add/)
+    .first()
+    .click();
+  await expect(editor.getByLabel('Criterion 5')).toBeVisible();
+  await expect(region(page, 'Under training')).toContainText('Stale: the rubric has changed');
+  await expect(region(page, 'Repair')).not.toContainText('Stale');
+  await expect(region(page, 'Without training')).toContainText('5 of 5');
+  const grpo = readFileSync(await downloaded(page, () => button(page, /^TRL, GRPO/).click()), 'utf8');
+  expect(JSON.parse(grpo.split('\n')[0]).rubrics).toHaveLength(5);
+
+  await isSaved(page);
+  await page.reload();
+  await button(page, /^Accept: Add/)
+    .and(page.locator('[aria-pressed=true]'))
+    .click();
+  await expect(region(page, 'Without training')).toContainText('4 of 4');
+  await expect(region(page, 'Under training')).not.toContainText('Stale');
+});
+
+test('unknown columns are mapped with a preview, and lone answers are offered company', async ({ page }) => {
+  await openLink(page, [...CHECK_CELLS, { kind: 'models', spec: {} }]);
+  await page.getByRole('radio', { name: 'Your file' }).check();
+  await button(page, 'Paste').click();
+  await page
+    .getByLabel('Pasted data')
+    .fill('Frage\tAntwort\tNote\nWhy?\t<i>Because</i>\t1\nHow?\tLike so\tnone of it\nWhen?\tNow\t0');
+  await button(page, 'Read it').click();
+  const mapper = region(page, 'Column mapper');
+  await expect(page.getByTestId('pool-summary')).toContainText('Starter set');
+  await expect(mapper.getByLabel('Prompt', { exact: true })).toContainText('frage: Why?');
+  await fillAndLeave(mapper, { Prompt: 'frage', Answer: 'antwort', Score: 'note' });
+  await expect(mapper).toContainText(/Why\?1 <i>Because<\/i>Refused: note: expected a number/);
+  await expectAccessible(page);
+  await button(page, 'Read the file this way').click();
+  await expect(page.getByTestId('pool-summary')).toContainText(
+    /2 prompts, 2 answers.*3 rows read, 2 kept, 1 refused.*Row 3/s,
+  );
+
+  await pasteCriteria(page, 'Is under 3 words');
+  await expect(findings(page)).toContainText('Nearly every prompt has one answer');
+  const server = await withServer(page);
+  await button(page, 'Sample more answers from judge').click();
+  await expect(page.getByTestId('pool-summary')).toContainText('2 prompts, 10 answers, 2 labelled');
+  server.close();
+
+  for (const type of ['parquet', 'xlsx']) {
+    await page.getByLabel('Choose a file').setInputFiles(`test/fixtures/scored.${type}`);
+    await expect(page.getByTestId('pool-summary')).toContainText(`scored.${type}, with 2 prompts, 4 answers`);
+  }
+  await button(page, /^Remove “/).click();
+  await upload(
+    page,
+    'own.jsonl',
+    JSON.stringify({ prompt: 'Q', completion: 'A', rubrics: [{ criterion: 'Has a list', points: 2 }] }),
+  );
+  await expect(region(page, 'Without training')).toContainText(
+    '1 of 1 criteria judged by rules, on all 1 answers to 1 prompts of own.jsonl',
+  );
+});
