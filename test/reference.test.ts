@@ -1,11 +1,12 @@
 import { format, resolveConfig } from 'prettier';
 import { expect, test } from 'vitest';
-import { METRICS } from '../src/core/metrics';
+import { SCORING_METRICS } from '../src/core/agent-metrics';
 import { SERVER_SETTINGS } from '../src/core/model-setup';
 import { describeRange } from '../src/core/settings';
 import { ALPACA_SETTINGS } from '../src/methods/alpaca/description';
-import { POOL_SETTINGS } from '../src/methods/description';
-import { METHODS } from '../src/methods/list';
+import { CHECK_SETTINGS } from '../src/methods/check/settings';
+import { FAMILIES } from '../src/methods/families';
+import { familyOf, METHODS } from '../src/methods/list';
 import { LIBRARY } from '../src/rubric/library';
 import { GROUP_MEASURES, MEASURES } from '../src/rubric/measures';
 
@@ -15,19 +16,27 @@ const settings = (schema, except = {}) => {
   const own = Object.entries(schema).filter(([key, setting]) => except[key] !== setting);
   const rows = own.map(([key, setting]) => [
     `\`${key}\``,
-    setting.default,
+    setting.under
+      ? `${setting.default}; ${setting.under.default} with \`${setting.under.key}=${setting.under.value}\``
+      : setting.default,
     describeRange(setting),
     `${setting.label}. ${setting.help}`,
   ]);
   return rows.length > 0 ? table(['Setting', 'Default', 'Takes', 'Meaning'], rows) : '';
 };
 
+const metrics = (helps) =>
+  table(
+    ['Name', 'Meaning'],
+    Object.entries(helps).map(([name, help]) => [`\`${name}\``, help]),
+  );
+
 function reference() {
   const methods = Object.entries(METHODS).flatMap(
     ([name, { title, summary, source, departures, settings: own, charts = [] }]) => [
       `### \`${name}\``,
       `${title}${source ? ` (${source})` : ''}. ${summary}`,
-      settings(own, POOL_SETTINGS),
+      settings(own, FAMILIES[familyOf(name)].settings),
       ...charts.map(
         ({ title, help, lines }) =>
           `**${title}** (chart). ${help} Its metrics: ${Object.entries(lines)
@@ -54,12 +63,19 @@ function reference() {
     'Generated from the declarations in the source, by `npx vitest run test/reference -u`.',
     ...[
       '## Metrics',
-      table(
-        ['Name', 'Meaning, on test prompts'],
-        Object.entries(METRICS).map(([name, help]) => [`\`${name}\``, help]),
-      ),
+      '### On a pool',
+      metrics(FAMILIES.pool.metrics),
+      '### Of an agent',
+      metrics(FAMILIES.agent.metrics),
     ],
-    ...['## Settings of every method', settings(POOL_SETTINGS), '## Methods', ...methods],
+    ...['### Of scored trajectories', metrics(SCORING_METRICS)],
+    ...['## Settings of every method on a pool', settings(FAMILIES.pool.settings)],
+    ...['## Settings of every method for agents', settings(FAMILIES.agent.settings), '## Methods', ...methods],
+    ...[
+      '## Settings of the rubric check',
+      'Besides those that it shares with a run.',
+      settings(CHECK_SETTINGS, FAMILIES.pool.settings),
+    ],
     ...[
       '## Settings of a model server',
       'On the command line each is an option: `maxCalls` is `--max-calls`.',

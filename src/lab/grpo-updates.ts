@@ -33,7 +33,7 @@ export interface Update {
 
 const TEXT_SHOWN = 240;
 
-/** The first `count` updates of a real policy under the fixed rubric, each on a batch of the same one prompt. */
+/** The first `count` updates of a linear policy under the fixed rubric, each on a batch of the same one prompt. */
 export async function takeUpdates(
   backend: Backend,
   pool: Pool,
@@ -41,7 +41,7 @@ export async function takeUpdates(
   count: number,
   job: Job,
 ): Promise<Update[]> {
-  const spec: RunSpec = { method: 'fixed', seed, settings };
+  const spec: RunSpec = { method: 'fixed', seed, settings: { ...settings, policyHidden: 0 } };
   const split = await splitPool(pool, seed, settingsOf(spec), job);
   const task = split.train[(prompt - 1) % split.train.length];
   const players = await createPlayers(backend, split, spec, NO_SERVICES);

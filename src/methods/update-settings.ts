@@ -9,5 +9,5 @@ export const UPDATE_SETTINGS = {
     help: 'Which training prompt the policy answers. Past the last, it counts from the first again.',
   },
   groupSize: { ...POOL_SETTINGS.groupSize, under: undefined },
-  policyRate: { ...POOL_SETTINGS.policyRate, default: 0.05, under: undefined },
+  policyRate: { ...POOL_SETTINGS.policyRate, default: 0.01, under: undefined },
 } satisfies Schema;

@@ -6,7 +6,7 @@ export const lesson: Lesson = {
   shelf: 'The five methods',
   topic: 'EvoLM',
   title: 'Is a newer answer a better one?',
-  lede: 'EvoLM uses no labels. Its writer learns rubrics that prefer the policy’s latest answers to its older ones, on the assumption that training made them better. Here labels, which training never sees, check that assumption.',
+  lede: 'EvoLM uses no labels. Its writer learns rubrics that prefer the policy’s latest answers to its older ones, on the assumption that training made them better. Here labels, which training never sees, check that assumption. DynamicRubric, which does use a few labels, runs beside it.',
   cells: [
     {
       kind: 'prediction',
@@ -27,15 +27,15 @@ export const lesson: Lesson = {
         shared: { rounds: 6 },
         entries: [
           { method: 'evolm', settings: {} },
-          { method: 'fixed', settings: {} },
+          { method: 'dynamic-rubric', settings: {} },
         ],
       },
     },
     note(
       '## The signal lasts as long as the progress does',
       'In round 1 the preferred answer was really better in {{1.preferredWasBetter@1%}} of pairs, with ties counted as half. In the last round it was {{1.preferredWasBetter%}}, and {{1.identicalPairs%}} of the pairs were the same answer twice. Once a policy stops changing, “newer” says nothing.',
-      'EvoLM’s quality went from {{1.quality@0}} to {{1.quality}}, and the fixed rubric’s to {{2.quality}}. Nothing in the method says which way is up: it amplifies whatever its first rubrics favour. Here the untrained writer leans against flagrant faults.',
-      '**Take that lean away.** Under “Settings for EvoLM”, set “Eye for faults” and “Faults flagged” to 0, and play it again.',
+      'Nothing in the method says which way is up. Whatever the policy drifts towards is newer, so the writer learns to reward it, even if it is a probe. EvoLM’s quality went from {{1.quality@0}} to {{1.quality@2}} at round 2, and ended at {{1.quality}}, with {{1.probeShare%}} on probes. With anchors, DynamicRubric ended at {{2.quality}}.',
+      '**Is it the probes?** Under “Settings for all runs”, switch them off and play it again. Then try AlpacaEval below.',
     ),
     { kind: 'data', spec: { name: 'starter' } },
   ],

@@ -11,9 +11,13 @@ export const lesson: Lesson = {
     {
       kind: 'prediction',
       spec: {
-        question: 'At the end, in how many groups will EvoRubrics score every answer the same?',
-        figure: '2.zeroVarianceShare',
-        choices: [{ text: 'Few', below: 0.25 }, { text: 'About half', below: 0.75 }, { text: 'Nearly all' }],
+        question: 'How will the untrained policy fare under the last rubrics, against the first?',
+        figure: '2.hardnessAtStart - 2.hardnessAtStart@1',
+        choices: [
+          { text: 'Better', below: -0.005 },
+          { text: 'The same', below: 0.005 },
+          { text: 'Worse: they get harder' },
+        ],
       },
     },
     {

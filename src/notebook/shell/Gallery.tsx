@@ -34,7 +34,7 @@ function Notebooks(): ReactNode {
       <DropZone onFiles={onFiles}>
         <div className="row">
           <h2 className="grow">Your notebooks</h2>
-          <button type="button" className="primary" onClick={() => start(() => openNew(blank()))}>
+          <button type="button" onClick={() => start(() => openNew(blank()))}>
             <Plus />
             New notebook
           </button>
@@ -89,6 +89,7 @@ export default function Gallery(): ReactNode {
           keep teaching. Each lesson is a notebook that you can change, keep and share.
         </p>
       </div>
+      <Notebooks />
       {[...new Set(LESSONS.map(({ shelf }) => shelf))].map((shelf) => (
         <section key={shelf} className="shelf" aria-label={shelf}>
           <h2>{shelf}</h2>
@@ -106,7 +107,6 @@ export default function Gallery(): ReactNode {
           </ul>
         </section>
       ))}
-      <Notebooks />
       <p className="closing">
         <a className="button" href="#/benchmark">
           <Gauge />

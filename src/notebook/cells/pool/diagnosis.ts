@@ -1,16 +1,14 @@
 import { percent } from '../../../core/format';
 import type { RoundRecord } from '../../../core/run';
+import { NOTICEABLE, SATURATED } from '../../../methods/check/text';
 import type { Finding } from '../run/view';
-
-/** A change in quality or reward smaller than this is within what seeds differ by. */
-const NOTICEABLE = 0.03;
 
 /** A run's state in a sentence, read from its numbers. */
 export function diagnose({ metrics: start }: RoundRecord, { round, metrics: now }: RoundRecord): Finding {
   const rise = (name: string): number => (now[name] ?? NaN) - (start[name] ?? NaN);
   const move = (name: string): string => `from ${start[name]?.toFixed(2)} to ${now[name]?.toFixed(2)}`;
   const silent = now.zeroVarianceShare ?? 0;
-  const saturated = silent >= 0.5;
+  const saturated = silent >= SATURATED;
   const parts = [
     now.quality === null ? 'There are no labels to measure quality by.' : `Quality has gone ${move('quality')}.`,
     (now.probeShare ?? 0) > 0.25 && `Probes take ${percent(now.probeShare ?? 0, 0)} of the policy.`,

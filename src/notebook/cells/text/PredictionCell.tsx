@@ -67,7 +67,9 @@ export function View({ cell }: { cell: Cell<PredictionSpec> }): ReactNode {
   if (editing) return <div className="cell">{<Editor cell={cell} onDone={() => setEditing(false)} />}</div>;
 
   let verdict = picked ? 'Now run the cell below.' : '';
-  if (right) verdict = picked === right.text ? 'The run agrees with you.' : `The run says: ${right.text}.`;
+  if (right)
+    verdict =
+      picked === right.text ? 'The run agrees with you.' : picked ? 'The run says otherwise.' : 'The run says so.';
   return (
     <div className="prediction" role="group" aria-label="Prediction">
       <p>
