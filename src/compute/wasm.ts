@@ -1,4 +1,4 @@
-import { setWasmPaths } from '@tensorflow/tfjs-backend-wasm';
+import { setWasmPaths, type BackendWasm } from '@tensorflow/tfjs-backend-wasm';
 import simd from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url';
 import threaded from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-threaded-simd.wasm?url';
 import plain from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm.wasm?url';
@@ -41,8 +41,20 @@ function mendMatMul(): void {
   });
 }
 
+/** The back end takes a failed allocation for address 0, and writes the tensor over its own data. */
+function guardHeap({ wasm }: BackendWasm): void {
+  const allocate = wasm._malloc;
+  wasm._malloc = (bytes) => {
+    const address = allocate(bytes);
+    if (address === 0 && bytes > 0)
+      throw new Refusal('The CPU back end is out of memory; use a smaller batch, group or model.');
+    return address;
+  };
+}
+
 export async function startWasm(locate: WasmLocator = (url) => url): Promise<void> {
-  if (!tf.engine().registry.wasm) {
+  const first = !tf.engine().registry.wasm;
+  if (first) {
     setWasmPaths({
       'tfjs-backend-wasm.wasm': locate(plain),
       'tfjs-backend-wasm-simd.wasm': locate(simd),
@@ -53,4 +65,5 @@ export async function startWasm(locate: WasmLocator = (url) => url): Promise<voi
     tf.env().set('WASM_HAS_MULTITHREAD_SUPPORT', false);
   }
   if (!(await tf.setBackend('wasm'))) throw new Refusal('The WebAssembly back end could not be loaded.');
+  if (first) guardHeap(tf.backend() as BackendWasm);
 }

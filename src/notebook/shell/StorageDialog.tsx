@@ -20,7 +20,7 @@ const quoted = (titles: string[]): string => titles.map((title) => `â€œ${title}â
 
 async function survey(
   open?: OpenNotebook,
-): Promise<{ shelves: [string, string, Item[]][]; estimate?: StorageEstimate }> {
+): Promise<{ shelves: [string, string, Item[]][]; estimate?: StorageEstimate; lasting: boolean }> {
   const [{ runs, files }, { downloads, cachedResults }] = await Promise.all([
     notebookUsage(),
     keepWorker().call('listDownloads', undefined),
@@ -41,6 +41,7 @@ async function survey(
   return {
     // Only a page with HTTPS is told.
     estimate: isSecureContext ? await navigator.storage.estimate() : undefined,
+    lasting: isSecureContext && (await navigator.storage.persisted()),
     shelves: [
       [
         'Runs',
@@ -86,7 +87,17 @@ export default function StorageDialog({ open, onClose }: { open?: OpenNotebook; 
       {usage !== undefined && quota && (
         <p>
           {megabytes(usage)} in use, of about {count(Math.round(quota / 1e9))} GB. A browser may clear its storage when
-          the disk runs low, so download a notebook that matters.
+          the disk runs low, so download a notebook that matters.{' '}
+          {value?.lasting ? (
+            'This one has agreed not to.'
+          ) : (
+            <button
+              type="button"
+              onClick={() => start(() => navigator.storage.persist().finally(() => setChanges(changes + 1)))}
+            >
+              Ask it not to
+            </button>
+          )}
         </p>
       )}
       {value?.shelves.map(([shelf, help, items]) => (

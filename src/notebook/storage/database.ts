@@ -82,19 +82,22 @@ export function commit(row: Omit<NotebookRow, 'formatVersion' | 'savedAt'>, writ
           return [files.put(write.file, write.checksum)];
       }
     };
+    // When a request fails, the transaction tells only that it was aborted.
+    let cause: unknown;
     const write = async (): Promise<void> => {
       try {
         if (((await notebooks.get(id))?.revision ?? 0) !== row.revision - 1) throw new Conflict();
         const own = notebooks.put({ ...row, formatVersion: NOTEBOOK_VERSION, savedAt: Date.now() }, id);
-        // A failed request aborts the transaction, whose own error names the cause.
-        for (const request of [own, ...writes.flatMap(requestsOf)]) request.catch(Boolean);
+        for (const request of [own, ...writes.flatMap(requestsOf)])
+          request.catch((error: unknown) => (cause ??= error));
       } catch (error) {
         transaction.abort();
         throw error;
       }
     };
     for (const end of await Promise.allSettled([write(), transaction.done]))
-      if (end.status === 'rejected') throw end.reason;
+      if (end.status === 'rejected')
+        throw cause instanceof DOMException && cause.name !== 'AbortError' ? cause : end.reason;
   });
 }
 

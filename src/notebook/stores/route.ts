@@ -70,7 +70,7 @@ function show(route: Route): void {
 }
 
 /** False if the open notebook cannot be saved and the person would rather stay with it. */
-async function leave(): Promise<boolean> {
+export async function leave(): Promise<boolean> {
   const notebook = opened();
   await notebook?.autosave.flush();
   const unsaved = notebook?.autosave.state.getState().status === 'failed';
@@ -122,7 +122,8 @@ export function startRouting(): void {
   hearReplies((replies) => opened()?.keepReplies(replies));
   addEventListener('hashchange', () => void navigate());
   addEventListener('beforeunload', (event) => {
-    if (opened()?.autosave.state.getState().status === 'failed') event.preventDefault();
+    const status = opened()?.autosave.state.getState().status;
+    if (status === 'failed' || status === 'saving') event.preventDefault();
   });
   void navigate();
 }
