@@ -92,7 +92,9 @@ test('a reload, a closed tab and a dead worker each cost no finished round, and 
   await next.goto('');
   await atRound(next, 2);
   await expect(region(next, 'Evidence')).toContainText('The whole pool');
-  await labWorker(next)?.evaluate('void setTimeout(() => self.close())');
+  // It dies on being asked for the round.
+  await labWorker(next)?.evaluate(`self.postMessage = () => self.close()`);
+  await button(next, 'Step a round').click();
   await button(next, 'Restart').click();
   await step(next, 3);
   await expect(region(next, 'DynamicRubric')).toContainText(`Quality ${lastQuality()}`);
@@ -208,6 +210,8 @@ test('a file carries imported data, a fork and a judge’s replies, and replays 
     Model: 'judge',
     'Key, if it needs one': 'sk-secret-42',
   });
+  await region(page, 'Model server').getByText('Budget and requests').click();
+  await fillAndLeave(region(page, 'Model server'), { 'Longest reply': '300' });
   await setForAllRuns(page, { Verifier: 'server' });
   await button(page, 'Start').click();
   await step(page, 1);

@@ -64,6 +64,21 @@ test('a link shows what it holds, and opens as a copy that runs to the same figu
   await expect(page.getByRole('alert')).toContainText('damaged or was cut short');
 });
 
+test('a link cannot call a judge unasked, however it spells that, and a footnote stays in the notebook', async ({
+  page,
+}) => {
+  const before = [{ spec: { method: 'fixed', seed: 0, settings: { verifier: ' Server' } }, until: 1 }];
+  const entries = [{ method: 'fixed', settings: {}, fork: { title: 'A fork', changes: [], before } }];
+  await openLink(page, [
+    note('A claim[^1]\n\n[^1]: Its source'),
+    DATA,
+    { kind: 'run', spec: { seed: 0, shared: { steps: 1 }, entries } },
+  ]);
+  await page.getByRole('link', { name: '1', exact: true }).click();
+  await expect(page.getByTestId('cost')).toContainText('No language model has been called yet');
+  expect(page.url()).toContain('#/link/');
+});
+
 test('a teacher hides the controls, and presents a cell at a time', async ({ page }) => {
   await openLink(page, [note('The first slide'), runCell(), DATA]);
   await fromMenu(page, 'Hide the controls');

@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { BACKEND_CHOICES, type BackendChoice } from '../core/backends';
 import { computationsOf, REPLIES, type Computation, type DataRef, type Replies } from '../core/notebook';
 import { Refusal } from '../core/refusal';
-import { describeReplayed, summariseReplay, type Replayed } from '../core/replay';
+import { describeReplayed, differenceRows, summariseReplay, type Replayed } from '../core/replay';
 import { CATALOG, type CatalogName } from '../data/catalog';
 import { checksumOf } from '../data/download';
 import type { DataSource } from '../data/sources';
@@ -47,17 +47,7 @@ async function sourceOf({ name, file, map, title }: DataRef, files: Saved['files
 function report(replayed: Replayed[]): string {
   const lines = replayed.flatMap((own) => [
     `${own.label}: ${describeReplayed(own)}`,
-    ...(own.differences.length > 0
-      ? [
-          table([
-            ['  figure', 'saved', 'computed now'],
-            ...own.differences.map(({ figure, saved, recomputed }) => [
-              `  ${figure}`,
-              ...[saved, recomputed].map((value) => JSON.stringify(value).slice(0, 40)),
-            ]),
-          ]),
-        ]
-      : []),
+    ...(own.differing > 0 ? [table(differenceRows(own))] : []),
   ]);
   // Labels come from someone else's file, and must not steer the terminal.
   return [...lines, summariseReplay(replayed)].join('\n').replace(/[^\P{Cc}\n]/gu, ' ');

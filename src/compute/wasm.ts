@@ -42,10 +42,13 @@ function mendMatMul(): void {
 }
 
 /** The back end takes a failed allocation for address 0, and writes the tensor over its own data. */
-function guardHeap({ wasm }: BackendWasm): void {
+function guardHeap(backend: BackendWasm): void {
+  const wasm = backend.wasm as unknown as { _malloc(bytes: number): number; _free(address: number): void };
+  // On its first call, the function replaces itself.
+  wasm._free(wasm._malloc(1));
   const allocate = wasm._malloc;
   wasm._malloc = (bytes) => {
-    const address = allocate(bytes);
+    const address = bytes < 2 ** 32 ? allocate(bytes) : 0;
     if (address === 0 && bytes > 0)
       throw new Refusal('The CPU back end is out of memory; use a smaller batch, group or model.');
     return address;

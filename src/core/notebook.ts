@@ -3,6 +3,8 @@ import type { BackendName } from './backends';
 /** Of a notebook in a file, a link or the browser's storage. */
 export const NOTEBOOK_VERSION = 1;
 export const NOTEBOOK_EXTENSION = '.rubriclab';
+/** Runs side by side in one Run cell. */
+export const MAX_LANES = 4;
 
 /** A cell is data. No cell holds code. */
 export interface CellDoc<Spec = unknown> {

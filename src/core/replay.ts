@@ -28,6 +28,14 @@ export function describeReplayed({ outcome, reason, figures, differing }: Replay
   return outcome === 'not comparable' ? `Not comparable. ${reason} ${tally}` : tally;
 }
 
+export function differenceRows({ differences }: Replayed): string[][] {
+  const shown = (value: unknown): string => JSON.stringify(value).slice(0, 50);
+  return [
+    ['Figure', 'Saved', 'Computed now'],
+    ...differences.map(({ figure, saved, recomputed }) => [figure, shown(saved), shown(recomputed)]),
+  ];
+}
+
 export function summariseReplay(all: Replayed[]): string {
   if (all.length === 0) return 'There is nothing to replay: no cell has a computed result.';
   const having = (outcome: Replayed['outcome']): number => all.filter((own) => own.outcome === outcome).length;

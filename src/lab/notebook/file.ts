@@ -111,8 +111,10 @@ async function unpack(file: Blob): Promise<Bundle> {
       return new ARRAYS[$array](arrays.slice(from, to));
     });
   const content = checked(contentSchema, decode(await (await intact('notebook.json')).text()));
-  const { results } = content;
   const doc = checkDoc(content.doc);
+  const results = Object.fromEntries(
+    Object.entries(content.results).filter(([cell]) => doc.cells.some(({ id }) => id === cell)),
+  );
   for (const result of Object.values(results).flatMap((own) => Object.values(own)))
     if (isComputation(result)) checked(computationSchema, result, 'a result: ');
   const attachments = (await (await intact('attachments.jsonl')).text())

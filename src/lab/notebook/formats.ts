@@ -14,7 +14,13 @@ const docSchema = z.object({
   lede: z.string(),
   hideControls: z.boolean(),
   cells: z
-    .array(z.object({ id: z.string().regex(/^[a-z0-9-]{1,40}$/), kind: z.string(), spec: z.unknown() }))
+    .array(
+      z.object({
+        id: z.string().regex(/^(?!constructor$|replies$)[a-z0-9-]{1,40}$/),
+        kind: z.string(),
+        spec: z.unknown(),
+      }),
+    )
     .max(MAX_CELLS, `a notebook holds at most ${MAX_CELLS} cells`)
     .refine((cells) => new Set(cells.map(({ id }) => id)).size === cells.length, 'two cells have the same id'),
 });

@@ -5,7 +5,7 @@ import { recent } from '../../core/memo';
 import { SERVER_SETTINGS, type ModelSetup } from '../../core/model-setup';
 import { dataKey, type Computation, type DataRef, type Replies } from '../../core/notebook';
 import { messageOf, Refusal } from '../../core/refusal';
-import type { Replayed } from '../../core/replay';
+import type { Difference, Replayed } from '../../core/replay';
 import { resolveSettings } from '../../core/settings';
 import type { DataSource } from '../../data/sources';
 import { cachedModel } from '../../models/language/cached';
@@ -37,10 +37,16 @@ async function savedServices(
   if (!replies) return real;
   const store = memoryStore();
   await store.put('replies', replies);
-  const [address, ...model] = (models.server ?? '').split(' ');
+  const [address, replyTokens, ...model] = (models.server ?? '').split(' ');
   const named: ModelSetup = {
     llm: { name: 'the saved model', precision: 'fp32', identity: models.llm ?? '', files: {} },
-    server: { ...resolveSettings(SERVER_SETTINGS), address, model: model.join(' '), key: '' },
+    server: {
+      ...resolveSettings(SERVER_SETTINGS),
+      address,
+      replyTokens: Number(replyTokens),
+      model: model.join(' '),
+      key: '',
+    },
   };
   const missing = { problem: 'no reply was saved' };
   return {
@@ -56,10 +62,23 @@ async function savedServices(
   };
 }
 
-function otherOrigin({ backend, device, appVersion }: Computation, here: Backend): string | undefined {
+/** Why figures may differ through no fault of the record, if they may. */
+function otherOrigin(
+  { backend, device, appVersion, models = {} }: Computation,
+  host: ReplayHost,
+  differences: Difference[],
+): string | undefined {
+  const here = host.backend;
   if (backend !== here.name) return `It was made on ${backend}, and replayed on ${here.name}.`;
   if (device && device !== here.device) return `It was made on ${device}, and replayed on ${here.device}.`;
-  if (appVersion !== version) return `It was made by version ${appVersion || 'unknown'}, and replayed by ${version}.`;
+  if (appVersion !== version) return `It was made by version ${appVersion}, and replayed by ${version}.`;
+  // A notebook knows a model by its content, and a run's report by its name.
+  const other = (['encoder', 'base'] as const).find(
+    (role) => models[role] && ![host.setup[role]?.identity, host.setup[role]?.name].includes(models[role]),
+  );
+  if (other) return `It was made with another ${other === 'base' ? 'base model' : other} than the one set up here.`;
+  if (differences.some(({ figure, saved }) => /(unscored|noProposal)Share$/.test(figure) && saved !== 0))
+    return 'Some of its judge’s replies failed, and a failure is not saved.';
 }
 
 /** Computes each result again from its recipe, and compares every figure. */
@@ -82,7 +101,7 @@ export async function replay(computations: Computation[], host: ReplayHost, job:
         saved as never,
       );
       const { figures, differences } = compareFigures(saved, fresh);
-      const reason = otherOrigin(computation, host.backend);
+      const reason = otherOrigin(computation, host, differences);
       replayed.push({
         label,
         outcome: reason ? 'not comparable' : differences.length > 0 ? 'differs' : 'same',

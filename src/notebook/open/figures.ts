@@ -5,6 +5,12 @@ export type Lookup = (name: string) => number | null | undefined;
 
 const PLACEHOLDER = /\{\{([^{}\n]{1,200})\}\}/g;
 
+/** `2.quality@0` is the second run's `quality` at round 0. Anything else names no metric. */
+export function parseFigure(name: string): { place: number; metric: string; round?: number } {
+  const [, run = '1', metric = '', round] = /^(?:(\d+)\.)?(\w+)(?:@(\d+))?$/.exec(name) ?? [];
+  return { place: Number(run) - 1, metric, round: round === undefined ? undefined : Number(round) };
+}
+
 /** A name such as `2.quality`, or the difference of two. There is nothing else to evaluate. */
 export function evaluate(expression: string, lookup: Lookup): number | null | undefined {
   const values = expression.split(' - ').map((name) => lookup(name.trim()));

@@ -1,5 +1,6 @@
 import { createStore } from 'zustand';
 import {
+  computationsOf,
   filesNeeded,
   newId,
   REPLIES,
@@ -147,12 +148,13 @@ export class OpenNotebook {
       doc: this.doc,
       results: Object.fromEntries(this.cells.map((cell) => [cell.id, cell.currentResults()])),
     };
-    const attachments = (await this.autosave.attachments()).filter(
-      ({ cell, key }) => cell === REPLIES || content.results[cell]?.[key] !== undefined,
+    const judged = computationsOf(content.results).some(({ models = {} }) => 'llm' in models || 'server' in models);
+    const attachments = (await this.autosave.attachments()).filter(({ cell, key }) =>
+      cell === REPLIES ? judged : content.results[cell]?.[key] !== undefined,
     );
     const files: Bundle['files'] = {};
     for (const checksum of filesNeeded(content)) {
-      const file = await this.autosave.file(checksum);
+      const file = await this.autosave.file(checksum).catch(() => undefined);
       if (file) files[checksum] = file;
     }
     return { ...content, attachments, files };

@@ -1,5 +1,5 @@
 import { LayoutGrid } from 'lucide-react';
-import { lazy, Suspense, type ReactNode } from 'react';
+import { lazy, type ReactNode } from 'react';
 import { Boundary } from '../controls/Boundary';
 import { useRoute } from '../stores/route';
 import { BackendAlert, BackendMenu } from './BackendMenu';
@@ -63,9 +63,7 @@ export function App(): ReactNode {
         {notebook && <SaveAlert notebook={notebook} />}
       </header>
       <Boundary key={route.page} what="This page">
-        <Suspense>
-          <Page />
-        </Suspense>
+        <Page />
       </Boundary>
       <footer className="quiet">Nothing that you load leaves this browser, unless you connect a model server.</footer>
     </>

@@ -1,5 +1,5 @@
 import { ArrowDown, ArrowUp, Copy, Trash2 } from 'lucide-react';
-import { memo, Suspense, useDeferredValue, type ReactNode } from 'react';
+import { memo, useDeferredValue, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { Boundary } from '../controls/Boundary';
 import { IconButton } from '../controls/IconButton';
@@ -55,11 +55,13 @@ export const CellSlot = memo(function CellSlot({
   return (
     <div className={`slot of-${cell.kind}`} id={`slot-${cell.id}`} tabIndex={-1} data-testid="cell">
       {place !== undefined && <Tools cell={cell} place={place} count={count} />}
-      <Boundary what={`This ${label} cell`}>
+      <Boundary what={`This ${label} cell`} loading={loading}>
         {loadError ? (
           <Notice kind="error">This cell could not be loaded ({loadError}). Reloading the page may help.</Notice>
+        ) : module ? (
+          <module.View cell={cell} />
         ) : (
-          <Suspense fallback={loading}>{module ? <module.View cell={cell} /> : loading}</Suspense>
+          loading
         )}
       </Boundary>
     </div>

@@ -1,6 +1,7 @@
 import { Check, ChevronDown, FastForward, Redo2, Share2, Square, Undo2 } from 'lucide-react';
-import { lazy, Suspense, useEffect, useRef, useState, type ReactNode } from 'react';
+import { lazy, useEffect, useRef, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { Boundary } from '../controls/Boundary';
 import { IconButton } from '../controls/IconButton';
 import { Notice } from '../controls/Notice';
 import { useTask } from '../controls/useTask';
@@ -92,7 +93,9 @@ export function NotebookBar({ notebook }: { notebook: OpenNotebook }): ReactNode
           () => notebook.edit({ hideControls: !doc.hideControls }),
         )}
       </div>
-      <Suspense>{Shown && <Shown notebook={notebook} onClose={() => setDialog(undefined)} />}</Suspense>
+      <Boundary key={dialog} what="That dialog">
+        {Shown && <Shown notebook={notebook} onClose={() => setDialog(undefined)} />}
+      </Boundary>
     </>
   );
 }
@@ -118,7 +121,9 @@ export function SaveAlert({ notebook }: { notebook: OpenNotebook }): ReactNode {
             Try again
           </button>
         </div>
-        <Suspense>{freeing && <StorageDialog open={notebook} onClose={() => setFreeing(false)} />}</Suspense>
+        <Boundary what="The storage panel">
+          {freeing && <StorageDialog open={notebook} onClose={() => setFreeing(false)} />}
+        </Boundary>
       </Notice>
     );
   return (

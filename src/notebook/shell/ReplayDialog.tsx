@@ -2,7 +2,7 @@ import { useState, type ReactNode } from 'react';
 import type { CallOptions } from '../../../workers/connection';
 import { BACKEND_CHOICES } from '../../core/backends';
 import { computationsOf, dataKey, REPLIES, type Computation, type Replies } from '../../core/notebook';
-import { describeReplayed, summariseReplay, type Replayed } from '../../core/replay';
+import { describeReplayed, differenceRows, summariseReplay, type Replayed } from '../../core/replay';
 import { CATALOG, type CatalogName } from '../../data/catalog';
 import type { DataSource } from '../../data/sources';
 import { CatalogLoader } from '../cells/CatalogLoader';
@@ -87,16 +87,7 @@ export default function ReplayDialog({ notebook, onClose }: { notebook: OpenNote
           <li key={i}>
             <b>{own.label}.</b> {describeReplayed(own)}
             {own.differences.length > 0 && (
-              <DataTable
-                label={`Differences in ${own.label}`}
-                rows={[
-                  ['Figure', 'Saved', 'Computed now'],
-                  ...own.differences.map(({ figure, saved, recomputed }) => [
-                    figure,
-                    ...[saved, recomputed].map((value) => JSON.stringify(value).slice(0, 60)),
-                  ]),
-                ]}
-              />
+              <DataTable label={`Differences in ${own.label}`} rows={differenceRows(own)} />
             )}
           </li>
         ))}

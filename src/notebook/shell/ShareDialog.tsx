@@ -11,10 +11,13 @@ import type { OpenNotebook } from '../open/notebook';
 import { keepWorker } from '../stores/keep';
 import { downloadNotebook } from '../stores/route';
 
-/** Every piece of text in a spec that is more than a name, wherever it stands, so that none can go out unseen. */
+/** Fields that hold only names of the app's own. */
+const NAMES = new Set(['method', 'settings', 'shared', 'kind', 'measure', 'name', 'target', 'key', 'figure']);
+
+/** All other text in a spec, wherever it stands, so that none can go out unseen. */
 function wordingIn(value: unknown): string[] {
-  if (typeof value === 'string') return /^[\w.,@ -]{0,24}$/.test(value) && !/[a-z] [a-z]/i.test(value) ? [] : [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(wordingIn) : [];
+  if (typeof value !== 'object' || value === null) return typeof value === 'string' && value ? [value] : [];
+  return Object.entries(value).flatMap(([field, own]) => (NAMES.has(field) ? [] : wordingIn(own)));
 }
 
 function Contents({ doc }: { doc: NotebookDoc }): ReactNode {

@@ -38,6 +38,8 @@ function describe(error: unknown): string {
 /** Keeps one open notebook in the browser's storage. What has not been committed stays here, so nothing is lost to a failure. */
 export class Autosave {
   readonly state;
+  /** Imported data that this tab has seen, which can still be downloaded if the store is lost. */
+  private readonly files = new Map<string, Blob>();
   private pending: Write[] = [];
   private changed = false;
   private saving?: Promise<void>;
@@ -54,6 +56,7 @@ export class Autosave {
   /** Queues writes that are not worth a commit of their own, such as a round 0, which takes no work to make again. */
   queue(writes: Write[]): void {
     this.pending = this.pending.concat(writes);
+    for (const write of writes) if (write.type === 'file') this.files.set(write.checksum, write.file);
   }
 
   save(writes: Write[] = []): void {
@@ -91,8 +94,9 @@ export class Autosave {
   }
 
   async file(checksum: string): Promise<Blob | undefined> {
-    const queued = this.pending.find((write) => write.type === 'file' && write.checksum === checksum);
-    return queued?.type === 'file' ? queued.file : readFile(checksum);
+    const file = this.files.get(checksum) ?? (await readFile(checksum));
+    if (file) this.files.set(checksum, file);
+    return file;
   }
 
   private async drain(): Promise<void> {
@@ -124,8 +128,7 @@ export class Autosave {
   /** Leaves the other tab's version as it is, and stores this tab's whole under a new id. */
   private async fork(): Promise<void> {
     const attachments = await this.attachments();
-    const files = this.pending.filter(({ type }) => type === 'file');
-    this.pending = [...files, ...writesOf({ results: this.content().results, attachments, files: {} })];
+    this.pending = writesOf({ results: this.content().results, attachments, files: Object.fromEntries(this.files) });
     this.revision = 0;
     this.state.setState({ id: newId(), forked: true });
   }

@@ -58,12 +58,16 @@ export function extraLab(name: BackendName): { lab: Lab; started: Promise<Lab> }
 }
 
 async function spawn(choice: BackendChoice): Promise<StartedLab> {
+  let running = false;
   const lab = connect((failure) => {
     workers.delete(choice);
+    // A run from another device may ask for a back end that this one lacks. That stops only that run.
+    if (!running && useCompute.getState().choice !== choice) return;
     useCompute.setState((state) => ({ failure, info: state.choice === choice ? undefined : state.info }));
   });
   try {
     const info = await lab.call('start', choice);
+    running = true;
     devices.set(info.name, info.device);
     if (useCompute.getState().choice === choice) useCompute.setState({ info });
     return { lab, info };

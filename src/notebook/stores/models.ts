@@ -68,7 +68,7 @@ export function identitiesFor(settings: SettingValues): Record<string, string | 
     encoder: encoder?.identity,
     llm: llm?.identity,
     base: base?.identity,
-    server: server && `${server.address} ${server.model}`,
+    server: server && `${server.address} ${server.replyTokens} ${server.model}`,
   };
   const needs = modelsNeeded(settings);
   return Object.fromEntries(Object.entries(identities).filter(([role]) => needs[role as keyof typeof needs]));

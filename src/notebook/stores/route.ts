@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import { newId, NOTEBOOK_EXTENSION, type Bundle, type NotebookDoc } from '../../core/notebook';
+import { filesNeeded, newId, NOTEBOOK_EXTENSION, type Bundle, type NotebookDoc } from '../../core/notebook';
 import { messageOf } from '../../core/refusal';
 import { saveFile } from '../controls/SaveFile';
 import { LESSONS } from '../lessons/all';
@@ -116,6 +116,8 @@ export async function downloadNotebook(notebook: OpenNotebook): Promise<void> {
       .trim()
       .slice(0, 80) || 'notebook';
   saveFile(new File([await keepWorker().call('pack', bundle)], name + NOTEBOOK_EXTENSION));
+  if (filesNeeded(bundle).some((checksum) => !bundle.files[checksum]))
+    throw new Error('The file lacks imported data that is no longer in this browser.');
 }
 
 export function startRouting(): void {

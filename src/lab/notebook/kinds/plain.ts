@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LIMITS } from '../../../core/limits';
 import { JUDGE_SETTINGS, SAMPLE_SETTINGS } from '../../../methods/model-tools';
 import type { CellFormat } from '../kind';
 import { settingsIn } from '../schemas';
@@ -6,11 +7,11 @@ import { settingsIn } from '../schemas';
 /** Cells that compute nothing to replay. */
 export const format: CellFormat = {
   specs: {
-    note: z.object({ text: z.string() }),
+    note: z.object({ text: z.string().max(LIMITS.textCharacters) }),
     prediction: z.object({
       question: z.string(),
       figure: z.string(),
-      choices: z.array(z.object({ text: z.string(), below: z.number().optional() })),
+      choices: z.array(z.object({ text: z.string(), below: z.number().optional() })).max(20),
     }),
     data: z.object({
       name: z.string(),

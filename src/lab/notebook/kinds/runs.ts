@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Recipe } from '../../../core/notebook';
+import { MAX_LANES, type Recipe } from '../../../core/notebook';
 import type { RoundRecord } from '../../../core/run';
 import { resolveSettings, type SettingValues } from '../../../core/settings';
 import { dataAs, readData } from '../../../data/sources';
@@ -29,7 +29,6 @@ export interface SeedRecipe extends Recipe {
   spec: RunSpec;
 }
 
-const MAX_LANES = 4;
 const method = z.enum(METHOD_NAMES);
 const weighted = z.object({ text: z.string(), weight: z.number() });
 const edits = z.object({
@@ -72,7 +71,10 @@ export const format: CellFormat = {
       .superRefine(passing(({ entries, shared }) => checkArms(entries, shared))),
     compare: z
       .object({
-        arms: z.array(arm).min(1),
+        arms: z
+          .array(z.strictObject({ method, settings: settingValues }))
+          .min(1)
+          .max(200),
         shared: settingValues,
         seeds: z.string(),
         axes: z.array(z.object({ key: z.string(), values: z.string() })).max(2),

@@ -1,7 +1,6 @@
 import { lazy, Suspense, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { count } from '../../../core/format';
-import { dataKey } from '../../../core/notebook';
 import { meanOfPresent } from '../../../core/statistics';
 import { dataKindsOf } from '../../../methods/list';
 import { Notice } from '../../controls/Notice';
@@ -9,33 +8,31 @@ import { Computed } from '../../controls/Provenance';
 import { TaskBar } from '../../controls/TaskBar';
 import { useUnhurried } from '../../controls/useUnhurried';
 import { useCell } from '../../open/cell';
+import { parseFigure } from '../../open/figures';
 import { CellFrame } from '../CellFrame';
 import { Misfit, NoData } from '../data/NoData';
 import { CompareSetupForm } from './CompareSetupForm';
-import { passingIn, PLAN, runComparison, type CompareCell, type FinishedSeed, type Plan } from './comparison';
+import { passingIn, PLAN, runComparison, runsOf, staleness, type CompareCell, type Plan } from './comparison';
 import { firstArms } from './kinds';
 
 // Its statistics are large, and needed only once there is a result.
 const CompareResults = lazy(() => import('./CompareResults'));
 
-function staleness(cell: CompareCell): string | false {
-  const [{ spec, data }, plan] = [cell.state, cell.result<Plan>(PLAN)];
-  if (plan && data && dataKey(plan.data) !== data.input.key) return 'the data has changed';
-  return plan !== undefined && JSON.stringify(plan.setup) !== JSON.stringify(spec) && 'the set-up has changed';
-}
-
 export const current = (cell: CompareCell): string[] => [PLAN, ...(cell.result<Plan>(PLAN)?.keys.flat() ?? [])];
-export const run = async (cell: CompareCell): Promise<void> => cell.state.data && runComparison(cell);
+
+export async function run(cell: CompareCell): Promise<void> {
+  if (cell.state.data && (staleness(cell) || current(cell).some((key) => !cell.result(key)))) await runComparison(cell);
+}
 
 /** `2.quality` is the second variant's mean over the seeds at its last round, and `2.quality@0` at round 0. */
 export function figure(cell: CompareCell, name: string): number | null | undefined {
   const plan = cell.result<Plan>(PLAN);
   if (!plan || staleness(cell)) return undefined;
   if (name === 'seeds') return plan.seeds.length;
-  const [, variant = '1', metric = '', round = -1] = /^(?:(\d+)\.)?(\w+)(?:@(\d+))?$/.exec(name) ?? [];
-  const runs = plan.keys[Number(variant) - 1]?.map((key) => cell.result<FinishedSeed>(key)) ?? [];
+  const { place, metric, round = -1 } = parseFigure(name);
+  const runs = place in plan.variants ? runsOf(plan, cell.state.results, place) : [];
   if (runs.includes(undefined)) return undefined;
-  const values = runs.map((own) => own?.figures.rounds.at(Number(round))?.[metric]);
+  const values = runs.map((own) => own?.rounds.at(round)?.[metric]);
   return meanOfPresent(values.map((value) => (typeof value === 'number' ? value : null)));
 }
 

@@ -9,7 +9,7 @@ import { IntervalBar } from '../../charts/IntervalBar';
 import { RankerTeacherPlot } from '../../charts/RankerTeacherPlot';
 import { SaveFile } from '../../controls/SaveFile';
 import { Segmented } from '../../controls/Segmented';
-import type { FinishedSeed, Plan } from './comparison';
+import { runsOf, type Plan } from './comparison';
 import { HeatMaps } from './HeatMaps';
 import { intervalOf, pairedDifference, readerOf, sentenceOf, type Outcome } from './summary';
 
@@ -28,7 +28,7 @@ export default function CompareResults({ plan, results }: { plan: Plan; results:
   const read = readerOf(metric, transferred);
   const outcomes = plan.variants.map((variant, v): Outcome => ({
     ...variant,
-    runs: plan.keys[v].map((key) => (results[key] as FinishedSeed | undefined)?.figures),
+    runs: runsOf(plan, results, v),
   }));
   const base = outcomes.find(({ label }) => label === baseLabel) ?? outcomes[0];
   const differences = outcomes.map((outcome) => (outcome === base ? null : pairedDifference(outcome, base, read)));

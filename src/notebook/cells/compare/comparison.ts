@@ -4,7 +4,7 @@ import type { CallOptions } from '../../../../workers/connection';
 import type { LabHandlers } from '../../../../workers/lab.worker';
 import type { BackendName } from '../../../core/backends';
 import { perObject } from '../../../core/memo';
-import type { Computation, DataRef } from '../../../core/notebook';
+import { dataKey, type Computation, type DataRef, type Results } from '../../../core/notebook';
 import { messageOf } from '../../../core/refusal';
 import { parseSeeds } from '../../../core/seeds';
 import { range, sum } from '../../../core/statistics';
@@ -22,7 +22,7 @@ import { keyOf } from '../run/lanes';
 import { variantsOf, type CompareSpec, type Variant } from './plan';
 
 export type CompareCell = Cell<CompareSpec>;
-export type FinishedSeed = Computation<SeedRecipe, SeedRun>;
+type FinishedSeed = Computation<SeedRecipe, SeedRun>;
 
 /** A comparison as it was started. */
 export interface Plan {
@@ -48,6 +48,26 @@ const MAX_WORKERS = 4;
 const MAX_RUNS = 20_000;
 
 export const passingIn = perObject<CompareCell, StoreApi<Passing>>(() => createStore(() => ({ refusals: {} })));
+
+/** What has changed since the plan was made, if anything has. */
+export function staleness(cell: CompareCell): string | false {
+  const [{ spec, data }, plan] = [cell.state, cell.result<Plan>(PLAN)];
+  if (plan && data && dataKey(plan.data) !== data.input.key) return 'the data has changed';
+  return plan !== undefined && JSON.stringify(plan.setup) !== JSON.stringify(spec) && 'the set-up has changed';
+}
+
+/** A variant's runs, by seed. One counts only if its recipe is the variant's, since that is what a replay checks. */
+export function runsOf({ variants, seeds, keys }: Plan, results: Results, variant: number): (SeedRun | undefined)[] {
+  const { method, settings } = variants[variant];
+  return seeds.map((seed, s) => {
+    const { recipe, figures } = (results[keys[variant][s]] ?? {}) as Partial<FinishedSeed>;
+    const fits =
+      recipe?.spec.method === method &&
+      recipe.spec.seed === seed &&
+      Object.keys(settings).every((key) => settings[key] === recipe.spec.settings[key]);
+    return fits ? figures : undefined;
+  });
+}
 
 async function targetOf(cell: CompareCell, options: CallOptions): Promise<DataInUse | undefined> {
   const { target: name } = cell.state.spec;
@@ -121,7 +141,9 @@ export function runComparison(cell: CompareCell, approved = false): Promise<void
     const heavy = variantsOf(setup.arms, setup.shared, setup.axes).some(
       ({ settings }) => workloadOf(settings) === 'large',
     );
-    const backend = await chosenBackend(heavy ? 'large' : 'compact');
+    const begun = staleness(cell) ? undefined : cell.result<Plan>(PLAN);
+    const unfinished = begun?.keys.flat().some((key) => !cell.result(key));
+    const backend = begun && unfinished ? begun.backend : await chosenBackend(heavy ? 'large' : 'compact');
     const lab = await labOn(backend);
     const target = await targetOf(cell, options);
     const plan = planOf(setup, data, target?.ref, backend);

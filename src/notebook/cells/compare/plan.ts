@@ -42,6 +42,9 @@ export interface Variant extends Arm {
 
 export const MAX_VARIANTS = 200;
 
+const tooMany = (count: number): Refusal =>
+  new Refusal(`That makes ${count} variants; a comparison takes at most ${MAX_VARIANTS}.`);
+
 /** Every setting that at least one of the arms has. */
 export function settingsAmong(arms: Arm[]): Schema {
   return Object.assign({}, ...arms.map(({ method }) => METHODS[method].settings)) as Schema;
@@ -69,10 +72,15 @@ export function variantsOf(arms: Arm[], shared: SettingValues, axes: Axis[]): Va
       ([key, value]) => value !== schema[key].default && !axes.some((axis) => axis.key === key),
     );
     const arm = [title, ...own.map(([key, value]) => `${key} = ${value}`)].join(', ');
+    const size = axes.reduce(
+      (total, axis) => total * (Object.hasOwn(schema, axis.key) ? valuesOf(axis, schema).length : 1),
+      1,
+    );
+    if (size > MAX_VARIANTS) throw tooMany(size);
     const points = axes.reduce<Variant['point'][]>(
       (sofar, axis) =>
         sofar.flatMap((point) =>
-          (axis.key in schema ? valuesOf(axis, schema) : [undefined]).map((value) => [...point, value]),
+          (Object.hasOwn(schema, axis.key) ? valuesOf(axis, schema) : [undefined]).map((value) => [...point, value]),
         ),
       [[]],
     );
@@ -89,7 +97,6 @@ export function variantsOf(arms: Arm[], shared: SettingValues, axes: Axis[]): Va
     });
   });
   const distinct = [...new Map(variants.map((variant) => [variant.label, variant])).values()];
-  if (distinct.length > MAX_VARIANTS)
-    throw new Refusal(`That makes ${distinct.length} variants; a comparison takes at most ${MAX_VARIANTS}.`);
+  if (distinct.length > MAX_VARIANTS) throw tooMany(distinct.length);
   return distinct;
 }

@@ -50,7 +50,9 @@ export function chooseData(cell: DataCell, name: string): void {
   cell.state.task.cancel?.();
   cell.store.setState({ task: {} });
   wantedIn(cell).setState({ name: inUse ? undefined : name });
+  const { spec } = cell.state;
   if (!inUse && name !== 'file') read(cell, { name });
+  else if (!cell.state.data && spec.file) read(cell, spec);
 }
 
 /** Reads a person's file and, if that works, stores it with the notebook. A failure is the cell's task's error. */

@@ -1,6 +1,7 @@
 import { useCallback, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { describeEstimate, type Estimate } from '../../../methods/model-tools';
+import { needsLanguageModel } from '../../../methods/needs';
 import { Notice } from '../../controls/Notice';
 import { useLatest } from '../../controls/useLatest';
 import { currentLab } from '../../stores/compute';
@@ -14,13 +15,16 @@ export function CostGate({ runner, lanes }: { runner: Runner; lanes: Lane[] }): 
   const { value, error } = useLatest(
     useCallback(async () => {
       const { lab } = await currentLab();
-      const estimate = ({ spec }: Lane): Promise<Estimate> =>
+      // A fork is counted by the last of its stretches that calls a model.
+      const paid = ({ spec, segments }: Lane): Lane['spec'] =>
+        segments.findLast((own) => needsLanguageModel(own.spec.settings))?.spec ?? spec;
+      const estimate = (spec: Lane['spec']): Promise<Estimate> =>
         lab.call('estimate', {
           data: data ?? runner.cell.requireData().input,
           models: {},
           spec: { ...spec, settings: { ...spec.settings, rounds } },
         });
-      return { lanes, estimates: await Promise.all(lanes.map(estimate)) };
+      return { lanes, estimates: await Promise.all(lanes.map(paid).map(estimate)) };
     }, [runner, data, lanes, rounds]),
   );
   const estimates = value?.lanes === lanes ? value.estimates : undefined;

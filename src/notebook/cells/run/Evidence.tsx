@@ -1,9 +1,9 @@
 import { GitFork } from 'lucide-react';
 import { memo, Suspense, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { MAX_LANES } from '../../../core/notebook';
 import { Segmented } from '../../controls/Segmented';
 import { ForkDialog } from './ForkDialog';
-import { MAX_LANES } from './lanes';
 import type { Runner } from './runner';
 import { viewOf } from './view';
 

@@ -21,7 +21,7 @@ import { LaneCharts, rowsOfLane } from './LaneCharts';
 import { LaneHeader } from './LaneHeader';
 import { laneFigure, laneKey } from './lanes';
 import { LoopDiagram } from './LoopDiagram';
-import { runnerOf, type Runner } from './runner';
+import { isCostly, runnerOf, type Runner } from './runner';
 import { restart, RunSettings } from './RunSettings';
 import { firstEntries, type RunCellSpec } from './spec';
 import { viewOf } from './view';
@@ -34,7 +34,8 @@ export const current = ({ state: { spec, results } }: RunCell): string[] =>
 
 export async function run(cell: RunCell, signal: AbortSignal): Promise<void> {
   const runner = runnerOf(cell);
-  if (runner.store.getState().stale && runner.fits) runner.reset();
+  // A run that cost money or hours is not thrown away unasked.
+  if (runner.store.getState().stale && runner.fits && !runner.lanes.some(isCostly)) runner.reset();
   await playToEnd(runner.playback, signal);
 }
 
@@ -119,7 +120,14 @@ export function View({ cell }: { cell: RunCell }): ReactNode {
       kind="Run"
       title={title}
       stale={stale && `the data has changed from ${shown?.title} to ${data?.summary.title}`}
-      onRefresh={runner.fits ? () => void run(cell, cell.signal) : undefined}
+      onRefresh={
+        runner.fits
+          ? () => {
+              runner.reset();
+              void run(cell, cell.signal);
+            }
+          : undefined
+      }
       status={
         <>
           <span className="row advanced">

@@ -1,12 +1,14 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import type { PartRound } from '../../../../workers/pool';
-import type { Computation } from '../../../core/notebook';
+import { perObject } from '../../../core/memo';
+import { type Computation } from '../../../core/notebook';
 import { endsPhase, type RoundRecord, type Trainee } from '../../../core/run';
 import { resolveSettings } from '../../../core/settings';
 import type { RoundsRecipe, Segment } from '../../../lab/notebook/kinds/runs';
 import type { RunSpec } from '../../../lab/players';
 import { METHODS } from '../../../methods/list';
+import { parseFigure } from '../../open/figures';
 import type { Entry, RunCellSpec } from './spec';
 
 export type LaneRun = Computation<RoundsRecipe, RoundRecord[]>;
@@ -34,8 +36,6 @@ export interface Lane extends Passing {
   unapproved: boolean;
 }
 
-export const MAX_LANES = 4;
-
 /** A short name for plain data, whatever the order of its fields. */
 export function keyOf(value: unknown): string {
   const sorted = (_: string, own: unknown): unknown =>
@@ -58,7 +58,29 @@ export function segmentsOf({ seed, shared }: RunCellSpec, { method, settings, ru
     rubric,
     edits,
   };
-  return [...(fork?.before ?? []), { spec }];
+  return [...(fork ? resolved(fork.before) : []), { spec }];
+}
+
+const resolved = perObject((segments: Segment[]) =>
+  segments.map(({ spec, until }) => ({
+    until,
+    spec: { ...spec, settings: resolveSettings(METHODS[spec.method].settings, spec.settings) },
+  })),
+);
+
+/** A stored run, if it is the one that the entry describes. A file could hold any other under its key. */
+export function runOf(
+  { seed, shared }: RunCellSpec,
+  entry: Entry,
+  kept: LaneRun | undefined,
+): { run: LaneRun; segments: Segment[] } | undefined {
+  if (!kept?.recipe) return undefined;
+  const segments = resolved(kept.recipe.segments);
+  const { spec } = segments[segments.length - 1];
+  const changed = { ...shared, ...entry.settings, rounds: spec.settings.rounds };
+  const asked = resolveSettings(METHODS[entry.method].settings, changed);
+  const same = Object.keys(changed).every((key) => asked[key] === spec.settings[key]);
+  return same && spec.method === entry.method && spec.seed === seed ? { run: kept, segments } : undefined;
 }
 
 export function segmentAt({ segments }: Lane, round: number): number {
@@ -86,10 +108,10 @@ export function laneFigure(
   name: string,
 ): number | null | undefined {
   if (name === 'rounds') return total;
-  const [, lane = '1', metric, round = total] = /^(?:(\d+)\.)?(\w+)(?:@(\d+))?$/.exec(name) ?? [];
-  const { records, error } = lanes[Number(lane) - 1] ?? {};
+  const { place, metric, round = total } = parseFigure(name);
+  const { records, error } = lanes[place] ?? {};
   if (!records || !metric) return null;
-  const metrics = records[Number(round)]?.metrics;
-  if (!metrics) return error || Number(round) > total ? null : undefined;
+  const metrics = records[round]?.metrics;
+  if (!metrics) return error || round > total ? null : undefined;
   return Object.hasOwn(metrics, metric) ? metrics[metric] : null;
 }

@@ -1,12 +1,13 @@
 import { createStore, type StoreApi } from 'zustand';
 import type { DataInput, Stop } from '../../../../workers/pool';
-import type { Workload } from '../../../core/backends';
+import type { BackendName, Workload } from '../../../core/backends';
 import type { Progress } from '../../../core/job';
 import { perObject } from '../../../core/memo';
 import type { ModelSetup } from '../../../core/model-setup';
 import { dataKey, newId } from '../../../core/notebook';
 import { messageOf } from '../../../core/refusal';
 import { resolveSettings, type SettingValues } from '../../../core/settings';
+import { range } from '../../../core/statistics';
 import type { RunSpec } from '../../../lab/players';
 import type { Checkpoint, FinishedRound } from '../../../lab/pool-run';
 import { FAMILIES } from '../../../methods/families';
@@ -22,6 +23,7 @@ import {
   keyOf,
   laneKey,
   nextTrainee,
+  runOf,
   segmentAt,
   segmentsOf,
   titleOf,
@@ -54,6 +56,9 @@ const NO_RECORDS: Lane['records'] = [];
 const isKept = (round: number): boolean => round <= 50 || round % 10 === 0;
 const checkpointName = ({ recipe }: LaneRun, round: number): string => `${recipe.id} ${round}`;
 
+export const isCostly = ({ segments }: Pick<Lane, 'segments'>): boolean =>
+  segments.some(({ spec }) => needsLanguageModel(spec.settings) || viewOf(spec).Cost);
+
 /** Drives the lanes of one Run cell. Rounds are the cell's results, and checkpoints are attached to them, out of memory. */
 export class Runner {
   readonly store = createStore<RunnerState>(() => ({
@@ -67,6 +72,7 @@ export class Runner {
   readonly playback: StoreApi<Playback>;
   private readonly passing = new Map<string, Passing>();
   private readonly approved = new Set<string>();
+  private live = false;
   private dataSeen?: string;
   private interruption = new AbortController();
 
@@ -97,6 +103,10 @@ export class Runner {
     return this.lanes.some(({ spec }) => workloadOf(spec.settings) === 'large') ? 'large' : 'compact';
   }
 
+  private async backendOf({ run }: Lane): Promise<BackendName> {
+    return (run ?? this.lanes.find(({ records }) => records.length > 1)?.run)?.backend ?? chosenBackend(this.workload);
+  }
+
   start(): void {
     const { cell, playback } = this;
     const ends = [
@@ -104,13 +114,20 @@ export class Runner {
         if (spec !== before.spec || data !== before.data) this.follow();
         else if (results !== before.results) this.derive();
       }),
-      useCompute.subscribe(({ info }, before) => info && info !== before.info && this.follow()),
+      useCompute.subscribe(({ info, failure }, before) => {
+        // What stopped a lane was the worker, which is starting again.
+        if (before.failure && !failure) for (const { key } of this.lanes) this.note(key, { error: undefined });
+        if (info && info !== before.info) this.follow();
+      }),
     ];
     cell.signal.addEventListener('abort', () => {
       ends.forEach((end) => end());
+      this.live = false;
+      this.approved.clear();
       playback.getState().pause();
       this.interrupt();
     });
+    this.live = true;
     this.follow();
     playback.getState().seek(Math.max(0, this.computed()));
   }
@@ -154,7 +171,11 @@ export class Runner {
     changes: string[],
   ): Promise<void> {
     const { cell, playback } = this;
-    const checkpoint = await this.checkpoint(parent, round);
+    const source = parent.run as LaneRun;
+    const history = await Promise.all(
+      range(round).map((earlier) => cell.attachment(parent.key, checkpointName(source, earlier))),
+    );
+    history.push(await this.checkpoint(parent, round));
     const { spec } = cell.state;
     let number = 1;
     while (this.lanes.some(({ title }) => title === `Fork ${number}`)) number++;
@@ -164,12 +185,12 @@ export class Runner {
     const fork = { title: `Fork ${number}`, changes: [`${parent.title} until round ${round}`, ...changes], before };
     const entry = { ...parent.entry, settings: { ...parent.entry.settings, ...settings }, edits, fork };
     const key = laneKey(spec, entry);
-    const source = parent.run as LaneRun;
     if (this.lanes.every((lane) => lane.key !== key)) {
       const recipe = { ...source.recipe, id: newId(), segments: segmentsOf(spec, entry) };
-      const run = { ...source, label: fork.title, recipe, figures: parent.records.slice(0, round + 1) };
+      const models = { ...identitiesFor(recipe.segments[before.length].spec.settings), ...source.models };
+      const run = { ...source, label: fork.title, recipe, models, figures: parent.records.slice(0, round + 1) };
       cell.keep(key, run);
-      cell.attach(key, checkpointName(run, round), checkpoint);
+      history.forEach((checkpoint, at) => checkpoint && cell.attach(key, checkpointName(run, at), checkpoint));
       // A fork of the last round needs rounds to run into.
       const rounds: SettingValues = round < this.store.getState().total ? {} : { rounds: Math.min(round + 5, 1000) };
       cell.change({ entries: [...spec.entries, entry], shared: { ...spec.shared, ...rounds } });
@@ -184,7 +205,7 @@ export class Runner {
     lane: Lane,
     round: number,
   ): Promise<{ lab: Lab; input: { id: string; spec: RunSpec; data: DataInput; models: ModelSetup } }> {
-    const { models = {}, backend = await chosenBackend(this.workload) } = lane.run ?? {};
+    const { models = {} } = lane.run ?? {};
     // The worker remembers a run's models, so this is all that keeps a run from calling one that was changed or removed.
     if (
       Object.entries(identitiesFor(lane.spec.settings)).some(
@@ -196,7 +217,7 @@ export class Runner {
     const data = this.cell.requireData().input;
     const id = keyOf([lane.segments.slice(0, segment + 1), data.key, identitiesFor(lane.spec.settings)]);
     return {
-      lab: await labOn(backend),
+      lab: await labOn(await this.backendOf(lane)),
       input: { id, spec: lane.segments[segment].spec, data, models: currentSetup() },
     };
   }
@@ -222,7 +243,7 @@ export class Runner {
 
   private ready(): boolean {
     const { stale, lanes } = this.store.getState();
-    return !isHalted() && this.fits && !stale && !lanes.some(({ unapproved }) => unapproved);
+    return this.live && !isHalted() && this.fits && !stale && !lanes.some(({ unapproved }) => unapproved);
   }
 
   private async extend(): Promise<void> {
@@ -247,17 +268,16 @@ export class Runner {
     const lanes = spec.entries.map((entry, index): Lane => {
       const old = before.lanes.at(index);
       const key = laneKey(spec, entry);
-      const run = this.cell.result<LaneRun>(key);
-      const segments = run?.recipe.segments ?? (old?.key === key && !old.run ? old.segments : segmentsOf(spec, entry));
+      const { run, segments = old?.key === key && !old.run ? old.segments : segmentsOf(spec, entry) } =
+        runOf(spec, entry, this.cell.result(key)) ?? {};
       const own = segments[segments.length - 1].spec;
-      const costly = segments.some(({ spec: each }) => needsLanguageModel(each.settings) || viewOf(each).Cost);
       const { part, error } = this.passing.get(key) ?? {};
       const lane: Lane = {
         ...{ key, entry, segments, run, part, error },
         title: titleOf(spec.entries, index),
         spec: own,
         records: run?.figures ?? NO_RECORDS,
-        unapproved: costly && !this.approved.has(key),
+        unapproved: isCostly({ segments }) && !this.approved.has(key),
       };
       // An unchanged lane keeps its identity, and its charts are not drawn again.
       return old && (Object.keys(lane) as (keyof Lane)[]).every((name) => lane[name] === old[name]) ? old : lane;
@@ -321,14 +341,14 @@ export class Runner {
     try {
       show({ done: 0, total: 1 });
       const [{ ref }, models] = [cell.requireData(), identitiesFor(lane.spec.settings)];
-      const backend = lane.run?.backend ?? (await chosenBackend(this.workload));
+      const backend = await this.backendOf(lane);
       const { lab, input } = await this.reach(lane, round);
       const from = round > 0 ? await this.checkpoint(lane, round - 1) : undefined;
       const result = await lab
         .call('advance', { ...input, from, stagesDone: lane.part?.stagesDone ?? 0, until }, { signal, onProgress })
         .finally(() => refreshUsage(lab));
       // Another step may have finished this round meanwhile.
-      if (signal.aborted || cell.result(key) !== lane.run) return;
+      if (signal.aborted || this.lanes.find((own) => own.key === key)?.run !== lane.run) return;
       if (!('record' in result)) return this.note(key, { part: result });
       const recipe = { kind: 'rounds', id: newId(), data: ref, segments: lane.segments };
       this.keepRound(key, lane.run ?? computation({ label: lane.title, recipe, backend, models, figures: [] }), result);

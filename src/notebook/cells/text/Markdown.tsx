@@ -1,4 +1,4 @@
-import { lazy, Suspense, type ReactNode } from 'react';
+import { lazy, Suspense, type MouseEvent, type ReactNode } from 'react';
 import ReactMarkdown, { type Components, type Options } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 
@@ -8,11 +8,23 @@ const COMPONENTS: Components = {
   h1: ({ children }) => <h2>{children}</h2>,
   // A picture would be a request to wherever the note's author likes.
   img: ({ alt }) => <em>[picture: {alt}]</em>,
-  a: ({ href, children }) => (
-    <a href={href} {...(!href?.startsWith('#') && { target: '_blank', rel: 'noreferrer' })}>
-      {children}
-    </a>
-  ),
+  a: ({ href = '', id, children }) => {
+    // The address's fragment names the open notebook, so a footnote must not change it.
+    const jump = (event: MouseEvent): void => {
+      event.preventDefault();
+      document.getElementById(href.slice(1))?.scrollIntoView({ block: 'center' });
+    };
+    const how = href.startsWith('#/')
+      ? {}
+      : href.startsWith('#')
+        ? { onClick: jump }
+        : { target: '_blank', rel: 'noreferrer' };
+    return (
+      <a href={href} id={id} {...how}>
+        {children}
+      </a>
+    );
+  },
 };
 
 export function Prose({

@@ -1,4 +1,5 @@
 import { lazy, memo, Suspense, useState, type ReactNode } from 'react';
+import { LIMITS } from '../../../core/limits';
 import { useCell, type Cell } from '../../open/cell';
 import { fillFigures } from '../../open/figures';
 import { useFigures } from '../../open/useNearest';
@@ -36,6 +37,7 @@ export function View({ cell }: { cell: Cell<NoteSpec> }): ReactNode {
           <textarea
             aria-label="Note"
             autoFocus
+            maxLength={LIMITS.textCharacters}
             rows={Math.min(20, 3 + spec.text.split('\n').length)}
             placeholder="Write here…"
             value={spec.text}

@@ -50,7 +50,11 @@ function Editor({ cell, onDone }: { cell: Cell<PredictionSpec>; onDone(): void }
         <button type="button" className="primary" onClick={onDone}>
           Done
         </button>
-        <button type="button" onClick={() => cell.change({ choices: [...choices, { text: 'Another outcome' }] })}>
+        <button
+          type="button"
+          disabled={choices.length >= 20}
+          onClick={() => cell.change({ choices: [...choices, { text: 'Another outcome' }] })}
+        >
           Add a choice
         </button>
       </div>
