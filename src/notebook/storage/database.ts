@@ -40,13 +40,13 @@ const STORES = ['notebooks', 'results', 'attachments', 'files'] as const;
 let opened: Promise<IDBPDatabase<Stores>> | undefined;
 
 /** Browsers close connections of their own accord, so after any failure the next use connects afresh. */
-export async function withDatabase<Result>(use: (database: IDBPDatabase<Stores>) => Promise<Result>): Promise<Result> {
+export async function withDatabase<Result>(work: (database: IDBPDatabase<Stores>) => Promise<Result>): Promise<Result> {
   try {
     opened ??= openDB<Stores>('rubric-lab-notebooks', 1, {
       upgrade: (database) => STORES.forEach((name) => database.createObjectStore(name)),
       terminated: () => (opened = undefined),
     });
-    return await use(await opened);
+    return await work(await opened);
   } catch (error) {
     void opened?.then((database) => database.close(), Boolean);
     opened = undefined;
