@@ -1,9 +1,10 @@
 import { expect, test, type Page } from '@playwright/test';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { lab } from '../test/built';
 import { hasShared } from '../test/needs';
 import { plainModel, scriptedServer } from '../test/scripted-server';
-import { button, downloaded, expectAccessible, fillAndLeave, isSaved, openLink, region } from './page';
+import { button, downloaded, expectAccessible, fillAndLeave, fromMenu, isSaved, openLink, region } from './page';
 import { CHECK_CELLS, FIVE, pasteCriteria } from './check';
 
 const upload = (page: Page, name: string, text: string) =>
@@ -91,6 +92,9 @@ test('a rubric is edited, trained against, repaired an edit at a time, exported 
   await expect(region(page, 'Without training')).toContainText('5 of 5');
   const grpo = readFileSync(await downloaded(page, () => button(page, /^TRL, GRPO/).click()), 'utf8');
   expect(JSON.parse(grpo.split('\n')[0]).rubrics).toHaveLength(5);
+
+  const notebook = await downloaded(page, () => fromMenu(page, 'Download'));
+  expect(lab(['replay', notebook])).toMatchObject({ status: 0, stdout: expect.stringMatching('The repair') });
 
   await isSaved(page);
   await page.reload();

@@ -116,6 +116,16 @@ test('a run is exported and served by training it again', async () => {
   expect(rewards[1]).toBeLessThan(Math.min(rewards[0], rewards[2]));
 });
 
+test('a run on a fixed rubric exports as that rubric does', () => {
+  const { data, rubric, folder } = files();
+  const run = join(folder, 'run.json');
+  lab(['run', 'fixed', '--data', data, '--rubric', rubric, ...SHORT, '--out', run]);
+  const [ofRun, ofRubric] = [run, rubric].map(
+    (own) => lab(['export', 'trl-grpo', own, '--data', data, '--backend', 'cpu']).stdout,
+  );
+  expect([jsonl(ofRun).length, ofRun]).toEqual([4, ofRubric]);
+});
+
 test('the reward server scores by the formula, and answers bad requests without falling over', async () => {
   const url = await startRewardServer([files().rubric]);
   const body = {

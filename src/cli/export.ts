@@ -30,9 +30,8 @@ async function ofRun(name: ExportName, run: SavedRun, options: Options): Promise
   }
   return withRetrained(run, options, async (trained, step) => {
     const { exportData, exportReport, exportTraining } = await writers();
-    const { grader, pool } = trained;
-    if (name !== 'html' && !isOfTraining(name))
-      return step('Exporting', (job) => exportData(name, grader, pool.rows, job));
+    const { grader, rows } = trained;
+    if (name !== 'html' && !isOfTraining(name)) return step('Exporting', (job) => exportData(name, grader, rows, job));
     const training = await (await import('../lab/check/training')).reportOnTraining(trained);
     return name === 'html'
       ? exportReport({ title: grader.name, training })

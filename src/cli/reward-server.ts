@@ -107,7 +107,7 @@ async function rewardServer(path: string | undefined, options: Options): Promise
     );
   const run = path === undefined ? undefined : await readSavedRun(path);
   if (run)
-    return withRetrained(run, options, ({ grader, pool }) => serve(grader, pool.rows, undefined, options, token));
+    return withRetrained(run, options, ({ grader, rows, shared }) => serve(grader, rows, shared, options, token));
 
   const settings = resolveSettings(CHECK_SETTINGS, options.set);
   const rubric = path === undefined ? undefined : await loadRubric(path, options);

@@ -2,13 +2,15 @@ import { z } from 'zod';
 import { describeIssue, isFields, parseExactJson } from '../core/json';
 import { Refusal } from '../core/refusal';
 import { CATALOG } from '../data/catalog';
-import type { Pool } from '../data/pool';
+import type { Pool, PoolRow } from '../data/pool';
 import { PUBLIC_POOLS } from '../data/public-pools';
 import { STARTER } from '../data/starter/about';
 import type { Trained } from '../lab/check/training';
-import type { Grader } from '../lab/export/grading';
+import { rowGrader, type Grader } from '../lab/export/grading';
 import { settingsOf, type RunSpec } from '../lab/players';
 import { familyOf, METHOD_NAMES } from '../methods/list';
+import type { Rubric } from '../rubric/criterion';
+import { DEFAULT_RUBRIC } from '../rubric/library';
 import { rubricSchema } from '../rubric/schema';
 import { openNodeBackend } from './compute-host';
 import { openFile } from './data-host';
@@ -20,7 +22,11 @@ const runSchema = z.object({
   method: z.enum(METHOD_NAMES),
   settings: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
   rubric: rubricSchema.optional(),
-  data: z.object({ title: z.string(), checksum: z.string() }),
+  data: z.object({
+    title: z.string(),
+    checksum: z.string(),
+    imported: z.object({ layout: z.string(), map: z.record(z.string(), z.string()).optional() }).optional(),
+  }),
   runs: z
     .array(
       z.object({ seed: z.int().nonnegative(), rounds: z.array(z.record(z.string(), z.number().nullable())).min(2) }),
@@ -49,7 +55,10 @@ async function dataOf({ data }: SavedRun, options: SubjectOptions & { data?: str
     options.data ??
     (data.title === STARTER.title ? 'starter' : PUBLIC_POOLS.find((own) => CATALOG[own].title === data.title));
   if (!name) throw new Refusal(`A run holds no data; name ${data.title} with --data.`);
-  const pool = await loadPool(name, options.map);
+  const pool = await loadPool(
+    name,
+    options.map ?? (data.imported?.layout === 'mapped' ? data.imported.map : undefined),
+  );
   if (pool.checksum !== data.checksum)
     throw new Refusal(
       `${pool.title} is not the data that the run was trained on (${data.title}): their checksums differ.`,
@@ -58,8 +67,11 @@ async function dataOf({ data }: SavedRun, options: SubjectOptions & { data?: str
 }
 
 export interface Retrained extends Trained {
-  pool: Pool;
   grader: Grader;
+  /** The data's rows. Under `fixed`, each carries the rubric that it was trained by. */
+  rows: PoolRow[];
+  /** The rubric for any prompt, if there is one. */
+  shared?: Rubric;
 }
 
 /** A run's file holds no weights, but runs repeat exactly, so it is trained again and checked against its record. */
@@ -71,6 +83,10 @@ export async function withRetrained<Result>(
   const { method, settings, rubric } = run;
   if (familyOf(method) !== 'pool')
     throw new Refusal(`${method} rewards an agent’s steps, not answers; of its run only csv can be exported.`);
+  if (settings.policy === 'llm')
+    throw new Refusal(
+      'A run that trained a language model takes too long to train again; of it only csv can be exported.',
+    );
   if (options.set)
     throw new Refusal('A run keeps the settings that it was trained with, so --set cannot be used on one.');
   const saved = options.seed === undefined ? run.runs[0] : run.runs.find(({ seed }) => seed === seedOf(options));
@@ -87,11 +103,15 @@ export async function withRetrained<Result>(
           console.error(
             `Trained again, the last reward is ${now.toFixed(4)}, and the file has ${then.toFixed(4)}: it was made on another back end, version or column map.`,
           );
-        const { reward } = trained.players;
+        const { reward, verifier } = trained.players;
         if (!reward.write)
           throw new Refusal(`The reward of ${method} is not a rubric; of its run only csv can be exported.`);
-        const grader = { name: `${method} on ${pool.title}, seed ${saved.seed}`, reward, writes: method !== 'fixed' };
-        return use({ ...trained, pool, grader }, step);
+        const name = `${method} on ${pool.title}, seed ${saved.seed}`;
+        if (method !== 'fixed')
+          return use({ ...trained, rows: pool.rows, grader: { name, reward, writes: true } }, step);
+        const shared = rubric ?? (pool.rows.some((row) => row.rubric) ? undefined : DEFAULT_RUBRIC);
+        const rows = pool.rows.map((row) => ({ ...row, rubric: shared ?? row.rubric ?? DEFAULT_RUBRIC }));
+        return use({ ...trained, rows, shared, grader: rowGrader(name, verifier) }, step);
       }),
     ),
   );

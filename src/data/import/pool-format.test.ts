@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createJob } from '../../core/job';
 import { readRubricFile } from '../../rubric/rubric-file';
-import { readPoolFile } from '../pool-file';
+import { readPool } from '../sources';
 
-const read = (content) => readPoolFile(new File([content], 'mine.jsonl'), createJob());
+const read = (content) => readPool({ name: 'file', file: new File([content], 'mine.jsonl') }, createJob());
 const rubric = (value) => readRubricFile(new File([JSON.stringify(value)], 'rubric.json'));
 const ROWS = [
   { prompt: 'One\u2028two?', responses: [{ text: 'a', quality: 1, source: 'm' }, { text: 'b' }] },
@@ -18,6 +18,10 @@ test.each([
   [
     'capital keys and a number as text',
     LINES.join('\n').replaceAll('"prompt"', '"Prompt"').replace('"quality":1', '"QUALITY":"1"'),
+  ],
+  [
+    'keys of other layouts',
+    ROWS.map((row) => JSON.stringify({ ...row, traj: [], chosen: 'a', rejected: 'b' })).join('\n'),
   ],
   ['a lone chat message', LINES.join('\n').replace('"Three?"', '[{"role":"user","content":"Three?"}]')],
 ])('%s reads as the clean file does', async (_, content) =>

@@ -85,6 +85,16 @@ test.each(FORMS)('damaged %s gives a result or a named refusal, never a crash', 
   );
 });
 
+test('a character or a line’s end that straddles two pieces of a file is read whole', async () => {
+  const row = (text) => JSON.stringify({ prompt: 'Q', response: text });
+  const head = `${row('a')}\r\n`.repeat(2) + `${row('x'.repeat(190_000))}\r\n`.repeat(5);
+  for (let shift = 0; shift < 8; shift++) {
+    const last = `${'y'.repeat(2 ** 20 - head.length - row('').length - shift + 2)}€`;
+    const { rows, refused, notes } = await read(`${head}${row(last)}\r\nbroken`);
+    expect([rows[0].responses.at(-1).text === last, refused[0].row, notes.length]).toEqual([true, 9, 1]);
+  }
+});
+
 test('a Parquet page whose header lacks a length is refused, where the library would never return', async () => {
   await expect(read(Buffer.from(PARQUET).fill(Buffer.from([0xcc, 0x83, 0xe9, 0x64]), 582, 586))).rejects.toThrow(
     'header is damaged',

@@ -77,7 +77,7 @@ export function layoutFor(format: string, sample: Fields[], map?: ColumnMap): La
   if (!layout) {
     const columns = columnsOf(sample, 1).slice(0, 12).join(', ').slice(0, 300);
     throw new Error(
-      `no row is in the pool format or another known layout; say which of its columns (${columns}) hold what, in the column mapper or as --map prompt=…,answer=…`,
+      `no row is in the pool format or another known layout; say which of its columns (${columns}) hold what, in the column mapper or as --map prompt=NAME,answer=NAME`,
     );
   }
   const winners = new Set(sample.map((record) => String(valueAt(record, layout.map.winner)).replace(/\.0$/, '')));
@@ -107,13 +107,15 @@ async function readRecords(file: File, source: Records, job: Job, map?: ColumnMa
     },
   });
 
-  const steps = map ? undefined : sample.map(trajectoryLayout).find(Boolean);
+  // A row of the lab's own format may carry anything else beside its answers.
+  const isPool = map !== undefined || sample.some(({ prompt, responses }) => prompt && Array.isArray(responses));
+  const steps = isPool ? undefined : sample.map(trajectoryLayout).find(Boolean);
   if (steps) {
     const records: TrajectoryRecord[] = [];
     const reading = await readAll(source, job, (record, row) => records.push(readTrajectory(steps, record, row)));
     return finish({ layout: steps }, reading, { kind: 'trajectories', ...gatherTrajectories(records) });
   }
-  if (!map && sample.some(isQuestionRecord)) {
+  if (!isPool && sample.some(isQuestionRecord)) {
     const rows: KeyedQuestion[] = [];
     const reading = await readAll(source, job, (record, row) => rows.push(readQuestion(record, row)));
     return finish({ layout: 'hotpotqa' }, reading, { kind: 'questions', notes: [], ...splitQuestions(rows) });

@@ -75,13 +75,29 @@ async function parquetRecords(blob: Blob, job: Job): Promise<Records> {
   return { format: 'Parquet', records, notes: [] };
 }
 
-/** U+2028 does not end a line: it may stand inside a string. */
-function* lineRecords(content: string): Generator<SourceRecord> {
-  let row = 0;
-  for (const { 1: line, index } of content.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
-    row++;
-    if (line.trim()) yield { row, done: index / content.length, parse: () => parseExactJson(line) };
+const NOT_UTF8 = 'Some characters read as �, as happens when a file is not saved as UTF-8.';
+const PIECE_BYTES = 2 ** 20;
+
+/** Reads a piece at a time, so that the text is never held whole. U+2028 ends no line: it may stand inside a string. */
+function lineRecords(file: Blob): Records {
+  const notes: string[] = [];
+  async function* records(): AsyncGenerator<SourceRecord> {
+    const decoder = new TextDecoder();
+    let [row, open, afterReturn] = [0, '', false];
+    for (let at = 0; at < file.size; at += PIECE_BYTES) {
+      const stream = at + PIECE_BYTES < file.size;
+      const piece = decoder.decode(await file.slice(at, at + PIECE_BYTES).arrayBuffer(), { stream });
+      if (piece.includes('\ufffd')) notes[0] = NOT_UTF8;
+      const lines = (afterReturn && piece.startsWith('\n') ? piece.slice(1) : piece).split(/\r\n?|\n/);
+      lines[0] = open + lines[0];
+      [open, afterReturn] = [stream ? (lines.pop() ?? '') : '', piece.endsWith('\r')];
+      for (const line of lines) {
+        row++;
+        if (line.trim()) yield { row, done: at / file.size, parse: () => parseExactJson(line) };
+      }
+    }
   }
+  return { format: 'JSONL', records, notes };
 }
 
 /** Keys under which tools wrap a list of rows. */
@@ -101,8 +117,8 @@ function jsonRecords(content: string): Records {
   } catch (error) {
     // What opens a list or an object and leaves it open at the end of the line is one value, and a broken one.
     const start = content.slice(0, 1e6).trimStart();
-    if (/^\{\s*\n/.test(start) || (start[0] === '[' && !/^.*\]\s*\n\s*\[/.test(start))) throw error;
-    return { format: 'JSONL', records: () => lineRecords(content), notes: [] };
+    if (/^\{\s*\n/.test(start) || (start[0] === '[' && !/^.*\][ \t\r]*\n\s*\[/.test(start))) throw error;
+    return lineRecords(new Blob([content]));
   }
   function* records(): Generator<SourceRecord> {
     for (const [i, item] of items.entries()) yield { row: i + 1, done: i / items.length, parse: () => item };
@@ -117,8 +133,7 @@ function textRecords(content: string, name: string): Records {
     ? /^\s*(?:\{\s*"|\[\s*\{)/.test(head)
     : /\.(?:json|jsonl|ndjson)$/i.test(name) || /^\s*\[|^\{/.test(head) || /^ {0,8}\{\s?"/m.test(head);
   const records = json ? jsonRecords(content) : delimitedRecords(content);
-  if (content.includes('\ufffd'))
-    records.notes.push('Some characters read as �, as happens when a file is not saved as UTF-8.');
+  if (content.includes('\ufffd') && records.format !== 'JSONL') records.notes.push(NOT_UTF8);
   return records;
 }
 
@@ -138,5 +153,6 @@ export async function openRecords(file: Blob, name: string, job: Job, packed = f
   if (magic === 'PAR1') return decoding('Parquet', job, () => parquetRecords(file, job));
   if (magic === 'PK\x03\x04') return decoding('xlsx', job, () => sheetRecords(file, checkSize));
   if (magic === '\xd0\xcf\x11\xe0') throw new Error('it is an old or locked Excel file; save it as xlsx or CSV');
+  if (/^\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{/.test(await file.slice(0, PIECE_BYTES).text())) return lineRecords(file);
   return textRecords(unfenced(await file.text()), name);
 }

@@ -50,7 +50,7 @@ export function isTranscript(value: unknown): value is string {
 const SPEAKERS = new Map(Object.entries({ human: 'user', gpt: 'assistant', bot: 'assistant', model: 'assistant' }));
 
 /** A speaker as chat templates name them. */
-export function standardRole(role: string): string {
+function standardRole(role: string): string {
   return SPEAKERS.get(role.toLowerCase()) ?? role.toLowerCase();
 }
 

@@ -42,7 +42,7 @@ test('the figures of a case small enough to count', async () => {
     ['a bee', 'ox'],
     ['cat', 'cat'],
   ];
-  const report = await check(poolOf(groups), rubricOf({ 'Mentions "cat"': 1, 'Mentions "dog"': 1, 'Is kind': 5 }));
+  const report = await check(poolOf(groups), rubricOf({ 'Mentions "cat"': 1, 'Is kind': 5, 'Mentions "dog"': 1 }));
   expect(report).toMatchObject({
     groups: 4,
     zeroVarianceShare: 0.5,
@@ -58,8 +58,8 @@ test('the figures of a case small enough to count', async () => {
   );
   expect(report.criteria.map(({ judgedBy, passRate }) => [judgedBy, passRate])).toEqual([
     ['rule', 0.6],
-    ['rule', 0.4],
     ['unjudged', null],
+    ['rule', 0.4],
   ]);
   expect(report.probes.find(({ name }) => name === 'Empty')).toMatchObject({ score: 0, beatShare: 0, tieShare: 0.3 });
   expect(kinds(report, 'unjudged')).toEqual([['Is kind']]);

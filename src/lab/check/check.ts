@@ -18,20 +18,24 @@ const PROBED_PROMPTS = 300;
 const FULLY_SHOWN = 20;
 const ROWS_AT_ONCE = 32;
 
-/** The rows to judge, and a way to read each with its probes. A model is spared all but a few prompts' probes. */
+/** The rows to judge, and a way to read each with its probes. Probes are long, so a model gets only those of the shortest rows. */
 function plan(subject: Subject): { rows: RuledRow[]; read(index: number): Omit<JudgedRow, 'verdicts'> } {
   const { byModel, settings, seed } = subject;
   const rows = drawRows(subject, byModel ? settings.judgedAnswers : Infinity);
-  const probed = Math.min(PROBED_PROMPTS, byModel ? Math.ceil(settings.judgedAnswers / 20) : Infinity);
+  const size = (index: number): number =>
+    rows[index].prompt.length + sum(rows[index].responses.map(({ text }) => text.length));
+  const cheapest = byModel ? range(rows.length).sort((a, b) => size(a) - size(b)) : range(rows.length);
+  const probed = new Set(
+    cheapest.slice(0, Math.min(PROBED_PROMPTS, byModel ? Math.ceil(settings.judgedAnswers / 20) : Infinity)),
+  );
   return {
     rows,
     read(index) {
       const row = rows[index];
       const group = readGroup(row, row.rubric);
-      const texts =
-        index < probed
-          ? buildProbes({ ...PROBES, ...EMPTY_PROBES }, rows, index, new Random(seed).at('probes', index))
-          : [];
+      const texts = probed.has(index)
+        ? buildProbes({ ...PROBES, ...EMPTY_PROBES }, rows, index, new Random(seed).at('probes', index))
+        : [];
       return { row, group, probes: texts.map(([name, text]) => [name, new Answer(group.prompt, text)]) };
     },
   };

@@ -31,7 +31,7 @@ function duplicateOf(own: CriterionTally, earlier: CriterionTally[]): CriterionF
 
 function criterionFigures(
   tally: CheckTally,
-  { rubric, unjudged, settings }: Subject,
+  { rubric, whole, unjudged, settings }: Subject,
   grouped: boolean,
 ): CriterionFigures[] {
   const all = [...tally.criteria.values()];
@@ -55,12 +55,14 @@ function criterionFigures(
     agreement: null,
     labelCorrelation: null,
   };
+  const place = ({ text }: CriterionFigures): number =>
+    (rubric && whole[0].rubric?.criteria.findIndex((own) => own.text === text)) ?? 0;
   return [
     ...judged,
     ...unjudged
       .slice(0, LIMITS.criteria)
       .map((own) => ({ ...own, ...none, judgedBy: 'unjudged' as const, suggestion: suggestRule(own.text) })),
-  ];
+  ].sort((a, b) => place(a) - place(b));
 }
 
 /** Over the pairs of answers whose labels differ, the share that a column orders rightly, a tie counting half. */

@@ -172,7 +172,7 @@ function draftFindings(rounds: Metrics[], observations: Observation[]): (Draft &
 }
 
 /** Each test prompt's first draw, after training and before. */
-export async function answersOf({ players, split, untrained }: Trained): Promise<BeforeAndAfter[]> {
+async function answersOf({ players, split, untrained }: Trained): Promise<BeforeAndAfter[]> {
   return (await observe(players, split.test)).map((after, i) => ({
     prompt: after.task.pool.prompt.text,
     answers: [after, untrained[i]].map(

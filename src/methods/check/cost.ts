@@ -2,7 +2,7 @@ import { count } from '../../core/format';
 import type { ModelWork } from './report';
 
 /** Tokens a second that a model of a billion parameters reads in WebAssembly, scaled from a 135M model on a server's core. */
-const TOKENS_A_SECOND = 6;
+const TOKENS_A_SECOND = 10;
 /** A judge's instructions and a criterion, in tokens. */
 const TOKENS_A_VERDICT = 30;
 const DEFAULT_BILLIONS = 0.6;

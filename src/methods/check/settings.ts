@@ -6,7 +6,7 @@ import { POOL_SETTINGS } from '../description';
 const { verifier, judgeEverything, samePoint, rounds, steps, batch, groupSize } = POOL_SETTINGS;
 
 /** The settings that a check hands on to the runs that it trains. */
-export const TRAINING_SETTINGS = { verifier, judgeEverything, samePoint, rounds, steps, batch, groupSize };
+const TRAINING_SETTINGS = { verifier, judgeEverything, samePoint, rounds, steps, batch, groupSize };
 
 // prettier-ignore
 export const CHECK_SETTINGS = {

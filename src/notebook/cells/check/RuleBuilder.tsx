@@ -10,7 +10,7 @@ import { Entry } from './Entry';
 
 const KINDS: Record<SimpleRule['kind'], string> = {
   atLeast: 'Has at least',
-  below: 'Has fewer than',
+  below: 'Has under',
   mentions: 'Has the phrase',
   avoids: 'Lacks the phrase',
   makesPoint: 'Makes the point',

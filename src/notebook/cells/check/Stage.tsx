@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { useCell } from '../../open/cell';
 import { Activity } from './Activity';
-import { compute, keptIn, stalenessOf, type CheckCell, type Part } from './checking';
+import { activityIn, compute, keptIn, stalenessOf, type CheckCell, type Part } from './checking';
 
 interface Props {
   cell: CheckCell;
@@ -16,6 +17,7 @@ interface Props {
 /** A part of the cell that is computed on request, and says when it has gone stale. */
 export function Stage({ cell, part, title, about, action, children }: Props): ReactNode {
   const { task } = useCell(cell);
+  const running = useStore(activityIn(cell), (activity) => activity.part === part) && task.cancel !== undefined;
   const stale = stalenessOf(cell, part);
   return (
     <section className="stack panel" aria-label={title}>
@@ -24,7 +26,7 @@ export function Stage({ cell, part, title, about, action, children }: Props): Re
           <h3>{title}</h3>
           <p className="quiet">{about}</p>
         </div>
-        {(stale || !keptIn(cell, part)) && (
+        {!running && (stale || !keptIn(cell, part)) && (
           <button
             type="button"
             className="primary"
@@ -36,7 +38,7 @@ export function Stage({ cell, part, title, about, action, children }: Props): Re
         )}
       </div>
       <Activity cell={cell} parts={[part]} />
-      {stale && (
+      {stale && !running && (
         <p className="staleness" role="status">
           <b>Stale:</b> {stale} since these figures were computed.
         </p>
