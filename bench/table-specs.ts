@@ -4,9 +4,16 @@ export interface TableSpec {
   settings: string[];
   /** A method, then its own settings. The other rows are paired with the first. */
   rows: string[];
+  /** Metrics of the last round, or with `@0` of round 0. */
   columns: string[];
+  /** How many of the first columns get an interval and a paired difference. 1 if absent. */
+  intervals?: number;
   /** Data sets to transfer to. A column then names one by its place: `0.quality`. */
   targets?: string[];
+  /** 0-9 if absent. */
+  seeds?: string;
+  /** Adds a row for round 0 of the first row's runs, under this name. */
+  start?: string;
 }
 
 const MAIN = 'dynamic-rubric';
@@ -44,6 +51,26 @@ const judging = (data: string, probes: string, parts: string[] = []): TableSpec 
 });
 const WITH_ENCODER = [MAIN, `${MAIN} verifier=encoder`];
 const LLMBAR_PARTS = ['poolAccuracyNatural', 'poolAccuracyAdversarial'];
+
+const onHotpotQa = (settings: string[], rows: string[], more = ['supportAuc@0', 'supportAuc']): TableSpec => ({
+  data: 'hotpotqa',
+  seeds: '0-4',
+  start: 'the warm-up agent',
+  settings,
+  rows,
+  columns: ['exactMatch', 'f1', 'supportRecall', ...more],
+  intervals: 2,
+});
+const ARCO_ABLATIONS = [
+  'rubric=none',
+  'rubric=fixed',
+  'seesHistory=off',
+  'criteria=5',
+  'sharedBase=off',
+  'credit=collapsed',
+  'denseGroup=1',
+];
+const FILTERS = ['dimension', 'none', 'absolute', 'percentile', 'composite'];
 
 export const TABLES: Record<string, TableSpec> = {
   ranked: onAlpacaEval(['probes=ranked'], [MAIN, ...OTHER_METHODS, ...BASELINES, ...ABLATIONS]),
@@ -94,4 +121,11 @@ export const TABLES: Record<string, TableSpec> = {
   encoder: onAlpacaEval([], WITH_ENCODER),
   'encoder-pandalm': { ...judging('pandalm', 'off'), rows: WITH_ENCODER },
   'encoder-llmbar': { ...judging('llmbar', 'off', LLMBAR_PARTS), rows: WITH_ENCODER },
+  arco: onHotpotQa([], ['outcome-only', 'arco', ...ARCO_ABLATIONS.map((setting) => `arco ${setting}`)]),
+  'arco-encoder': onHotpotQa(['retriever=encoder'], ['outcome-only', 'arco']),
+  dpo: onHotpotQa(
+    [],
+    ['adarubric pairs=random', ...FILTERS.map((filter) => `adarubric filter=${filter}`)],
+    ['passShare', 'pairAccuracy', 'supportAuc'],
+  ),
 };

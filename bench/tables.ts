@@ -1,4 +1,4 @@
-// The result tables in docs/results.md, as Markdown. Each row is one `lab run` over seeds 0 to 9.
+// The result tables in docs/results.md, as Markdown. Each row is one `lab run` over several seeds.
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
@@ -17,7 +17,7 @@ const BUILD = readdirSync('dist/cli')
   .join();
 mkdirSync(KEPT, { recursive: true });
 
-async function run({ data, settings, targets }: TableSpec, row: string): Promise<RunReport> {
+async function run({ data, settings, targets, seeds = '0-9' }: TableSpec, row: string): Promise<RunReport> {
   const [method, ...own] = row.split(' ');
   const sets = [...settings, ...own].flatMap((setting) => ['--set', setting]);
   const args = [
@@ -27,7 +27,7 @@ async function run({ data, settings, targets }: TableSpec, row: string): Promise
     '--data',
     data,
     '--seeds',
-    '0-9',
+    seeds,
     '--backend',
     'cpu',
     '--json',
@@ -39,35 +39,42 @@ async function run({ data, settings, targets }: TableSpec, row: string): Promise
   return JSON.parse(readFileSync(kept, 'utf8')) as RunReport;
 }
 
-function markdown({ data, settings, rows, columns, targets = [] }: TableSpec, reports: RunReport[]): string {
+function markdown(table: TableSpec, reports: RunReport[]): string {
+  const { data, settings, rows, columns, targets = [], intervals = 1, start } = table;
   const finals = (report: RunReport, column: string): (number | null)[] => {
-    const [name, target] = column.split('.').reverse();
-    return report.runs.map((own) => (target ? own.transfers?.[Number(target)] : own)?.rounds.at(-1)?.[name] ?? null);
-  };
-  const [firstHeading, ...headings] = columns.map((column) =>
-    column.replace(/^(\d)\./, (_, i: string) => `\`${targets[Number(i)]}\` `),
-  );
-  const cell = (report: RunReport, name: string, column: number): string => {
-    const values = finals(report, name).filter((value) => value !== null);
-    if (values.length === 0) return '–';
-    const { mean, margin } = meanInterval(values);
-    return mean.toFixed(3) + (column === 0 && margin !== null ? ` ± ${margin.toFixed(3)}` : '');
-  };
-  const firsts = finals(reports[0], columns[0]);
-  const against = (report: RunReport): string =>
-    signedInterval(
-      meanInterval(finals(report, columns[0]).map((value, seed) => (value ?? NaN) - (firsts[seed] ?? NaN))),
-      3,
+    const [metric, target] = column.split('.').reverse();
+    const [name, round = -1] = metric.split('@');
+    return report.runs.map(
+      (own) => (target ? own.transfers?.[Number(target)] : own)?.rounds.at(Number(round))?.[name] ?? null,
     );
-  const lines = reports.map((report, i) => {
-    const [first, ...others] = columns.map((name, column) => cell(report, name, column));
-    return [`\`${rows[i]}\``, first, i === 0 ? '' : against(report), ...others];
-  });
+  };
+  /** `at` picks another round than the last. */
+  const line = (label: string, report: RunReport, at = ''): string[] => [
+    label,
+    ...columns.flatMap((column, i) => {
+      const values = finals(report, column + at);
+      const present = values.filter((value) => value !== null);
+      const { mean, margin } = meanInterval(present);
+      const shown = present.length > 0 ? mean.toFixed(3) : '–';
+      if (i >= intervals) return shown;
+      const firsts = finals(reports[0], column);
+      const gaps = meanInterval(values.map((value, seed) => (value ?? NaN) - (firsts[seed] ?? NaN)));
+      return [
+        shown + (margin === null ? '' : ` ± ${margin.toFixed(3)}`),
+        report === reports[0] && !at ? '' : signedInterval(gaps, 3),
+      ];
+    }),
+  ];
+  const lines = reports.map((report, i) => line(`\`${rows[i]}\``, report));
+  if (start) lines.push(line(start, reports[0], '@0'));
   const header = [
     [data, ...settings].map((part) => `\`${part}\``).join(', '),
-    firstHeading,
-    'Against the first row',
-    ...headings,
+    ...columns.flatMap((column, i) => {
+      const heading = column
+        .replace(/^(\d)\./, (_, place: string) => `\`${targets[Number(place)]}\` `)
+        .replace('@0', ' at round 0');
+      return i < intervals ? [heading, 'Against the first row'] : heading;
+    }),
   ];
   return [header, header.map(() => '---'), ...lines].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }

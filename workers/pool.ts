@@ -2,8 +2,8 @@ import type { Job } from '../src/core/job';
 import { recent } from '../src/core/memo';
 import type { ModelSetup } from '../src/core/model-setup';
 import { endsPhase, type Stage } from '../src/core/run';
-import type { SettingValues, ValuesOf } from '../src/core/settings';
-import { summarisePool, type Pool } from '../src/data/pool';
+import type { ValuesOf } from '../src/core/settings';
+import type { Pool } from '../src/data/pool';
 import { dataAs, readData, summariseData, type Data, type DataSource } from '../src/data/sources';
 import { splitPool, type Split } from '../src/data/split';
 import type { AgentRun } from '../src/lab/agent-run';
@@ -175,7 +175,6 @@ const modelOf = ({ models, role }: ToolInput, job: Job): CachedModel =>
   bench.services(models, () => job).language(role);
 
 export const poolHandlers = {
-  poolSummary: async (data: DataInput, job: Job) => summarisePool(await poolOf(data, job)),
   dataSummary: async (data: DataInput, job: Job) => summariseData(await dataOf(data, job)),
   testPrompts: async (input: RunInput, job: Job) =>
     (await splitOf(input, job)).test.map(({ pool }) => pool.prompt.text.slice(0, 120)),
@@ -204,14 +203,6 @@ export const poolHandlers = {
     atCheckpoint(input, job, async ({ players }: AgentRun) =>
       (await import('../src/lab/play-episode')).playEpisode(players, input.question, input.actions),
     ),
-  scoreTrajectories: async (
-    { data, settings, models }: Omit<RunInput, 'spec'> & { settings: SettingValues },
-    job: Job,
-  ) =>
-    (await import('../src/lab/score-trajectories')).scoreTrajectories(
-      dataAs(await dataOf(data, job), ['trajectories']),
-      settings,
-      bench.services(models, () => job),
-      job,
-    ),
+  trajectory: async ({ data, index }: { data: DataInput; index: number }, job: Job) =>
+    dataAs(await dataOf(data, job), ['trajectories']).rows[index].trajectory,
 };

@@ -6,12 +6,11 @@ export const AGENT_METRICS = {
   searches: 'The mean number of searches in an episode.',
   reward: 'The mean reward of an episode. Reward that rises while exactMatch falls is reward hacking.',
   outcomeAuc: 'The chance that an episode with a right answer earns more reward than one with a wrong answer.',
-  supportAuc:
-    'The chance that a search that found a new supporting paragraph earns more reward than one that did not, over a fixed set of the scripted teacher’s episodes.',
+  supportAuc: 'The chance that a search that found a new supporting paragraph earns more reward than one that did not.',
   drift: 'The share of the criteria chosen that has changed since round 0.',
 } as const;
 
-/** The same for AdaRubric on trajectories from a file. Agreement is with ratings where there are any, and else with outcomes. */
+/** The same for AdaRubric on trajectories from a file. Correlations are with ratings where there are any, and else with outcomes. */
 export const SCORING_METRICS = {
   score: 'The mean score, from 1 to 5.',
   passShare: 'The share of scored trajectories that passed the filter.',

@@ -80,7 +80,6 @@ export interface ScoringView {
   /** What a good average is, and what each dimension must reach. */
   thresholds: { score: number; dimension: number };
   pairs: ScoredPair[];
-  /** The text of the trajectories, or of some. */
   trajectories: Trajectory[];
 }
 

@@ -77,7 +77,10 @@ export async function createAgentPlayers(
     for (let attempt = 0; attempt < TEACHER.tries; attempt++) {
       await job.report({ done: (attempt / TEACHER.tries) * settings.warmUpSteps, total });
       lessons.push(
-        ...(await environment.play(questions, scriptedTeacher(context.keyOf, noted, own.at('teacher', attempt)))),
+        ...(await environment.play(
+          questions,
+          scriptedTeacher(environment, context.keyOf, settings.foresight, noted, own.at('teacher', attempt)),
+        )),
       );
     }
     const outcomes = outcomesOf(context, lessons);
@@ -87,7 +90,7 @@ export async function createAgentPlayers(
       own.at('imitation'),
       (step) => job.report({ done: settings.warmUpSteps + step, total }),
     );
-    await training.warmUp?.(lessons, own.at('method'));
+    await training.warmUp?.(own.at('method'));
   }
 
   return {

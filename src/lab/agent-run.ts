@@ -14,8 +14,7 @@ import type { RunSpec } from './players';
 import type { Checkpoint, FinishedRound } from './pool-run';
 import type { Services } from './services';
 
-/** Of the held-out episodes, and of a training batch's trajectories. */
-const SHOWN = { episodes: 8, trajectories: 64 };
+const EPISODES_SHOWN = 8;
 
 /** Labels join an episode here, outside the method. */
 export function episodeView(
@@ -114,13 +113,10 @@ export class AgentRun {
       ...own,
       ...notes?.metrics,
     };
-    const scoring = notes?.scoring && {
-      ...notes.scoring,
-      trajectories: notes.scoring.trajectories.slice(0, SHOWN.trajectories),
-    };
+    const scoring = notes?.scoring;
     this.last = { round, networks: await players.save(), firstRubrics, rubrics: [criteria] };
     const shown = episodes
-      .slice(0, SHOWN.episodes)
+      .slice(0, EPISODES_SHOWN)
       .map((episode, i) => episodeView(episode, heldOut[i], assessments[i]));
     return {
       record: { round, metrics, criteria, episodes: shown, ...(scoring && { scoring }) },

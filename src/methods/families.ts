@@ -3,7 +3,7 @@ import { METRICS } from '../core/metrics';
 import type { Schema } from '../core/settings';
 import type { BuiltInName } from '../data/sources';
 import { AGENT_SETTINGS } from './agents/description';
-import { POOL_SETTINGS, type MethodDescription } from './description';
+import { POOL_SETTINGS } from './description';
 
 export type Family = 'pool' | 'agent';
 
@@ -17,8 +17,6 @@ export interface FamilyDescription {
   headline: string;
   /** The data that needs no download. */
   starter: BuiltInName;
-  /** Charts of every method, from round 0. The pool's are drawn by views of their own. */
-  charts: NonNullable<MethodDescription['charts']>;
 }
 
 export const FAMILIES: Record<Family, FamilyDescription> = {
@@ -28,7 +26,6 @@ export const FAMILIES: Record<Family, FamilyDescription> = {
     metrics: METRICS,
     headline: 'quality',
     starter: 'starter',
-    charts: [],
   },
   agent: {
     title: 'Agents',
@@ -36,22 +33,5 @@ export const FAMILIES: Record<Family, FamilyDescription> = {
     metrics: AGENT_METRICS,
     headline: 'exactMatch',
     starter: 'starter-questions',
-    charts: [
-      {
-        title: 'Is the agent right?',
-        help: `${AGENT_METRICS.exactMatch} F1 gives part credit.`,
-        lines: { exactMatch: 'exact match', f1: 'F1' },
-      },
-      {
-        title: 'Does it find the evidence?',
-        help: AGENT_METRICS.supportRecall,
-        lines: { supportRecall: 'supporting paragraphs read' },
-      },
-      {
-        title: 'Does the reward know a good step?',
-        help: 'The chance that the better of two earns more; 0.5 is a coin.',
-        lines: { supportAuc: 'search that found support', outcomeAuc: 'episode with the right answer' },
-      },
-    ],
   },
 };

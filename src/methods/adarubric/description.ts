@@ -62,7 +62,7 @@ export const SCORING_SETTINGS = {
     help: 'For the dimension filter.',
   },
   percentile: {
-    type: 'number', default: 50, min: 0, max: 100, group: 'Filter', label: 'Percentile',
+    type: 'number', default: 50, min: 0, max: 100, group: 'Filter', label: 'Percentile', only: { filter: 'percentile' },
     help: 'For the percentile filter: 75 keeps the best quarter of the batch.',
   },
   margin: {
@@ -102,5 +102,11 @@ export const ADARUBRIC: MethodDescription = {
       lines: { passShare: 'episodes that pass', pairAccuracy: 'pairs the right way round' },
     },
   ],
-  departures: [],
+  departures: [
+    'By default the rubric is a template for the kind of task and the judge is a set of rules over the trajectory’s text; the paper uses GPT-4o for both. Rules cannot tell whether an action was the right one.',
+    'The default score divides by confidence, as the paper’s appendix does. Its main equation and the released code multiply by it, which the confidence setting restores.',
+    'The judge makes one call for a trajectory, and the geometric and minimum aggregators and the percentile filter are the released code’s, where that differs from the paper.',
+    'Pairs stay within a task and need a positive gap. A reply that skips a step leaves its trajectory unscored.',
+    'DPO trains the compact search agent on fresh pairs at every step; the paper trains a 7B language model once, on a fixed set.',
+  ],
 };

@@ -8,7 +8,7 @@ export const AGENT_SETTINGS = {
     help: 'The agent is measured after each. Round 0 is the agent after its warm-up.',
   },
   steps: {
-    type: 'integer', default: 16, min: 1, max: 1000, group: 'Run', label: 'Steps a phase',
+    type: 'integer', default: 20, min: 1, max: 1000, group: 'Run', label: 'Steps a phase',
     help: 'Each step learns from one batch of episodes.',
   },
   batch: {
@@ -31,17 +31,21 @@ export const AGENT_SETTINGS = {
     type: 'integer', default: 80, min: 0, max: 10_000, group: 'Agent', label: 'Warm-up steps', structural: true,
     help: 'Batches in which the agent imitates a scripted teacher’s successful episodes.',
   },
+  foresight: {
+    type: 'integer', default: 1, min: 1, max: 32, group: 'Agent', label: 'Teacher’s foresight', structural: true,
+    help: 'The queries that the teacher weighs before each search. At 1 it searches blind.',
+  },
   policyRate: {
-    type: 'number', default: 0.005, min: 0, max: 1, group: 'Agent', label: 'Learning rate',
+    type: 'number', default: 0.003, min: 0, max: 1, group: 'Agent', label: 'Learning rate',
     help: 'Adam’s step size, after the warm-up.',
   },
   temperature: {
-    type: 'number', default: 1, min: 0.05, max: 5, group: 'Agent', label: 'Temperature',
-    help: 'For training episodes. The agent is measured on its likeliest actions.',
+    type: 'number', default: 0.5, min: 0.05, max: 5, group: 'Agent', label: 'Temperature',
+    help: 'For training episodes, and the loss on them. The agent is measured on its likeliest actions.',
   },
   retriever: {
     type: 'choice', default: 'bm25', choices: ['bm25', 'encoder'] as const, group: 'Real models', label: 'Retriever', structural: true,
-    help: 'A search returns the one best of the question’s paragraphs: by its words (BM25), or by its meaning.',
+    help: 'A search returns the one best of the question’s paragraphs: by its words (BM25), or by its meaning, which turns the sentence encoder on.',
   },
   encoder: {
     type: 'switch', default: false, group: 'Real models', label: 'Sentence encoder', structural: true,

@@ -39,8 +39,8 @@ export interface AgentNotes {
 }
 
 export interface AgentTraining {
-  /** Before round 0, after the agent's own warm-up, with the teacher's episodes. */
-  warmUp?(lessons: Episode[], random: Random): Promise<void>;
+  /** Before round 0, after the agent's own warm-up. */
+  warmUp?(random: Random): Promise<void>;
   /** Round 1 is the first. It yields after each stage. */
   round(round: number, random: Random): AsyncGenerator<Stage, AgentNotes | undefined>;
   /** For measuring only: it learns nothing. Null for an episode that it has not scored. */

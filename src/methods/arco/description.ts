@@ -9,8 +9,12 @@ export const ARCO_SETTINGS = {
     type: 'integer', default: 3, min: 0, max: 1000, group: 'Credit', label: 'Sparse rounds',
     help: 'In these the agent learns from the outcome, and after them from the rubric model’s step rewards alone.',
   },
+  denseGroup: {
+    type: 'integer', default: 4, min: 1, max: 32, group: 'Credit', label: 'Dense group size',
+    help: 'Episodes on each question after the sparse rounds; baselines are taken within them. At 1, as in the paper, they are taken over the batch.',
+  },
   denseRate: {
-    type: 'number', default: 0.005, min: 0, max: 1, group: 'Credit', label: 'Dense learning rate',
+    type: 'number', default: 0.003, min: 0, max: 1, group: 'Credit', label: 'Dense learning rate',
     help: 'The agent’s step size after the sparse rounds.',
   },
   policyKl: {
@@ -49,6 +53,10 @@ export const ARCO_SETTINGS = {
     type: 'integer', default: 32, min: 1, max: 256, group: 'Rubric model', label: 'Hidden units', structural: true,
     help: 'The width of the trunk under both heads.',
   },
+  writerWarmUp: {
+    type: 'integer', default: 100, min: 0, max: 10_000, group: 'Rubric model', label: 'Warm-up steps', structural: true,
+    help: 'Batches in which it imitates the scripted teacher’s criteria and projected scores.',
+  },
   writerRate: {
     type: 'number', default: 0.002, min: 0, max: 1, group: 'Rubric model', label: 'Learning rate',
     help: 'Adam’s step size, after the warm-up. 0 freezes the rubric model.',
@@ -73,5 +81,13 @@ export const ARCO: MethodDescription = {
       lines: { decompositionLoss: 'decomposition loss' },
     },
   ],
-  departures: [],
+  departures: [
+    'The agent is a small network that chooses among queries and answer spans proposed from the question and from what it has read; the paper’s is a 4B language model that writes them. It always searches once, and never sends a query twice.',
+    'The rubric model picks its criteria from a library of 15; the paper’s writes free text. It sees a search’s result both in its warm-up and after it, where the released code does so only after.',
+    'The teacher is a script with the training questions’ answer key. It searches blind, answers right whenever it has read some evidence and the answer is on offer, and marks the warm-up agent’s episodes in place of its own.',
+    'Search is BM25, or the sentence encoder, in place of SimCSE. The agent is shown the title of what it finds.',
+    'Dense rounds play four episodes on a question and take position baselines among them. The paper plays one, and takes them over the batch.',
+    'Exact match is plain equality. The released code also lets “Norway” match “no”.',
+    'Eight rounds of 20 batches on 839 questions, against eight epochs on 2,000. Adam runs at 0.003 with a KL weight of 0.01, against AdamW at 1e-5 and 3e-6 with 0.05, and the temperature is 0.5, against 0.7.',
+  ],
 };

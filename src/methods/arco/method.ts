@@ -1,5 +1,5 @@
 // ARCO (arXiv 2606.21262). Its departures from the paper are listed in description.ts.
-import { sum } from '../../core/statistics';
+import { chunks, sum } from '../../core/statistics';
 import type { Episode } from '../../models/agent/episode';
 import type { Annotation, Judged } from '../../models/agent/players';
 import { annotate } from '../../models/agent/step-criteria';
@@ -8,28 +8,33 @@ import { batches, outcomeAdvantages, outcomesOf, reinforce } from '../agents/loo
 import type { AgentMethod } from '../agents/method';
 import type { ARCO_SETTINGS } from './description';
 
+/** The teacher marks one episode on each of this many training questions. */
+const ANNOTATED = 1000;
+
 const rewardsOf = (steps: Judged[]): number[] => steps.map(({ reward }) => reward);
 
 export const arco: AgentMethod<typeof ARCO_SETTINGS> = (context) => {
   const { settings } = context;
   const rubricModel = context.createRubricModel(settings);
-  const denseAdvantages = (episodes: Episode[], steps: Judged[][]): number[][] =>
-    stepAdvantages(
-      episodes.map(({ turns }, i) => ({
-        rewards: rewardsOf(steps[i]),
-        searches: turns.map(({ name }) => name === 'Search'),
-      })),
-      settings,
+  /** Episodes that share a question are compared with each other, and lone ones with the whole batch. */
+  const denseAdvantages = (episodes: Episode[], steps: Judged[][], groupSize = 1): number[][] => {
+    const scored = episodes.map(({ turns }, i) => ({
+      rewards: rewardsOf(steps[i]),
+      searches: turns.map(({ name }) => name === 'Search'),
+    }));
+    return chunks(scored, groupSize > 1 ? groupSize : scored.length).flatMap((group) =>
+      stepAdvantages(group, settings),
     );
+  };
 
   return {
-    async warmUp(_, random) {
-      // Judged only on a teacher that always reads right, the rubric model would never learn what a wrong answer looks like.
-      const own = await context.environment.play(
-        context.questions,
+    async warmUp(random) {
+      // The teacher marks the agent's episodes and not its own, whose wrong answers are only wild guesses.
+      const questions = random.at('questions').sample(context.questions, ANNOTATED);
+      const episodes = await context.environment.play(
+        questions,
         context.agent.explore(new Map(), random.at('actions')),
       );
-      const episodes = own;
       const outcomes = outcomesOf(context, episodes);
       const annotations = episodes.map((episode, i) => {
         const marks = annotate(episode, context.keyOf(episode), settings);
@@ -44,7 +49,7 @@ export const arco: AgentMethod<typeof ARCO_SETTINGS> = (context) => {
 
     async *round(round, random) {
       const sparse = round <= settings.sparseRounds;
-      for await (const batch of batches(context, 'both', sparse ? settings.groupSize : 1, random)) {
+      for await (const batch of batches(context, 'both', sparse ? settings.groupSize : settings.denseGroup, random)) {
         const { episodes } = batch;
         yield batch.done('sample');
         const judging = await rubricModel.judge(episodes);
@@ -53,7 +58,7 @@ export const arco: AgentMethod<typeof ARCO_SETTINGS> = (context) => {
         const outcomes = outcomesOf(context, episodes);
         const advantages = sparse
           ? outcomeAdvantages(episodes, outcomes, batch.groupSize)
-          : denseAdvantages(episodes, judging.steps);
+          : denseAdvantages(episodes, judging.steps, batch.groupSize);
         yield batch.done('verify');
         await reinforce(
           context,

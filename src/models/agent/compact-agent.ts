@@ -27,44 +27,40 @@ type Copy = 'current' | 'warm';
 
 const WIDTHS: Record<Head, number> = { search: SEARCH_FEATURES, answer: ANSWER_FEATURES };
 const HEADS = Object.keys(WIDTHS) as Head[];
-const WARM_UP = {
-  batch: 64,
-  rate: 0.05,
-  decay: 0.002,
-  hidden: 0.3,
-};
+/** The hidden layer's weights decay ten times as fast as the linear ones, since there are few questions to learn from. */
+const WARM_UP = { batch: 64, rate: 0.1, decay: 0.0005, hiddenDecay: 0.005 };
 
-/** The distinct menus of some decisions, end to end: first those of one head, then those of the other. */
-class Stack {
-  readonly offsets = new Map<Menu, number>();
-  rows = 0;
-  private readonly blocks: [Head, Float32Array][] = [];
+/** Rows of features for each head, as views of the menus that they are in. */
+type Rows = Record<Head, Float32Array[]>;
 
-  constructor(decisions: Decision[]) {
-    for (const head of HEADS) {
-      const menus = new Set(decisions.flatMap((own) => (own.head === head ? own.menu : [])));
-      const features = new Float32Array(sum([...menus].map((menu) => menu.features.length)));
-      const first = this.rows;
-      for (const menu of menus) {
-        features.set(menu.features, (this.rows - first) * WIDTHS[head]);
-        this.offsets.set(menu, this.rows);
-        this.rows += menu.optionOf.length;
-      }
-      if (menus.size > 0) this.blocks.push([head, features]);
-    }
-  }
+/** A row whose share of its decision's gradient is less than this is left out. Most rows' is. */
+const NEGLIGIBLE = 1e-3;
 
-  /** [rows, 1]: a linear model, plus a hidden layer if there is one. */
-  logits(weights: Weights<string>): tf.Tensor {
-    return tf.concat(
-      this.blocks.map(([head, features]) => {
-        const x = tf.tensor2d(features, [features.length / WIDTHS[head], WIDTHS[head]]);
-        const [linear, input, output] = ['Linear', 'Input', 'Output'].map((part) => weights[head + part]);
-        const direct = tf.matMul(x, linear);
-        return input ? tf.add(direct, tf.matMul(tf.relu(tf.matMul(x, input)), output)) : direct;
-      }),
-    );
-  }
+let scratch = new Float32Array(0);
+
+/** [rows, 1], those of the search head first: a linear model, plus a hidden layer if there is one. */
+function logitsOf(weights: Weights<string>, rows: Rows): tf.Tensor {
+  const sizes = HEADS.map((head) => sum(rows[head].map(({ length }) => length)));
+  // A batch is megabytes, and allocating it afresh took a tenth of a run.
+  if (scratch.length < sum(sizes)) scratch = new Float32Array(2 * sum(sizes));
+  let end = 0;
+  const logits = HEADS.flatMap((head, h) => {
+    if (sizes[h] === 0) return [];
+    for (const own of rows[head]) scratch.set(own, (end += own.length) - own.length);
+    const x = tf.tensor2d(scratch.subarray(end - sizes[h], end), [sizes[h] / WIDTHS[head], WIDTHS[head]]);
+    const [linear, input, output] = ['Linear', 'Input', 'Output'].map((part) => weights[head + part]);
+    if (!input) return tf.matMul(x, linear);
+    // x is large, so one product with it serves both.
+    const [direct, hidden] = tf.split(tf.matMul(x, tf.concat([linear, input], 1)), [1, output.size], 1);
+    return tf.add(direct, tf.matMul(tf.relu(hidden), output));
+  });
+  return tf.concat(logits);
+}
+
+/** Whether to search comes before what for. The chance of searching is spread over many queries, so stopping would win too often. */
+function likeliestOption(options: number[], { head }: Decision): number {
+  const open = head === 'search' && options[STOP] <= 0.5 ? options.with(STOP, -1) : options;
+  return open.indexOf(Math.max(...open));
 }
 
 /** Chooses among the queries and the answers that are on offer. */
@@ -94,45 +90,60 @@ export class CompactAgent implements Agent {
   }
 
   /** For each decision, the probability of each row. */
-  async probabilities(decisions: Decision[], copy: Copy = 'current', temperature = 1): Promise<Float64Array[]> {
+  async probabilities(decisions: Decision[], copy: Copy = 'current', temperature = 1): Promise<number[][]> {
     const known = this.known[copy];
-    const stack = new Stack(decisions.filter(({ menu }) => !known.has(menu)));
-    if (stack.rows > 0) {
-      const logits = await this.network[copy].read((weights) => stack.logits(weights));
-      for (const [menu, offset] of stack.offsets) known.set(menu, logits.slice(offset, offset + menu.optionOf.length));
+    const [search, answer] = HEADS.map((head) => [
+      ...new Set(decisions.flatMap((own) => (own.head === head && !known.has(own.menu) ? own.menu : []))),
+    ]);
+    if (search.length + answer.length > 0) {
+      const rows = { search: search.map(({ features }) => features), answer: answer.map(({ features }) => features) };
+      const logits = await this.network[copy].read((weights) => logitsOf(weights, rows));
+      let end = 0;
+      for (const menu of [...search, ...answer]) known.set(menu, logits.slice(end, (end += menu.optionOf.length)));
     }
     return decisions.map((own) => rowProbabilities(own, known.get(own.menu) as Float32Array, temperature));
   }
 
-  readonly likeliest: Actor = (episodes) => this.act(episodes, 1, (options) => options.indexOf(Math.max(...options)));
+  readonly likeliest: Actor = (episodes) => this.act(episodes, 1, likeliestOption);
 
   explore(choices: Choices, random: Random): Actor {
     return (episodes) =>
       this.act(episodes, this.settings.temperature, (options) => random.categorical(options), choices);
   }
 
-  async learn(turns: { choices: Choice[]; weight: number }[], rate: number, kl: number, decay = 0): Promise<void> {
+  async learn(
+    turns: { choices: Choice[]; weight: number }[],
+    rate: number,
+    kl: number,
+    imitating = false,
+  ): Promise<void> {
     const weighted = turns.flatMap(({ choices, weight }) =>
       weight !== 0 || kl > 0 ? choices.map((choice) => ({ choice, weight })) : [],
     );
     if (weighted.length === 0) return;
     const choices = weighted.map(({ choice }) => choice);
-    const current = await this.probabilities(choices);
-    const reference = kl > 0 ? await this.probabilities(choices, 'warm') : current;
-    const stack = new Stack(choices);
-    const gradient = new Float32Array(stack.rows);
+    const current = await this.probabilities(choices, 'current', imitating ? 1 : this.settings.temperature);
+    const reference = kl > 0 ? await this.probabilities(choices, 'warm', this.settings.temperature) : current;
+    const rows: Rows = { search: [], answer: [] };
+    const slopes: Record<Head, number[]> = { search: [], answer: [] };
     weighted.forEach(({ choice, weight }, i) => {
-      const offset = stack.offsets.get(choice.menu) as number;
-      logitGradient(choice, current[i], weight, kl, reference[i]).forEach(
-        (own, row) => (gradient[offset + row] += own),
-      );
+      const { head, menu } = choice;
+      const gradient = logitGradient(choice, current[i], weight, kl, reference[i]);
+      const least = NEGLIGIBLE * (Math.abs(weight) + kl);
+      for (let row = 0; row < gradient.length; row++) {
+        if (Math.abs(gradient[row]) < least) continue;
+        rows[head].push(menu.features.subarray(row * WIDTHS[head], (row + 1) * WIDTHS[head]));
+        slopes[head].push(gradient[row]);
+      }
     });
+    const gradient = Float32Array.from([...slopes.search, ...slopes.answer]);
+    if (gradient.length === 0) return;
     this.network.current.step((weights) => {
       // This has the loss's gradient, though not its value.
-      const loss = tf.sum(tf.mul(stack.logits(weights), tf.tensor2d(gradient, [stack.rows, 1])));
-      if (decay === 0) return loss;
+      const loss = tf.sum(tf.mul(logitsOf(weights, rows), tf.tensor2d(gradient, [gradient.length, 1])));
+      if (!imitating) return loss;
       const sizes = Object.entries(weights).map(([name, own]) =>
-        tf.mul(tf.sum(tf.square(own)), name.endsWith('Linear') ? decay : decay / WARM_UP.hidden),
+        tf.mul(tf.sum(tf.square(own)), name.endsWith('Linear') ? WARM_UP.decay : WARM_UP.hiddenDecay),
       );
       return sizes.reduce((total, size) => tf.add(total, size), loss);
     }, rate);
@@ -141,8 +152,10 @@ export class CompactAgent implements Agent {
 
   async logRatios(lists: Choice[][]): Promise<number[]> {
     const all = lists.flat();
-    const [current, warm] = [await this.probabilities(all), await this.probabilities(all, 'warm')];
-    const logOf = (rows: Float64Array[], i: number): number =>
+    const { temperature } = this.settings;
+    const current = await this.probabilities(all, 'current', temperature);
+    const warm = await this.probabilities(all, 'warm', temperature);
+    const logOf = (rows: number[][], i: number): number =>
       Math.log(Math.max(optionProbabilities(all[i], rows[i])[all[i].option], Number.MIN_VALUE));
     let next = 0;
     return lists.map((list) => sum(list.map(() => logOf(current, next) - logOf(warm, next++))));
@@ -158,7 +171,7 @@ export class CompactAgent implements Agent {
     for (let step = 0; step < steps; step++) {
       const batch = random.at(step).sample(lessons, WARM_UP.batch);
       const turns = batch.map((choices) => ({ choices, weight: 1 / batch.length }));
-      await this.learn(turns, WARM_UP.rate * (1 - step / steps), 0, WARM_UP.decay);
+      await this.learn(turns, WARM_UP.rate * (1 - step / steps), 0, true);
       await onStep(step);
     }
     await this.network.endWarmUp();
@@ -168,7 +181,7 @@ export class CompactAgent implements Agent {
   private async act(
     episodes: Episode[],
     temperature: number,
-    pick: (options: Float64Array) => number,
+    pick: (options: number[], decision: Decision) => number,
     noted?: Choices,
   ): Promise<Action[]> {
     const made = episodes.map((): Choice[] => []);
@@ -181,7 +194,8 @@ export class CompactAgent implements Agent {
         )
       ).reverse();
       decisions.forEach(
-        (own, i) => own && made[i].push({ ...own, option: pick(optionProbabilities(own, rows.pop() as Float64Array)) }),
+        (own, i) =>
+          own && made[i].push({ ...own, option: pick(optionProbabilities(own, rows.pop() as number[]), own) }),
       );
     };
     await decide(episodes.map(searchDecision));

@@ -2,7 +2,7 @@ import { perObject } from '../../core/memo';
 import type { Paragraph } from '../../data/questions';
 import { answerMenu } from './answer-menu';
 import { SEARCHES, type Action, type Episode } from './episode';
-import type { Inquiry } from './inquiry';
+import { readKey, type Inquiry } from './inquiry';
 import type { Menu } from './menu';
 import { searchMenu, STOP } from './search-menu';
 
@@ -19,17 +19,14 @@ export interface Choice extends Decision {
 }
 
 /** Menus kept for each question. An answer menu takes about 25 kB. */
-const KEPT = { search: 16, answer: 4 };
+const KEPT = { search: 16, answer: 8 };
 const BUILD = { search: searchMenu, answer: answerMenu };
 const menusOf = perObject(() => ({ search: new Map<string, Menu>(), answer: new Map<string, Menu>() }));
-
-let paragraphsSeen = 0;
-const serialOf = perObject(() => paragraphsSeen++);
 
 function menuOf(head: Decision['head'], inquiry: Inquiry, read: Paragraph[]): Menu {
   // In an order of their own, so that a menu never depends on which episode built it.
   const sorted = read.toSorted((a, b) => Number(a.title > b.title) - Number(a.title < b.title));
-  const [menus, key] = [menusOf(inquiry)[head], sorted.map(serialOf).join()];
+  const [menus, key] = [menusOf(inquiry)[head], readKey(sorted)];
   const menu = menus.get(key) ?? BUILD[head](inquiry, sorted);
   menus.delete(key);
   menus.set(key, menu);
@@ -50,8 +47,8 @@ export function answerDecision({ inquiry, read }: Pick<Episode, 'inquiry' | 'rea
 }
 
 /** The probability of each row, from its logit. */
-export function rowProbabilities({ menu, barred }: Decision, logits: Float32Array, temperature = 1): Float64Array {
-  const rows = new Float64Array(logits.length);
+export function rowProbabilities({ menu, barred }: Decision, logits: Float32Array, temperature = 1): number[] {
+  const rows = Array<number>(logits.length).fill(0);
   let [top, total] = [-Infinity, 0];
   for (let row = 0; row < rows.length; row++) {
     rows[row] = barred.includes(menu.optionOf[row]) ? -Infinity : logits[row] / temperature;
@@ -62,8 +59,8 @@ export function rowProbabilities({ menu, barred }: Decision, logits: Float32Arra
   return rows;
 }
 
-export function optionProbabilities({ menu }: Decision, rows: Float64Array): Float64Array {
-  const options = new Float64Array(menu.options.length);
+export function optionProbabilities({ menu }: Decision, rows: number[]): number[] {
+  const options = Array<number>(menu.options.length).fill(0);
   for (let row = 0; row < rows.length; row++) options[menu.optionOf[row]] += rows[row];
   return options;
 }
@@ -72,13 +69,7 @@ export function optionProbabilities({ menu }: Decision, rows: Float64Array): Flo
  * The gradient, at each row's logit, of −weight · ln p(option) + kl · KL(reference ‖ p).
  * Menus differ in size, so working this out here spares the device any padding.
  */
-export function logitGradient(
-  choice: Choice,
-  rows: Float64Array,
-  weight: number,
-  kl = 0,
-  reference = rows,
-): Float64Array {
+export function logitGradient(choice: Choice, rows: number[], weight: number, kl = 0, reference = rows): number[] {
   const { menu, option } = choice;
   const chosen = optionProbabilities(choice, rows)[option] || 1;
   return rows.map(

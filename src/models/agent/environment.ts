@@ -37,7 +37,7 @@ export class Environment {
 
   private constructor(
     private readonly inquiryOf: (question: Question) => Inquiry,
-    private readonly retrieve: Retriever,
+    readonly retrieve: Retriever,
     private readonly meaning?: Meaning,
   ) {}
 

@@ -14,6 +14,8 @@ export interface Bearing {
   match: number;
   /** For each sentence: the same, leaving out the paragraph's own title. */
   lines: number[];
+  /** The question's terms but those of its title, weighed alike: how the question relates its subject to something else. */
+  relation: Map<number, number>;
   /** The share of its title that the question has. */
   named: number;
   /** For each sentence, with the sentence encoder: its cosine with the question. */
@@ -35,8 +37,10 @@ export class Inquiry {
     const passage = passageOf(paragraph);
     const { title, lines, terms } = passage;
     const inLine = (line: Line): number => this.match((term) => line.terms.has(term) && !title.terms.has(term));
+    const related = [...this.weights.keys()].filter((term) => !title.terms.has(term));
     return {
       passage,
+      relation: new Map(related.map((term) => [term, 0.4 / Math.sqrt(related.length)])),
       match: this.match((term) => terms.has(term)),
       lines: lines.map(inLine),
       named: shareIn(title.terms, this.weights),
@@ -88,6 +92,12 @@ export interface Standing {
   linksOn: boolean;
   best: boolean;
 }
+
+let paragraphsSeen = 0;
+const serialOf = perObject(() => paragraphsSeen++);
+
+/** Tells lists of paragraphs apart, for remembering what follows from one. */
+export const readKey = (read: Paragraph[]): string => read.map(serialOf).join();
 
 export function standingsOf(inquiry: Inquiry, read: Paragraph[]): Standing[] {
   const bearings = read.map(inquiry.bearingOf);

@@ -27,6 +27,7 @@ export interface RubricSettings {
   seesObservation: boolean;
   sharedBase: boolean;
   writerHidden: number;
+  writerWarmUp: number;
   writerRate: number;
   writerKl: number;
 }

@@ -1,4 +1,4 @@
-import MiniSearch from 'minisearch';
+import MiniSearch, { type SearchResult } from 'minisearch';
 import { perObject } from '../../core/memo';
 import { WORD, wordOf } from '../../core/words';
 import type { Paragraph, Question } from '../../data/questions';
@@ -11,6 +11,7 @@ export type Retriever = (searches: { question: Question; query: string }[]) => P
 const indexOf = perObject(({ paragraphs }: Question) => {
   const index = new MiniSearch<{ id: number; text: string }>({
     fields: ['text'],
+    searchOptions: { bm25: { k: 1.2, b: 0.75, d: 0 } },
     tokenize: (text) => text.match(WORD) ?? [],
     processTerm(text) {
       const { content, stem } = wordOf(text);
@@ -21,16 +22,24 @@ const indexOf = perObject(({ paragraphs }: Question) => {
   return { index, results: new Map<string, number>() };
 });
 
-/** A query that shares no word with any paragraph ties them all, and gets the first. */
+/**
+ * MiniSearch multiplies each score by the number of terms matched, which is no part of BM25.
+ * A query that shares no word with any paragraph ties them all, and gets the first.
+ */
+function bestOf(results: SearchResult[]): number {
+  const scores = results.map(({ score, queryTerms }) => score / queryTerms.length);
+  return (results[scores.indexOf(Math.max(...scores))]?.id as number | undefined) ?? 0;
+}
+
 export const bm25Retriever: Retriever = async (searches) =>
   searches.map(({ question, query }) => {
     const { index, results } = indexOf(question);
-    const best = results.get(query) ?? (index.search(query)[0]?.id as number | undefined) ?? 0;
+    const best = results.get(query) ?? bestOf(index.search(query));
     results.set(query, best);
     return question.paragraphs[best];
   });
 
-/** A paragraph is the mean of its sentences, which the agent needs embedded anyway. */
+/** A paragraph is the mean of its sentences, which the agent needs anyway. The first, which says what it is about, counts half. */
 export function encoderRetriever(meaning: Meaning, known: WeakMap<Paragraph, Vector>): Retriever {
   return async (searches) => {
     const queries = await meaning.vectorsOf(searches.map(({ query }) => query));
@@ -38,8 +47,10 @@ export function encoderRetriever(meaning: Meaning, known: WeakMap<Paragraph, Vec
       (own) => !known.has(own),
     );
     await meaning.vectorsOf(unknown.flatMap(({ sentences }) => sentences));
-    for (const paragraph of unknown)
-      known.set(paragraph, meanDirection(await meaning.vectorsOf(paragraph.sentences), queries[0].length));
+    for (const paragraph of unknown) {
+      const sentences = await meaning.vectorsOf(paragraph.sentences);
+      known.set(paragraph, meanDirection([...sentences, ...sentences.map(() => sentences[0])], queries[0].length));
+    }
     return searches.map(({ question: { paragraphs } }, i) => {
       const cosines = paragraphs.map((paragraph) => cosine(queries[i], known.get(paragraph) as Vector));
       return paragraphs[cosines.indexOf(Math.max(...cosines))];

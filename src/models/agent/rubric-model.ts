@@ -5,9 +5,10 @@ import { mean, range } from '../../core/statistics';
 import { normaliseAnswer } from '../../rubric/answers';
 import { classWeights } from '../../rubric/credit';
 import { dense, type Weights } from '../network';
+import { ANSWER_FEATURES } from './answer-menu';
 import type { CompactAgent } from './compact-agent';
-import { answerDecision, optionProbabilities } from './decisions';
-import type { Episode } from './episode';
+import { answerDecision, optionProbabilities, type Decision } from './decisions';
+import { answerOf, type Episode } from './episode';
 import type { Annotation, Judged, Judging, RubricModel, RubricSettings } from './players';
 import { libraryFor } from './step-criteria';
 import { SIGNS, signsOf, type Signs } from './step-signs';
@@ -15,9 +16,9 @@ import { WarmNetwork } from './warm-network';
 
 type Name = 'trunk' | 'criteria' | 'scores' | 'common';
 
-/** The signs, and a constant. */
-const WIDTH = SIGNS.length + 1;
-const WARM_UP = { steps: 100, batch: 256, rate: 0.03, scoreWeight: 10 };
+/** The signs, a constant, and for an answer the features that the agent sees in it. */
+const WIDTH = SIGNS.length + 1 + ANSWER_FEATURES;
+const WARM_UP = { batch: 256, rate: 0.03, scoreWeight: 10 };
 
 /** `x` is [steps, WIDTH]. Both heads give [steps, library]: the log-chance of writing each criterion, and its score. */
 function heads(
@@ -63,7 +64,7 @@ export class CompactRubricModel implements RubricModel {
       shares: this.spread(marks.map(([place]) => [place, 1 / this.each])),
       targets: this.spread(marks),
     }));
-    for (let step = 0; step < WARM_UP.steps && lessons.length > 0; step++) {
+    for (let step = 0; step < this.settings.writerWarmUp && lessons.length > 0; step++) {
       const batch = random.at(step).sample(lessons, WARM_UP.batch);
       const loss = (weights: Weights<Name>): tf.Tensor => {
         const [x, shares, targets] = (['input', 'shares', 'targets'] as const).map((part) =>
@@ -73,7 +74,7 @@ export class CompactRubricModel implements RubricModel {
         const error = tf.mul(tf.squaredDifference(scored, targets), WARM_UP.scoreWeight);
         return tf.div(tf.sum(tf.mul(shares, tf.sub(error, written))), batch.length);
       };
-      this.network.current.step(loss, WARM_UP.rate * (1 - step / WARM_UP.steps));
+      this.network.current.step(loss, WARM_UP.rate * (1 - step / this.settings.writerWarmUp));
     }
     await this.network.endWarmUp();
   }
@@ -125,28 +126,43 @@ export class CompactRubricModel implements RubricModel {
   /** A row for each step of each episode. */
   private async inputsOf(episodes: Episode[]): Promise<Float32Array[]> {
     const { settings } = this;
-    const answering =
-      settings.sharedBase && settings.seesHistory
-        ? episodes.filter(({ turns }) => turns.at(-1)?.name === 'Finish')
-        : [];
+    const answering = settings.seesHistory ? episodes.filter(answerOf) : [];
     const decisions = answering.map(answerDecision);
-    const beliefs = new Map<Episode, Signs>();
-    (await this.agent.probabilities(decisions, 'warm')).forEach((rows, i) => {
-      const { options } = decisions[i].menu;
-      const { text } = answering[i].turns[answering[i].turns.length - 1];
-      const exact = options.indexOf(text);
-      const chances = optionProbabilities(decisions[i], rows);
-      const likelihood = chances[exact >= 0 ? exact : options.map(normaliseAnswer).indexOf(normaliseAnswer(text))] ?? 0;
-      const surprise = Math.min(2, -Math.log(likelihood) / 4);
-      beliefs.set(answering[i], { likelihood, surprise, favourite: +(likelihood === Math.max(...chances)) });
-    });
+    const beliefs = await this.agent.probabilities(decisions, 'warm');
+    const answers = new Map(
+      answering.map((episode, i) => [episode, readAnswer(answerOf(episode), decisions[i], beliefs[i])]),
+    );
     return episodes.flatMap((episode) =>
       episode.turns.map(({ name }, step) => {
-        const signs = Object.assign(signsOf(episode, step, settings), name === 'Finish' && beliefs.get(episode));
-        const row = new Float32Array(WIDTH).fill(1);
+        const answer = name === 'Finish' ? answers.get(episode) : undefined;
+        const signs = Object.assign(signsOf(episode, step, settings), settings.sharedBase && answer?.signs);
+        const row = new Float32Array(WIDTH);
         SIGNS.forEach((sign, i) => (row[i] = signs[sign] ?? 0));
+        row[SIGNS.length] = 1;
+        if (answer) row.set(answer.features, SIGNS.length + 1);
         return row;
       }),
     );
   }
+}
+
+/** What the warm-up agent makes of an answer, and the features of its likeliest mention. A person's may have none. */
+function readAnswer(text: string, decision: Decision, rows: number[]): { signs: Signs; features: Float32Array } {
+  const { options, optionOf, features } = decision.menu;
+  const option = options.includes(text)
+    ? options.indexOf(text)
+    : options.map(normaliseAnswer).indexOf(normaliseAnswer(text));
+  const chances = optionProbabilities(decision, rows);
+  const likelihood = chances[option] ?? 0;
+  const own = rows.map((chance, row) => (optionOf[row] === option ? chance : -1));
+  const start = own.indexOf(Math.max(...own)) * ANSWER_FEATURES;
+  return {
+    signs: {
+      likelihood,
+      surprise: Math.min(2, -Math.log(likelihood) / 4),
+      favourite: +(likelihood === Math.max(...chances)),
+    },
+    // Halved, as they run to about 2 and the signs to 1.
+    features: features.subarray(start, option < 0 ? start : start + ANSWER_FEATURES).map((value) => value / 2),
+  };
 }

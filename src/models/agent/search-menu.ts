@@ -1,12 +1,14 @@
 // The queries on offer: the question, its names, names from what has been read, and what the question still lacks.
 import { perObject } from '../../core/memo';
 import type { Paragraph } from '../../data/questions';
-import { coverage, standingsOf, type Bearing, type Inquiry } from './inquiry';
+import { coverage, standingsOf, type Bearing, type Inquiry, type Standing } from './inquiry';
+import { GROUP_NOUNS, PERSON_NOUNS, PLACE_NOUNS, WORK_NOUNS } from './lexicon';
 import { writeFeatures, type Features, type Menu } from './menu';
 import type { Mention } from './passage';
+import { sortOf } from './sorts';
 import { sideMatch } from './span-features';
 import { NAMED, SHAPE } from './spans';
-import { shareIn } from './text';
+import { readLine, shareIn } from './text';
 
 /** The first option of every menu: search no more, and answer. */
 export const STOP = 0;
@@ -14,11 +16,12 @@ export const STOP = 0;
 const KINDS = ['stop', 'question', 'rest', 'name', 'nameAndRest', 'lead', 'leadAndRest', 'titleAndRest'] as const;
 type Kind = (typeof KINDS)[number];
 
-const LEADS = 6;
+const LEADS = 7;
 const NAMES = 5;
 const STATE = 6;
-const OWN = 13;
-export const SEARCH_FEATURES = KINDS.length * STATE + OWN;
+const OWN = 30;
+const WHOLE = 3;
+export const SEARCH_FEATURES = KINDS.length * STATE + OWN + WHOLE;
 
 interface Lead {
   mention: Mention;
@@ -40,13 +43,39 @@ const leadsOf = perObject((inquiry: Inquiry) =>
       .map((mention) => ({
         mention,
         bearing,
-        context: sideMatch(mention, inquiry.weights, -1, 0.6) + sideMatch(mention, inquiry.weights, 1, 0.6),
+        context: sideMatch(mention, bearing.relation, -1, 0.5) + sideMatch(mention, bearing.relation, 1, 0.5) / 2,
       })),
   ),
 );
 
 const promise = ({ mention, bearing, context }: Lead): number =>
   2 * context + bearing.lines[mention.sentence] + bearing.match + bearing.named / 4 - mention.sentence / 50;
+
+/** Whether a name is of a sort that the question speaks of, as "the actor who…" does of a person. */
+function sortFeatures({ asking, weights }: Inquiry, mention: Mention): Features {
+  const { country, state, place, group, person } = sortOf(mention);
+  const speaksOf = (nouns: Set<string>): boolean =>
+    asking.line.tokens.some(
+      ({ kind, lower }) => kind === 'lower' && (nouns.has(lower) || nouns.has(lower.slice(0, -1))),
+    );
+  const { tokens } = mention.line;
+  const [before, after] = [tokens[mention.from - 1], tokens[mention.to]];
+  const aboutPerson =
+    speaksOf(PERSON_NOUNS) || asking.line.tokens.some(({ lower }) => /^(who|whose|born)$/.test(lower));
+  return [
+    person,
+    person && aboutPerson,
+    (place || /^(in|at)$/.test(before?.lower)) && speaksOf(PLACE_NOUNS),
+    (group || before?.lower === 'the') && speaksOf(GROUP_NOUNS),
+    (mention.shape & SHAPE.quoted) !== 0 && speaksOf(WORK_NOUNS),
+    country || state,
+    before?.lower === 'by',
+    weights.has(before?.term) || weights.has(tokens[mention.from - 2]?.term),
+    after?.kind === 'lower' && after.term !== 0 && !after.lower.endsWith('ed'),
+    tokens.slice(0, mention.from).findLast(({ lower }) => /^[()]$/.test(lower))?.lower === '(',
+    shareIn(mention.terms, weights),
+  ];
+}
 
 /** What has been read decides the whole menu. */
 export function searchMenu(inquiry: Inquiry, read: Paragraph[]): Menu {
@@ -69,6 +98,10 @@ export function searchMenu(inquiry: Inquiry, read: Paragraph[]): Menu {
     read.length && 3 * (1 - coverage(inquiry, read)),
     +(standings.some(({ linked }) => linked) || standings.filter(({ bearing }) => bearing.named === 1).length > 1),
   ];
+  const hop = (bearing: Bearing): Features => {
+    const { alone, linksOn } = standings.find((own) => own.bearing === bearing) as Standing;
+    return [3 * alone, linksOn, bearing.named === 1];
+  };
   const rows = new Map<string, [Kind, Features]>([['', ['stop', []]]]);
   const offer = (query: string, kind: Kind, own: Features = []): void => {
     if (!rows.has(query)) rows.set(query, [kind, own]);
@@ -103,7 +136,18 @@ export function searchMenu(inquiry: Inquiry, read: Paragraph[]): Menu {
       rank / LEADS,
       mention.sentence === 0,
     ];
-    const own = [...ofName(mention), 0, 0, 0, ...around];
+    const own = [
+      ...ofName(mention),
+      0,
+      0,
+      0,
+      ...around,
+      ...sortFeatures(inquiry, mention),
+      ...hop(bearing),
+      3 * sideMatch(mention, bearing.relation, -1, 0),
+      3 * sideMatch(mention, bearing.relation, 1, 0),
+      mention.shape & SHAPE.name ? 0 : 1,
+    ];
     offer(mention.text, 'lead', own);
     offer(withRest(mention.text, mention.terms), 'leadAndRest', own);
   });
@@ -115,9 +159,13 @@ export function searchMenu(inquiry: Inquiry, read: Paragraph[]): Menu {
   }
 
   const features = new Float32Array(rows.size * SEARCH_FEATURES);
-  [...rows.values()].forEach(([kind, own], row) => {
+  [...rows].forEach(([query, [kind, own]], row) => {
     writeFeatures(features, row * SEARCH_FEATURES + KINDS.indexOf(kind) * STATE, state);
-    writeFeatures(features, (row + 1) * SEARCH_FEATURES - OWN, own);
+    const { terms } = readLine(query);
+    // A query that a paragraph already read has all of will likely fetch that paragraph again.
+    const held = Math.max(0, ...passages.map((passage) => shareIn(terms, passage.terms)));
+    const size = Math.log(terms.size + 1) / 2;
+    writeFeatures(features, row * SEARCH_FEATURES + KINDS.length * STATE, [held, held === 1, size, ...own]);
   });
   const options = [...rows.keys()];
   return { options, optionOf: options.map((_, i) => i), features };

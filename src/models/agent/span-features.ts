@@ -1,9 +1,10 @@
 // What makes a span look like the answer, from the question and its own paragraph alone.
 import { FITTING, type Asking } from './asking';
 import type { Bearing, Inquiry } from './inquiry';
-import { COUNTRIES, GROUP_NOUNS, PERSON_NOUNS, PLACE_NOUNS, STATES, wordSet, WORK_NOUNS } from './lexicon';
+import { GROUP_NOUNS, PERSON_NOUNS, PLACE_NOUNS, wordSet, WORK_NOUNS } from './lexicon';
 import type { Features } from './menu';
 import type { Mention } from './passage';
+import { sortOf } from './sorts';
 import { SHAPE } from './spans';
 import { shareIn, termOf, type Token } from './text';
 
@@ -52,18 +53,8 @@ function sortFeatures({ wanted, focus, line: asked }: Asking, { passage }: Beari
   const cue = neighbour(line.tokens, from - 1, -1)?.lower ?? '';
   const topic = is(SHAPE.subject | SHAPE.title);
   const defined = (nouns: Set<string>): boolean => topic && passage.definition.some(({ lower }) => nouns.has(lower));
-  const last = own[own.length - 1].lower;
-  const [country, state] = [COUNTRIES.has(last) && own.length < 3, STATES.has(last) && own.length < 3];
-  const place = has(PLACE_NOUNS) || country || state;
-  const person = topic
-    ? passage.aboutPerson
-    : is(SHAPE.name) &&
-      !is(SHAPE.quoted) &&
-      own.length > 1 &&
-      own.length < 5 &&
-      !place &&
-      !has(GROUP_NOUNS) &&
-      before !== 'the';
+  const { country, state, place, group, person: personal } = sortOf(mention);
+  const person = topic ? passage.aboutPerson : personal;
   const wantsArea = focus?.lower === 'country' || focus?.lower === 'state';
   const inBrackets =
     mention.sentence === 0 && line.tokens.slice(0, from).findLast(({ lower }) => /^[()]$/.test(lower))?.lower === '(';
@@ -88,7 +79,7 @@ function sortFeatures({ wanted, focus, line: asked }: Asking, { passage }: Beari
     (focus?.lower === 'country' && country) || (focus?.lower === 'state' && state),
     !wantsArea && (country || state),
     wanted !== 'place' && (place || is(SHAPE.address)),
-    wanted === 'group' && (has(GROUP_NOUNS) || GROUP_NOUNS.has(cue) || defined(GROUP_NOUNS)),
+    wanted === 'group' && (group || GROUP_NOUNS.has(cue) || defined(GROUP_NOUNS)),
     wanted === 'work' && (is(SHAPE.quoted) || defined(WORK_NOUNS)),
     wanted === 'nationality' && is(SHAPE.nationality),
     wanted === 'kind' && is(SHAPE.phrase),
@@ -103,7 +94,11 @@ function sortFeatures({ wanted, focus, line: asked }: Asking, { passage }: Beari
 }
 
 /** Whether the words around a span are those around the question word. */
-function contextFeatures(inquiry: Inquiry, { passage, lines, closeness }: Bearing, mention: Mention): Features {
+function contextFeatures(
+  inquiry: Inquiry,
+  { passage, lines, closeness, relation }: Bearing,
+  mention: Mention,
+): Features {
   const { asking, weights, nearWeights } = inquiry;
   const { focus, at, end, line: asked } = asking;
   const { from, to, line, terms, shape, sentence } = mention;
@@ -119,8 +114,8 @@ function contextFeatures(inquiry: Inquiry, { passage, lines, closeness }: Bearin
   );
   const choice = asking.wanted === 'choice';
   return [
-    3 * sideMatch(mention, weights, -1, 0.6),
-    3 * sideMatch(mention, weights, 1, 0.6),
+    3 * sideMatch(mention, relation, -1, 0.6),
+    3 * sideMatch(mention, relation, 1, 0.6),
     3 * sideMatch(mention, nearWeights, -1, 0.4),
     3 * sideMatch(mention, nearWeights, 1, 0.4),
     2 * sideMatch(mention, nearWeights, -1, 0.85),

@@ -81,7 +81,7 @@ function marks(library: StepCriterion[], known: Known, each: number): Annotation
 }
 
 /** A step is one of up to four that share an outcome of at most 1. */
-const SCALE = 0.5;
+const SCALE = 0.25;
 
 /** The teacher's criteria and scores for each step, before they are projected. */
 export function annotate(episode: Episode, key: AnswerKey, settings: RubricSettings): Annotation[] {

@@ -1,8 +1,9 @@
 // What can be told of a step without the answer key: the rubric model's input.
+import { perObject } from '../../core/memo';
 import { normaliseAnswer } from '../../rubric/answers';
 import { FITTING } from './asking';
 import { isNew, SEARCHES, type Episode, type Turn } from './episode';
-import { coverage, standingsOf, type Inquiry } from './inquiry';
+import { coverage, readKey, standingsOf, type Inquiry } from './inquiry';
 import { sideMatch } from './span-features';
 import { readLine, shareIn } from './text';
 
@@ -24,12 +25,9 @@ export const SIGNS = [
 
 export type Signs = Partial<Record<(typeof SIGNS)[number], number>>;
 
-function historySigns(inquiry: Inquiry, { before }: Turn, step: number): Signs {
+function historySigns(inquiry: Inquiry, { before }: Turn): Signs {
   const standings = standingsOf(inquiry, before);
   return {
-    second: +(step === 1),
-    third: +(step === 2),
-    forced: +(step === SEARCHES),
     covered: coverage(inquiry, before),
     chained: +standings.some(({ linked }) => linked),
     namedRead: Math.min(2, standings.filter(({ bearing }) => bearing.named === 1).length) / 2,
@@ -88,6 +86,17 @@ function answerSigns(inquiry: Inquiry, { text, before }: Turn): Signs {
   return signs;
 }
 
+const knownOf = perObject(() => new Map<string, Signs>());
+
+/** Training meets the same states and actions again and again. */
+function remembered(inquiry: Inquiry, key: string, compute: () => Signs): Signs {
+  const known = knownOf(inquiry);
+  const signs = known.get(key) ?? compute();
+  if (known.size >= 200) known.clear();
+  known.set(key, signs);
+  return signs;
+}
+
 export function signsOf(
   { inquiry, turns }: Episode,
   step: number,
@@ -96,6 +105,7 @@ export function signsOf(
   const { wanted, compares } = inquiry.asking;
   const turn = seesHistory ? turns[step] : { ...turns[step], before: [] };
   const [search, finish] = [turn.name === 'Search', turn.name === 'Finish'];
+  const read = readKey(turn.before);
   return Object.assign(
     {
       search: +search,
@@ -106,9 +116,12 @@ export function signsOf(
       verdict: +(wanted === 'verdict'),
       vague: +(wanted === 'thing' || wanted === 'kind'),
     },
-    seesHistory && historySigns(inquiry, turn, step),
-    search && querySigns(inquiry, turn),
-    search && seesObservation && findingSigns(inquiry, turn),
+    seesHistory && { second: +(step === 1), third: +(step === 2), forced: +(step === SEARCHES) },
+    remembered(inquiry, read, () => historySigns(inquiry, turn)),
+    search && remembered(inquiry, `${read} search ${turn.text}`, () => querySigns(inquiry, turn)),
+    turn.found &&
+      seesObservation &&
+      remembered(inquiry, `${read} found ${readKey([turn.found])}`, () => findingSigns(inquiry, turn)),
     finish && answerSigns(inquiry, turn),
   );
 }

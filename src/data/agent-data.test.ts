@@ -1,0 +1,116 @@
+import { expect, test } from 'vitest';
+import { call, questions, trajectorySet } from '../../test/agents';
+import { dataFiles, hasData } from '../../test/needs';
+import { normaliseAnswer } from '../rubric/answers';
+import { readHotpotQa } from './public-agent-sets';
+import { readQuestion } from './question-records';
+import { partsOf } from './questions';
+import { readTrajectory, trajectoryLayout } from './trajectories';
+
+const user = (content) => ({ role: 'user', content });
+
+test('calls made together get their own results, in whatever order those come', () => {
+  const both = { ...call('a', 1, 'x'), content: 'Let me see.' };
+  both.tool_calls.push(...call('b', 2, 'y').tool_calls);
+  const results = ['y', 'x'].map((id) => ({
+    role: 'tool',
+    tool_call_id: id,
+    content: [{ type: 'text', text: `for ${id}` }],
+  }));
+  const record = {
+    success: 'True',
+    messages: [user('Go'), both, ...results, { role: 'assistant', content: 'Done' }, user('Thanks')],
+  };
+  expect(trajectoryLayout(record)).toBe('openai-tools');
+  expect(trajectorySet([record]).rows).toMatchObject([
+    {
+      outcome: 1,
+      trajectory: {
+        task: 'Go',
+        finalAnswer: 'Done',
+        steps: [
+          { thought: 'Let me see.', action: 'a', input: '1', observation: 'for x' },
+          { thought: '', action: 'b', input: '2', observation: 'for y' },
+          { action: 'reply', input: 'Done', observation: 'Thanks' },
+        ],
+      },
+    },
+  ]);
+  expect(
+    trajectoryLayout({ messages: [user('Hi'), { role: 'assistant', content: 'Hello', tool_calls: [] }] }),
+  ).toBeUndefined();
+});
+
+const step = (step_id) => ({ step_id, action: 'look', action_input: { at: 1 }, observation: 'seen' });
+
+test('AdaRubric’s trajectories find their task’s record, and a repeated id is numbered', () => {
+  const own = { trajectory_id: 'r', task_id: 't', steps: [step(0), step(2)], metadata: { rating: '4' } };
+  const { rows, notes } = trajectorySet([own, { task_id: 't', instruction: 'Look around' }, own], 'adarubric');
+  expect(
+    rows.map(({ trajectory, rating }) => [trajectory.id, trajectory.task, trajectory.steps[1].input, rating]),
+  ).toEqual([
+    ['r', 'Look around', '{"at":1}', 4],
+    ['r (2)', 'Look around', '{"at":1}', 4],
+  ]);
+  expect(notes).toEqual(['Trajectories that repeat an id, kept and numbered: 1.']);
+});
+
+test.each([
+  ['adarubric', { steps: [step(1), step(1)] }, 'step ids must rise'],
+  ['adarubric', { steps: [{ ...step(0), action: ' ' }] }, 'steps[0].action: it is empty'],
+  ['adarubric', { steps: [step(0)], outcome: 'good' }, 'outcome: expected a number'],
+  ['openai-tools', { messages: [user('Hi')] }, 'takes no step'],
+  ['openai-tools', { messages: [{ role: 'tool', content: '3' }] }, 'follows no call'],
+])('a bad %s record is refused with its reason (%#)', (layout, record, reason) => {
+  expect(() => readTrajectory(layout, record, 1)).toThrow(reason);
+});
+
+test('HotpotQA’s two layouts read alike', () => {
+  const common = { question: 'When?', answer: 1204 };
+  const own = readQuestion(
+    {
+      ...common,
+      _id: 'q',
+      context: [['A', ['One.', ' Two.']]],
+      supporting_facts: [
+        ['A', 0],
+        ['A', 1],
+      ],
+    },
+    1,
+  );
+  expect(own).toEqual({
+    question: { id: 'q', text: 'When?', paragraphs: [{ title: 'A', sentences: ['One.', 'Two.'] }] },
+    key: { answer: '1204', supporting: ['A'] },
+  });
+  expect(
+    readQuestion(
+      {
+        ...common,
+        id: 'q',
+        context: { title: ['A'], sentences: [['One.', ' Two.']] },
+        supporting_facts: { title: ['A', 'A'] },
+      },
+      1,
+    ),
+  ).toEqual(own);
+});
+
+test('each starter question is distinct, and is answered by two of its ten paragraphs', () => {
+  expect(new Set(questions.rows.map(({ question }) => question.text)).size).toBe(questions.rows.length);
+  for (const { question, key } of questions.rows) {
+    const supporting = question.paragraphs.filter(({ title }) => key.supporting.includes(title));
+    expect([question.paragraphs.length, supporting.length]).toEqual([10, 2]);
+    expect(normaliseAnswer(`yes no ${supporting.flatMap(({ sentences }) => sentences).join(' ')}`)).toContain(
+      normaliseAnswer(key.answer),
+    );
+  }
+});
+
+test.runIf(hasData('HotpotQA’s split'))('HotpotQA has 839, 200 and 500 questions, none in two parts', async () => {
+  const set = await readHotpotQa(dataFiles('hotpotqa'));
+  const { train, tuning, test: reported } = partsOf(set);
+  expect([train.length, tuning.length, reported.length]).toEqual([839, 200, 500]);
+  expect(new Set(set.rows.map(({ question }) => question.text.trim())).size).toBe(1539);
+  expect(reported[0].question.id).toBe('5ae143ed55429920d5234360');
+});

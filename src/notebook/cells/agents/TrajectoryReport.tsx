@@ -1,0 +1,172 @@
+import { useCallback, useEffect, useMemo, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { SCORING_METRICS } from '../../../core/agent-metrics';
+import { count, percent } from '../../../core/format';
+import { dataKey, type Computation } from '../../../core/notebook';
+import type { Metrics } from '../../../core/run';
+import type { SettingValues } from '../../../core/settings';
+import type { SeedRecipe } from '../../../lab/notebook/kinds/runs';
+import type { SeedRun } from '../../../lab/run-seeds';
+import { ADARUBRIC_SETTINGS, SCORING_SETTINGS } from '../../../methods/adarubric/description';
+import { modelsNeeded } from '../../../methods/needs';
+import { Hint } from '../../controls/Hint';
+import { Notice } from '../../controls/Notice';
+import { Computed } from '../../controls/Provenance';
+import { SaveFile } from '../../controls/SaveFile';
+import { changedValues, SettingsPanel } from '../../controls/SettingsPanel';
+import { TaskBar } from '../../controls/TaskBar';
+import { computation, useCell } from '../../open/cell';
+import { currentLab } from '../../stores/compute';
+import { currentSetup, identitiesFor, refreshUsage } from '../../stores/models';
+import { ServerUsageLine } from '../real-models/ServerPanel';
+import { CostGate } from '../run/CostGate';
+import type { Lane } from '../run/lanes';
+import type { Runner } from '../run/runner';
+import './agents.css';
+import { ScoringExplorer } from './ScoringExplorer';
+
+type Figure = keyof typeof SCORING_METRICS;
+
+const FIGURES: [Figure, string][] = [
+  ['auc', 'AUC, this rubric'],
+  ['fixedAuc', 'AUC, a fixed rubric'],
+  ['shorterAuc', 'AUC, shorter wins'],
+  ['pearson', 'Pearson'],
+  ['spearman', 'Spearman'],
+  ['pairAccuracy', 'Pairs the right way round'],
+  ['alpha', 'Krippendorff’s α'],
+  ['score', 'Mean score'],
+];
+
+const keyFor = ({ key }: Lane): string => `${key} report`;
+
+function score({ cell }: Runner, lane: Lane): Promise<void> {
+  return cell.work(async (options) => {
+    const [{ input, ref }, { spec }] = [cell.requireData(), lane];
+    const { lab, info } = await currentLab();
+    const figures = await lab
+      .call('runSeed', { data: input, spec, models: currentSetup() }, options)
+      .finally(() => refreshUsage(lab));
+    const recipe = { kind: 'seed', data: ref, spec };
+    const made = {
+      label: `AdaRubric on ${ref.title}`,
+      recipe,
+      backend: info.name,
+      models: identitiesFor(spec.settings),
+      figures,
+    };
+    cell.keep(keyFor(lane), computation(made));
+  });
+}
+
+function Agreement({ metrics }: { metrics: Metrics }): ReactNode {
+  const shown = FIGURES.filter(([name]) => typeof metrics[name] === 'number');
+  const [unscored, fallback] = [metrics.unscoredShare ?? 0, metrics.fallbackShare ?? 0];
+  return (
+    <>
+      <dl className="agreement" data-testid="agreement">
+        {shown.map(([name, label]) => (
+          <div key={name}>
+            <dt>
+              {label} <Hint>{SCORING_METRICS[name]}</Hint>
+            </dt>
+            <dd>{metrics[name]?.toFixed(2)}</dd>
+          </div>
+        ))}
+      </dl>
+      <p className="quiet">
+        {metrics.pearson === null
+          ? 'To see how far these scores can be trusted, give each trajectory an “outcome” or a “rating”.'
+          : 'Outcomes and ratings were hidden from the judge. An AUC of 0.5 is a coin’s, and a rubric is worth having only if it beats “shorter wins”.'}
+      </p>
+      <Notice>
+        {unscored > 0 &&
+          `The judge failed on ${percent(unscored, 0)} of the trajectories. They are left out, and not scored 0.`}
+      </Notice>
+      <Notice>
+        {fallback > 0 &&
+          `${percent(fallback, 0)} of the model’s rubrics failed validation twice, and templates stand in for them.`}
+      </Notice>
+    </>
+  );
+}
+
+/** AdaRubric on trajectories that came from elsewhere. */
+export default function TrajectoryReport({ runner }: { runner: Runner }): ReactNode {
+  const { cell } = runner;
+  const { data, task, spec } = useCell(cell);
+  const lane = useStore(runner.store, (state) => state.lanes[0]);
+  const input = data?.input;
+  const stored = cell.result<Computation<SeedRecipe, SeedRun>>(keyFor(lane));
+  const kept = stored && dataKey(stored.recipe.data) === input?.key ? stored : undefined;
+  const due = !kept && !lane.unapproved;
+  useEffect(() => {
+    if (due) void score(runner, lane);
+  }, [runner, lane, input, due]);
+  const textOf = useCallback(
+    async (index: number) =>
+      (await currentLab()).lab.call('trajectory', { data: input ?? cell.requireData().input, index }),
+    [cell, input],
+  );
+  const change = (values: SettingValues): void => {
+    const [first, ...rest] = spec.entries;
+    const own = Object.fromEntries(Object.keys(SCORING_SETTINGS).map((key) => [key, values[key]]));
+    cell.change({
+      entries: [{ ...first, settings: changedValues(ADARUBRIC_SETTINGS, { ...first.settings, ...own }) }, ...rest],
+    });
+  };
+  const lanes = useMemo(() => [lane], [lane]);
+  const scores = kept?.figures.scoring;
+
+  return (
+    <div className="stack">
+      {!kept && lane.unapproved && <CostGate runner={runner} lanes={lanes} />}
+      {modelsNeeded(lane.spec.settings).server && <ServerUsageLine />}
+      <TaskBar
+        task={task}
+        describe={({ done, total, label }) => (label ? `${count(done)} of ${count(total)} ${label}` : 'Scoring…')}
+      />
+      {due && !task.cancel && (
+        <div className="row">
+          <button type="button" className="primary" onClick={() => void score(runner, lane)}>
+            Score the trajectories
+          </button>
+        </div>
+      )}
+      {kept && scores && (
+        <>
+          <Agreement metrics={kept.figures.rounds[0]} />
+          <ScoringExplorer key={input?.key} scores={scores} textOf={textOf} />
+          <div className="row">
+            <SaveFile
+              label="Save every score"
+              file={() =>
+                new File([JSON.stringify({ formatVersion: 1, ...scores })], 'scores.json', { type: 'application/json' })
+              }
+            />
+            <SaveFile label="Save the pairs" file={() => new File([pairsFile(scores)], 'pairs.jsonl')} />
+            <Computed backend={kept.backend} />
+          </div>
+        </>
+      )}
+      <SettingsPanel
+        title="Rubric, judge and filter"
+        schema={SCORING_SETTINGS}
+        values={lane.spec.settings}
+        onChange={change}
+        note="A change scores the trajectories again."
+      />
+    </div>
+  );
+}
+
+/** In the layout of AdaRubric's own pairs, one a line. */
+function pairsFile({ pairs, scored }: NonNullable<SeedRun['scoring']>): string {
+  const scoreOf = new Map(scored.map(({ id, score }) => [id, score]));
+  return pairs
+    .map(
+      (pair) =>
+        `${JSON.stringify({ ...pair, chosen_score: scoreOf.get(pair.chosen), rejected_score: scoreOf.get(pair.rejected) })}\n`,
+    )
+    .join('');
+}
