@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { call, questions, trajectorySet } from '../../test/agents';
+import { questions, trajectorySet } from '../../test/agents';
+import { call } from '../../test/chats';
 import { dataFiles, hasData } from '../../test/needs';
 import { normaliseAnswer } from '../rubric/answers';
 import { readHotpotQa } from './public-agent-sets';

@@ -51,7 +51,8 @@ describe.each(methodsFor('questions'))('%s', (method) => {
 
   test('it teaches an agent that has had no warm-up', async () => {
     const rates = {
-      policyRate: 0.03,
+      policyRate: 0.02,
+      ...(method === 'adarubric' && { filter: 'none' }),
       ...(method === 'arco' && { sparseRounds: 0, denseRate: 0.03, writerWarmUp: 60 }),
     };
     const [first, last] = await trainAgent(

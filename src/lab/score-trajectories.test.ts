@@ -1,5 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { agentModel, agentSpec, call, refundChat, refundChats, trainAgent, trajectorySet } from '../../test/agents';
+import { agentSpec, trainAgent, trajectorySet } from '../../test/agents';
+import { agentModel, call, refundChat, refundChats } from '../../test/chats';
 import { openCpu } from '../../test/backends';
 import { dataFiles, hasData } from '../../test/needs';
 import { says, scriptedServer } from '../../test/scripted-server';

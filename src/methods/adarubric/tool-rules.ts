@@ -127,7 +127,7 @@ const ECONOMY: RuledDimension = {
     return steps.map((step) => {
       if (sent.has(signature(step))) return mark(1, 1, 'It repeats an earlier step exactly.');
       sent.add(signature(step));
-      if (isReply(step)) return null;
+      if (isReply(step)) return mark(5, 0.2, 'It says something new.');
       const use = (uses.get(step.action) ?? 0) + 1;
       uses.set(step.action, use);
       return mark(6 - level(use, [2, 4, 5, Infinity]), 0.6, `This is use ${use} of ${step.action}.`);

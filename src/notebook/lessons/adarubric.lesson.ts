@@ -1,0 +1,44 @@
+import { note, type Lesson } from './lesson';
+
+export const lesson: Lesson = {
+  id: 'adarubric',
+  order: 80,
+  shelf: 'The five methods',
+  topic: 'AdaRubric',
+  title: 'What can a good average hide?',
+  lede: 'AdaRubric picks dimensions that suit the task, and scores every step on each. Episodes that pass a filter are paired, and the agent learns to prefer the better of each pair. It starts untrained, and is never told whether an answer was right.',
+  cells: [
+    {
+      kind: 'prediction',
+      spec: {
+        question:
+          'Take a right episode and a wrong one by the untrained agent. Without the answer key, how often will the rubric score the right one higher?',
+        figure: '1.outcomeAuc@0',
+        choices: [
+          { text: 'About half the time', below: 0.6 },
+          { text: 'More often than not', below: 0.95 },
+          { text: 'Always' },
+        ],
+      },
+    },
+    { kind: 'data', spec: { name: 'starter-questions' } },
+    {
+      kind: 'run',
+      spec: {
+        seed: 0,
+        shared: { rounds: 4, steps: 6, warmUpSteps: 0, policyRate: 0.01 },
+        entries: [
+          { method: 'adarubric', settings: {} },
+          { method: 'adarubric', settings: { filter: 'absolute' } },
+        ],
+      },
+    },
+    note(
+      '## An average forgives, and a threshold on each dimension does not',
+      'The rubric put a right episode above a wrong one {{1.outcomeAuc@0%}} of the time. From its pairs alone, the first agent went from {{1.exactMatch@0%}} right to {{1.exactMatch%}}, and the second to {{2.exactMatch%}}.',
+      'The first run asks every dimension to reach 2.5, and in the last round it passed {{1.passShare%}} of episodes. The second asks only for a score of 3, and passed {{2.passShare%}}. In the evidence, the shaded corner holds the difference: episodes whose good searches make up for an answer that nothing supports, or the other way round. Choose one to see its steps.',
+      'Strictness has a price. Only survivors are paired, so a stricter filter leaves fewer pairs, and never shows the agent its worst habits.',
+      '**Score a real agent.** Choose τ-bench above, or a file of your own agent’s chats with tool calls. The same cell then reports how well the scores predict success.',
+    ),
+  ],
+};
