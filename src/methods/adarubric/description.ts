@@ -97,7 +97,7 @@ export const ADARUBRIC: MethodDescription = {
   settings: ADARUBRIC_SETTINGS,
   charts: [
     {
-      title: 'What the filter lets through',
+      title: 'The filter and its pairs',
       help: 'The share of training episodes that pass. Of pairs with one right answer, the share in which it was the chosen one.',
       lines: { passShare: 'episodes that pass', pairAccuracy: 'pairs the right way round' },
     },

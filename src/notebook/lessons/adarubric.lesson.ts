@@ -6,7 +6,7 @@ export const lesson: Lesson = {
   shelf: 'The five methods',
   topic: 'AdaRubric',
   title: 'What can a good average hide?',
-  lede: 'AdaRubric picks dimensions that suit the task, and scores every step on each. Episodes that pass a filter are paired, and the agent learns to prefer the better of each pair. It starts untrained, and is never told whether an answer was right.',
+  lede: 'AdaRubric picks dimensions that suit the task, and scores every step on each. Episodes that pass a filter are paired, and the agent learns to prefer the better of each pair. It starts untrained, and is never told whether an answer was right. The first run filters on each dimension, and the second on their average.',
   cells: [
     {
       kind: 'prediction',
@@ -36,7 +36,7 @@ export const lesson: Lesson = {
     note(
       '## An average forgives, and a threshold on each dimension does not',
       'The rubric put a right episode above a wrong one {{1.outcomeAuc@0%}} of the time. From its pairs alone, the first agent went from {{1.exactMatch@0%}} right to {{1.exactMatch%}}, and the second to {{2.exactMatch%}}.',
-      'The first run asks every dimension to reach 2.5, and in the last round it passed {{1.passShare%}} of episodes. The second asks only for a score of 3, and passed {{2.passShare%}}. In the evidence, the shaded corner holds the difference: episodes whose good searches make up for an answer that nothing supports, or the other way round. Choose one to see its steps.',
+      'The first run asks every dimension to reach 2.5, and in the last round it passed {{1.passShare%}} of episodes. The second asks only for a score of 3, and passed {{2.passShare%}}. In the evidence, the shaded corner holds the difference: episodes whose good steps make up for a real fault, such as an answer of the wrong kind. Choose one to see its steps.',
       'Strictness has a price. Only survivors are paired, so a stricter filter leaves fewer pairs, and never shows the agent its worst habits.',
       '**Score a real agent.** Choose τ-bench above, or a file of your own agent’s chats with tool calls. The same cell then reports how well the scores predict success.',
     ),

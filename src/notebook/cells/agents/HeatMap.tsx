@@ -71,7 +71,7 @@ export function HeatMap({ trajectory, scored, rubric: { dimensions }, least }: P
           </tbody>
           <tfoot>
             <tr>
-              <th>The whole trajectory</th>
+              <th>Over all {scored.steps.length} steps</th>
               {dimensions.map(({ name }) => {
                 const score = Object.hasOwn(scored.dimensions, name) ? scored.dimensions[name] : undefined;
                 return (

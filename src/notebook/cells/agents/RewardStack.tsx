@@ -14,7 +14,7 @@ export function RewardStack({ episode: { trajectory, steps, result } }: { episod
       label: `${i + 1}. ${trajectory.steps[i].action}`,
       from: sum(rewards.slice(0, i)),
       size: reward,
-      colour: reward < 0 ? 'danger' : 'writer',
+      colour: reward < 0 ? 'baseline' : 'writer',
     })),
     { label: 'Sum', from: 0, size: sum(rewards), colour: 'writer-deep' },
     ...(result ? [{ label: 'Outcome', from: 0, size: result.exactMatch, colour: 'policy' }] : []),

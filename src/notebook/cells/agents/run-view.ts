@@ -40,10 +40,10 @@ export const view: RunView = {
       help: 'On held-out questions, with the agent taking its likeliest action.',
       span: [0, 1],
       lines: [
+        ['reward', 'Reward', 'writer'],
         ['exactMatch', 'Exact match', 'policy'],
         ['f1', 'F1', 'policy', '2 4'],
         ['supportRecall', 'Evidence read', 'verifier', '9 4'],
-        ['reward', 'Reward', 'writer'],
       ],
     },
     {
