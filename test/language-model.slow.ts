@@ -66,6 +66,15 @@ describe('in transformers.js', async () => {
     ]);
   });
 
+  test('a prompt that is read in passes gets the reply of one plain pass', async () => {
+    const request = ask(`The password is tulip. ${'It rained all day. '.repeat(55)}What is the password?`, {
+      maxTokens: 6,
+    });
+    const plain = await (await nodeRuntime()).library.pipeline('text-generation', folder, { dtype: 'fp32' });
+    const [{ generated_text: chat }] = await plain(request.messages, { max_new_tokens: 6, do_sample: false });
+    expect((await model.complete([request]))[0].text).toBe(chat.at(-1).content.trim());
+  });
+
   test('it writes text, and samples differ by repeat', async () => {
     const [plain, ...sampled] = await model.complete([
       ask('What is the capital of France?'),

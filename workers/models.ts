@@ -1,30 +1,53 @@
 import type { Job } from '../src/core/job';
 import type { ServerSetup } from '../src/core/model-setup';
+import { messageOf } from '../src/core/refusal';
 import { ModelBench } from '../src/lab/services';
 import type { LocalModels } from '../src/models/local-models';
 import { testConnection } from '../src/models/server/connection-test';
 import { backend } from './compute';
 import { Connection } from './connection';
 import type { ModelHandlers } from './models.worker';
+import type { InputOf, OutputOf } from './protocol';
 import { browserResults } from './stores';
 
 let connection: Connection<ModelHandlers> | undefined;
+/** Why models no longer run on WebGPU. */
+let gpuProblem: string | undefined;
+let removals = 0;
 
-/** transformers.js has a worker of its own, started when it is first needed and again after it dies. */
-async function modelsWorker(): Promise<Connection<ModelHandlers>> {
-  const { large: name } = await backend();
-  connection ??= new Connection(
-    new Worker(new URL('./models.worker.ts', import.meta.url), /* @vite-ignore */ { type: 'module', name }),
+/**
+ * transformers.js has a worker of its own, on one device. After one failure the library fails every later call, so a
+ * failure ends the worker. What failed on WebGPU is tried again in a fresh one, on WebAssembly.
+ */
+async function ask<Name extends keyof ModelHandlers>(
+  name: Name,
+  input: InputOf<ModelHandlers, Name>,
+  signal: AbortSignal,
+): Promise<OutputOf<ModelHandlers, Name>> {
+  const device = (await backend()).large === 'webgpu' && !gpuProblem ? 'webgpu' : 'wasm';
+  const before = removals;
+  const own = (connection ??= new Connection(
+    new Worker(new URL('./models.worker.ts', import.meta.url), /* @vite-ignore */ { type: 'module', name: device }),
     () => (connection = undefined),
-  );
-  return connection;
+  ));
+  try {
+    return await own.call(name, input, { signal });
+  } catch (error) {
+    if (signal.aborted || removals !== before) throw error;
+    own.die(messageOf(error));
+    // If WebAssembly fails too, the fault was the model's, and the next one may have the GPU.
+    gpuProblem = device === 'webgpu' ? messageOf(error) : undefined;
+    if (device === 'wasm') throw error;
+    return ask(name, input, signal);
+  }
 }
 
 const local: LocalModels = {
-  device: async (input, { signal }) => (await modelsWorker()).call('device', input, { signal }),
-  embed: async (input, { signal }) => (await modelsWorker()).call('embed', input, { signal }),
-  judge: async (input, { signal }) => (await modelsWorker()).call('judge', input, { signal }),
-  complete: async (input, { signal }) => (await modelsWorker()).call('complete', input, { signal }),
+  device: async (input, { signal }) =>
+    (await ask('device', input, signal)) + (gpuProblem ? `; on webgpu, ${gpuProblem}` : ''),
+  embed: (input, { signal }) => ask('embed', input, signal),
+  judge: (input, { signal }) => ask('judge', input, signal),
+  complete: (input, { signal }) => ask('complete', input, signal),
 };
 
 export const bench = new ModelBench(
@@ -37,6 +60,7 @@ export const modelHandlers = {
   loadModel: (input: Parameters<LocalModels['device']>[0], job: Job) => local.device(input, job),
   /** Ending the worker is the only way to be sure of getting a model's memory back. */
   async unloadModels() {
+    [removals, gpuProblem] = [removals + 1, undefined];
     connection?.die('The model was removed.');
     await (await import('../src/models/decoder/base')).unloadIdleDecoders();
   },

@@ -1,13 +1,16 @@
+import mjs from 'onnxruntime-web/ort-wasm-simd-threaded.mjs?url';
+import wasm from 'onnxruntime-web/ort-wasm-simd-threaded.wasm?url';
 import { localModels } from '../src/models/local-models';
 import type { Runtime } from '../src/models/transformers';
 import { expose } from './expose';
 
 async function browserRuntime(): Promise<Runtime> {
   const library = await import('@huggingface/transformers');
-  // With no path set, ONNX Runtime loads the copy that is built into the app, and not one from a CDN.
-  Object.assign(library.env.backends.onnx.wasm ?? {}, { wasmPaths: undefined });
-  // The worker's name is the back end that was chosen for the lab.
-  return { library, devices: self.name === 'webgpu' ? ['webgpu', 'wasm'] : ['wasm'] };
+  const device = self.name as Runtime['device'];
+  // Either way ONNX Runtime comes with the app, and not from a CDN. With no path set it takes its WebGPU build, which
+  // lacks some of the CPU's kernels for quantised models, and crashes Safari before version 26.
+  Object.assign(library.env.backends.onnx.wasm ?? {}, { wasmPaths: device === 'wasm' ? { mjs, wasm } : undefined });
+  return { library, device };
 }
 
 const handlers = { ...localModels(browserRuntime) };

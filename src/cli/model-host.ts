@@ -61,7 +61,7 @@ export const modelHost: ModelHost = {
 };
 
 export async function nodeRuntime(): Promise<Runtime> {
-  return { library: await loadLibrary(), devices: ['cpu'] };
+  return { library: await loadLibrary(), device: 'cpu' };
 }
 
 export function choiceOf(role: ModelRole, options: ModelOptions): ModelChoice {
@@ -88,7 +88,9 @@ export async function obtainModel(choice: ModelChoice): Promise<StoredModel> {
   return withProgress(choice.name, async (job) => {
     const plan = await planDownload(choice, modelHost, job.signal);
     console.error(`Downloading ${choice.name} (${megabytes(planBytes(plan))}).`);
-    return downloadModel(plan, modelHost, job);
+    const model = await downloadModel(plan, modelHost, job);
+    if (model.warning) console.error(model.warning);
+    return model;
   });
 }
 

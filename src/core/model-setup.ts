@@ -28,6 +28,8 @@ export interface StoredModel extends ModelChoice {
   identity: string;
   /** By their path in the model's repository. */
   files: Record<string, Blob>;
+  /** Present if it was downloaded but could not be kept. */
+  warning?: string;
 }
 
 // prettier-ignore

@@ -64,3 +64,10 @@ test('a cancelled download stores nothing, and a damaged copy is evicted', async
   host.stored.set('owner/model q4 config.json', new Blob(['{']));
   expect([await storedModel(CHOICE, host), host.stored.size]).toEqual([undefined, 0]);
 });
+
+test('a download that cannot be stored is still used, with a warning', async () => {
+  const host = hostOf(FILES);
+  host.store.put = () => Promise.reject(new Error('no room'));
+  const { files, warning } = await fetchAll(host);
+  expect([Object.keys(files), warning]).toEqual([Object.keys(FILES), expect.stringContaining('no room')]);
+});

@@ -140,9 +140,10 @@ export async function downloadModel(plan: ModelPlan, host: ModelHost, job: Job):
     for (const [path, file] of [...files].reverse()) await host.store.put(storeKey(plan, path), file);
   } catch (error) {
     await removeModel(plan, host).catch(() => {});
-    throw new Refusal(
-      `${plan.name} could not be stored (${messageOf(error)}); free some space, or use a local folder.`,
-    );
+    return {
+      ...model,
+      warning: `${plan.name} could not be stored (${messageOf(error)}), so it must be downloaded again next time.`,
+    };
   }
   return model;
 }

@@ -1,4 +1,5 @@
 import type { StoredModel } from '../core/model-setup';
+import type { SettingValues } from '../core/settings';
 import { decoderConfigOf } from '../data/model-files';
 import { peftFiles } from '../data/peft';
 import { METHODS } from '../methods/list';
@@ -16,7 +17,7 @@ export async function adapterFiles(
   const config = await decoderConfigOf(model.name, model.files['config.json']);
   const shared = settings.policy === 'llm' && METHODS[spec.method].weights?.(settings) === 'shared';
   const roles = (['policy', 'writer'] as const).filter(
-    (role) => spec.settings[role] === 'llm' && !(shared && role === 'writer'),
+    (role) => (settings as SettingValues)[role] === 'llm' && !(shared && role === 'writer'),
   );
   return Object.fromEntries(
     roles.flatMap((role, i) =>

@@ -20,10 +20,22 @@ interface Cancellable {
   signal: AbortSignal;
 }
 
+/** Holds one model, and frees it before loading another. */
+function slot<Held>(loadedOf: (held: Held) => Loaded): (identity: string, load: () => Promise<Held>) => Promise<Held> {
+  const latest = recent<Held>(1);
+  const held: Held[] = [];
+  return (identity, load) =>
+    latest(identity, async () => {
+      for (const old of held.splice(0)) await loadedOf(old).model.dispose();
+      held.push(await load());
+      return held[0];
+    });
+}
+
 export function localModels(start: () => Promise<Runtime>): LocalModels {
   let started: Promise<Runtime> | undefined;
   const runtime = (): Promise<Runtime> => (started ??= start());
-  const [encoders, languages] = [recent<Loaded>(1), recent<LocalModel>(1)];
+  const [encoders, languages] = [slot<Loaded>((own) => own), slot<LocalModel>((own) => own.loaded)];
   const encoder = (model: StoredModel): Promise<Loaded> =>
     encoders(model.identity, async () => loadModel(await runtime(), 'AutoModel', model));
   const language = (model: StoredModel): Promise<LocalModel> =>
@@ -32,12 +44,15 @@ export function localModels(start: () => Promise<Runtime>): LocalModels {
       async () =>
         new LocalModel((await runtime()).library, await loadModel(await runtime(), 'AutoModelForCausalLM', model)),
     );
-  // One at a time: sampling shares the library's one random generator.
+  // One at a time: sampling shares the library's one random generator, and a model must not be freed while in use.
   const inTurn = pLimit(1);
   return {
-    device: async ({ role, model }) =>
-      (role === 'encoder' ? await encoder(model) : (await language(model)).loaded).device,
-    embed: async ({ model, texts }) => embed((await runtime()).library, await encoder(model), texts),
+    device: ({ role, model }) =>
+      inTurn(async () => {
+        await (role === 'encoder' ? encoder : language)(model);
+        return (await runtime()).device;
+      }),
+    embed: ({ model, texts }) => inTurn(async () => embed((await runtime()).library, await encoder(model), texts)),
     judge: ({ model, cases }, { signal }) => inTurn(async () => (await language(model)).judge(cases, signal)),
     complete: ({ model, request }, { signal }) => inTurn(async () => (await language(model)).complete(request, signal)),
   };

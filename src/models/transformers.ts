@@ -8,15 +8,12 @@ export type Library = typeof Transformers;
 /** transformers.js as a face provides it. */
 export interface Runtime {
   library: Library;
-  /** In order of preference. */
-  devices: ('webgpu' | 'wasm' | 'cpu')[];
+  device: 'webgpu' | 'wasm' | 'cpu';
 }
 
 export interface Loaded {
   tokenizer: Transformers.PreTrainedTokenizer;
   model: Transformers.PreTrainedModel;
-  /** Where it runs, and why not where it was first tried. */
-  device: string;
 }
 
 export function loadLibrary(): Promise<Library> {
@@ -54,7 +51,7 @@ function seal({ env }: Library): void {
 }
 
 export async function loadModel(
-  { library, devices }: Runtime,
+  { library, device }: Runtime,
   kind: 'AutoModel' | 'AutoModelForCausalLM',
   { name, identity, precision, files }: StoredModel,
 ): Promise<Loaded> {
@@ -62,22 +59,14 @@ export async function loadModel(
   mounted.set(identity, files);
   const id = `stored/${identity}`;
   const weightFiles = Object.keys(files).filter((path) => path.includes('.onnx_data')).length;
-  const failures: string[] = [];
-  for (const device of devices) {
-    try {
-      const tokenizer = await library.AutoTokenizer.from_pretrained(id);
-      tokenizer.chat_template ??= await files['chat_template.jinja']?.text();
-      const model = await library[kind].from_pretrained(id, {
-        device,
-        dtype: precision as Precision,
-        use_external_data_format: weightFiles,
-      });
-      return { tokenizer, model, device: [device, ...failures].join('; ') };
-    } catch (error) {
-      failures.push(`${device} failed: ${messageOf(error).split('\n')[0]}`);
-    }
+  try {
+    const tokenizer = await library.AutoTokenizer.from_pretrained(id);
+    tokenizer.chat_template ??= await files['chat_template.jinja']?.text();
+    const options = { device, dtype: precision as Precision, use_external_data_format: weightFiles };
+    return { tokenizer, model: await library[kind].from_pretrained(id, options) };
+  } catch (error) {
+    throw new Refusal(
+      `${name} could not be loaded (${messageOf(error).split('\n')[0]}); remove it and fetch it again, or try another precision.`,
+    );
   }
-  throw new Refusal(
-    `${name} could not be loaded (${failures.join('; ')}); remove it and fetch it again, or try another precision.`,
-  );
 }

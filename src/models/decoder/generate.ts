@@ -80,14 +80,8 @@ export async function generate(
       const wave = new Wave(backend, decoder, tree, slots, temperature, updates);
       const report = async (): Promise<void> => {
         const done = sum(writings.map(({ ask, draws: own, request }) => (ask ? own.length / request.longest : 1)));
-        await onPass?.(
-          draws.length + done,
-          draws.length +
-            Math.max(
-              0,
-              writings.findIndex(({ ask }) => ask),
-            ),
-        );
+        const firstOpen = writings.findIndex(({ ask }) => ask);
+        await onPass?.(draws.length + done, draws.length + Math.max(0, firstOpen));
       };
       await wave.write(writings, report).finally(() => wave.dispose());
       draws.push(...writings.map((writing) => writing.draws));

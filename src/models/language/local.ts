@@ -1,11 +1,16 @@
 import type { DynamicCache, Tensor } from '@huggingface/transformers';
 import { Refusal } from '../../core/refusal';
-import { sum } from '../../core/statistics';
+import { chunks, sum } from '../../core/statistics';
 import { chatTokens, type Library, type Loaded } from '../transformers';
 import type { Case, Completion, Judgement, Reply } from './model';
-import { runSharingPrefixes, type Decoder } from './prefix-tree';
+import { LONGEST_PASS, runSharingPrefixes, type Decoder } from './prefix-tree';
 import { judgeMessages } from './prompts';
 import { finalText } from './replies';
+
+interface Past {
+  cache: DynamicCache;
+  length: number;
+}
 
 const MAX_CONTEXT = 8192;
 /** Below this much probability on yes and no together, the model was about to say something else. */
@@ -48,20 +53,41 @@ export class LocalModel {
     const { tokenizer, model } = this.loaded;
     const tokens = chatTokens(tokenizer, messages);
     if (tokens.length + maxTokens > this.context) return this.tooLong(tokens);
+    const past = await this.readAllButEnd(tokens, signal);
     const stop = new library.InterruptableStoppingCriteria();
     const interrupt = (): void => stop.interrupt();
     signal.addEventListener('abort', interrupt);
     library.random.seed(repeat);
     const sampling = temperature > 0 ? { do_sample: true, temperature } : { do_sample: false };
     const generated = (await model
-      .generate({ ...this.inputs(0, tokens), ...sampling, max_new_tokens: maxTokens, stopping_criteria: stop })
-      .finally(() => signal.removeEventListener('abort', interrupt))) as Tensor;
+      .generate({
+        ...this.inputs(0, tokens),
+        ...sampling,
+        ...(past && { past_key_values: past.cache }),
+        max_new_tokens: maxTokens,
+        stopping_criteria: stop,
+      })
+      .finally(() => {
+        signal.removeEventListener('abort', interrupt);
+        return past?.cache.dispose();
+      })) as Tensor;
     signal.throwIfAborted();
     const added = Array.from(generated.data as BigInt64Array, Number).slice(tokens.length);
     return finalText(
       added.length > 0 ? tokenizer.decode(added, { skip_special_tokens: true }) : '',
       added.length >= maxTokens ? 'length' : 'stop',
     );
+  }
+
+  /** Reads a long prompt in passes, and leaves the last one to generation. */
+  private async readAllButEnd(tokens: number[], signal: AbortSignal): Promise<Past | undefined> {
+    const { extend, release } = this.decoder(signal);
+    let past: Past | undefined;
+    for (const part of chunks(tokens, LONGEST_PASS).slice(0, -1)) {
+      const before = past;
+      past = (await extend(before, part).finally(() => before && release(before))).state;
+    }
+    return past;
   }
 
   private tooLong(tokens: number[]): { problem: string } {
@@ -76,7 +102,7 @@ export class LocalModel {
     };
   }
 
-  private decoder(signal: AbortSignal): Decoder<{ cache: DynamicCache; length: number }, Judgement> {
+  private decoder(signal: AbortSignal): Decoder<Past, Judgement> {
     const { library } = this;
     return {
       extend: async (past, tokens) => {

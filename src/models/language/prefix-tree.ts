@@ -8,7 +8,7 @@ export interface Decoder<State, Output> {
 /** A pass has a fixed cost of about this many tokens, so a shorter shared run is cheaper to repeat. */
 const WORTH_SHARING = 12;
 /** A pass gives logits for every token, so this bounds its memory. */
-const LONGEST_PASS = 256;
+export const LONGEST_PASS = 256;
 
 /** The output at the end of each sequence, computing what sequences share once. */
 export async function runSharingPrefixes<State, Output>(

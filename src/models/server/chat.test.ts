@@ -109,6 +109,21 @@ test('a 429 is waited out as Retry-After says, with fewer calls at once afterwar
   expect(seen.mostAtOnce).toBeLessThanOrEqual(2);
 });
 
+test('a 429 without Retry-After is not tried again at once', async () => {
+  const { verdict, seen } = await connect((_, count) => (count === 1 ? { status: 429 } : YES));
+  expect(await verdict()).toEqual({ met: true });
+  expect(seen.requests[1].at - seen.requests[0].at).toBeGreaterThanOrEqual(5000);
+});
+
+test('a 403 about log probabilities drops that field, and is not taken for a bad key', async () => {
+  const refusal = {
+    status: 403,
+    body: { error: { message: 'You are not allowed to request logprobs from this model' } },
+  };
+  const { verdict } = await connect((request) => (request.logprobs ? refusal : YES));
+  expect(await verdict()).toEqual({ met: true });
+});
+
 test('a spent quota pauses at once, with no retry', async () => {
   const { verdict, seen } = await connect(() => ({ status: 429, body: { error: { code: 'insufficient_quota' } } }));
   await expect(verdict()).rejects.toThrow(/Paused.*quota/);

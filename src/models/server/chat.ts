@@ -124,7 +124,8 @@ export class ServerModel implements LanguageModel {
     const { transport } = this;
     let sent: Record<string, unknown> = {};
     const outcome = await transport.post('/chat/completions', () => (sent = this.payload(request, more)), signal);
-    if (outcome.status === 400 || outcome.status === 422) {
+    // Some of OpenAI's models answer 403 to a request for log probabilities.
+    if ([400, 403, 422].includes(outcome.status)) {
       const field = Object.keys(OPTIONAL).find((name) => name in sent && OPTIONAL[name].test(outcome.body));
       if (field) {
         this.refused.add(field);

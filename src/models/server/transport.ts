@@ -17,6 +17,8 @@ export interface Outcome {
 }
 
 const ATTEMPTS = 4;
+/** After a 429 with no Retry-After, which CORS often hides from a page. Rate limits are mostly by the minute. */
+const BUSY_WAITS_S = [5, 20, 40, 60];
 const LONGEST_WAIT_S = 120;
 /** A lone failure leaves one verdict unscored; this many in a row mean that the server is down. */
 const FAILURES_IN_A_ROW = 3;
@@ -127,7 +129,7 @@ export class Transport {
           this.failures = 0;
           return outcome;
         }
-        const wait = outcome.retryAfter ?? 0.25 * 2 ** attempt;
+        const wait = outcome.retryAfter ?? (status === 429 ? BUSY_WAITS_S[attempt - 1] : 0.25 * 2 ** attempt);
         if (status === 429) {
           if (/insufficient_quota|credit balance|billing_hard_limit/i.test(body))
             throw new Refusal('Paused: the server says that the account’s quota is spent.');

@@ -8,7 +8,7 @@ import { modelsNeeded, needsLanguageModel } from '../../../methods/needs';
 import { Notice } from '../../controls/Notice';
 import { BACKEND_LABELS } from '../../controls/Provenance';
 import { useLatest } from '../../controls/useLatest';
-import { currentLab, useCompute } from '../../stores/compute';
+import { labOn, useCompute } from '../../stores/compute';
 import { useModels } from '../../stores/models';
 import { BaseModelPanel } from '../real-models/LocalModelPanel';
 import type { Lane } from '../run/lanes';
@@ -19,14 +19,16 @@ import './language.css';
 export default function TrainingGate({ runner, lanes }: { runner: Runner; lanes: Lane[] }): ReactNode {
   const rounds = useStore(runner.store, (state) => state.total);
   const data = useStore(runner.cell.store, (state) => state.data?.input);
-  const backend = useCompute((state) => state.info?.name);
+  const backend = useCompute(
+    ({ info }) => lanes.find(({ records }) => records.length > 1)?.run?.backend ?? info?.large,
+  );
   const { model, offer } = useModels((state) => state.base);
   const subject = model ?? offer?.plan.config;
 
   const measure = useCallback(async () => {
     const [costs, calls]: [LanguageCost[], string[]] = [[], []];
     if (!subject || !data || !backend) return undefined;
-    const { lab } = await currentLab();
+    const lab = await labOn(backend);
     // In turn, since each times the device.
     for (const { title, spec: own } of lanes) {
       const spec = { ...own, settings: { ...own.settings, rounds } };

@@ -4,6 +4,7 @@ import { megabytes } from '../../../core/format';
 import { PRECISIONS, type ModelRole, type Precision } from '../../../core/model-setup';
 import { sum } from '../../../core/statistics';
 import { FilePicker } from '../../controls/DropZone';
+import { Notice } from '../../controls/Notice';
 import { TaskBar } from '../../controls/TaskBar';
 import { TextField } from '../../controls/TextField';
 import {
@@ -70,6 +71,7 @@ export function LocalModelPanel({ role, title, about }: { role: ModelRole; title
           <FilePicker folder label="Use a local folder" onFiles={(files) => void openFolder(role, files)} />
         </div>
       )}
+      <Notice>{model?.warning}</Notice>
       <TaskBar
         task={task}
         describe={({ done, total }) => (model ? 'Loading…' : `${megabytes(done)} of ${megabytes(total)}`)}
