@@ -58,13 +58,21 @@ test('the real encoder is sized, downloaded, run for a round, kept and removed, 
   expect(outside).toEqual([]);
 });
 
-test('a runtime file that fails to load is shown, not waited for', async ({ page, context }) => {
+test('a runtime file that fails to load is shown, not waited for, and does not spoil the next try', async ({
+  page,
+  context,
+}) => {
   const folder = await encoderFolder('A missing runtime file');
   test.skip(!folder);
   await context.route('**/ort-wasm*', (route) => route.abort());
   await page.goto('');
   await region(page, 'Sentence encoder').getByLabel('Use a local folder').setInputFiles(folder);
   await expect(region(page, 'Sentence encoder').getByRole('alert')).toContainText('could not be loaded');
+  await context.unrouteAll();
+  // Choosing another model leaves the worker alone, where removing this one would end it.
+  await fillAndLeave(region(page, 'Sentence encoder'), { 'Model id on Hugging Face': 'owner/other' });
+  await region(page, 'Sentence encoder').getByLabel('Use a local folder').setInputFiles(folder);
+  await expect(region(page, 'Sentence encoder')).toContainText(/Ready: .* on wasm\./);
 });
 
 test('a server that does not allow the page is named as CORS', async ({ page }) => {
