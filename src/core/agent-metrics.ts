@@ -17,7 +17,7 @@ export const SCORING_METRICS = {
   pairs: 'The number of preference pairs.',
   pairAccuracy: 'Of pairs whose labels differ, the share in which the chosen one has the better label.',
   auc: 'The chance that a success scores above a failure. A tie counts half.',
-  fixedAuc: 'The same under one fixed rubric for every task.',
+  fixedAuc: 'The same under one fixed rubric for every task, judged by rules.',
   shorterAuc: 'The same if fewer steps always won.',
   pearson: 'The correlation of scores with labels.',
   spearman: 'The same for their ranks.',

@@ -5,7 +5,7 @@ import { dataFiles, hasData } from '../../test/needs';
 import { normaliseAnswer } from '../rubric/answers';
 import { readHotpotQa } from './public-agent-sets';
 import { readQuestion } from './question-records';
-import { partsOf } from './questions';
+import { partsOf, splitQuestions } from './questions';
 import { readTrajectory, trajectoryLayout } from './trajectories';
 
 const user = (content) => ({ role: 'user', content });
@@ -45,7 +45,13 @@ test('calls made together get their own results, in whatever order those come', 
 const step = (step_id) => ({ step_id, action: 'look', action_input: { at: 1 }, observation: 'seen' });
 
 test('AdaRubric’s trajectories find their task’s record, and a repeated id is numbered', () => {
-  const own = { trajectory_id: 'r', task_id: 't', steps: [step(0), step(2)], metadata: { rating: '4' } };
+  const own = {
+    trajectory_id: 'r',
+    outcome: 'NaN',
+    task_id: 't',
+    steps: [step(0), step(2)],
+    metadata: { rating: '4' },
+  };
   const { rows, notes } = trajectorySet([own, { task_id: 't', instruction: 'Look around' }, own], 'adarubric');
   expect(
     rows.map(({ trajectory, rating }) => [trajectory.id, trajectory.task, trajectory.steps[1].input, rating]),
@@ -60,6 +66,7 @@ test.each([
   ['adarubric', { steps: [step(1), step(1)] }, 'step ids must rise'],
   ['adarubric', { steps: [{ ...step(0), action: ' ' }] }, 'steps[0].action: it is empty'],
   ['adarubric', { steps: [step(0)], outcome: 'good' }, 'outcome: expected a number'],
+  ['openai-tools', { messages: [{ role: 'agent', content: 'Hi' }] }, 'messages[0].role'],
   ['openai-tools', { messages: [user('Hi')] }, 'takes no step'],
   ['openai-tools', { messages: [{ role: 'tool', content: '3' }] }, 'follows no call'],
 ])('a bad %s record is refused with its reason (%#)', (layout, record, reason) => {
@@ -106,6 +113,17 @@ test('each starter question is distinct, and is answered by two of its ten parag
       normaliseAnswer(key.answer),
     );
   }
+});
+
+test('a large file of questions is sampled, a repeat is dropped, and both are counted', () => {
+  const all = Array.from({ length: 2012 }, (_, i) => ({ question: { text: `Question ${i % 2010}` } }));
+  const { rows, heldOut, notes } = splitQuestions(all);
+  expect([new Set(rows.map(({ question }) => question.text)).size, heldOut]).toEqual([
+    2000,
+    { test: 600, tuning: 200 },
+  ]);
+  expect(notes).toEqual([expect.stringMatching(/dropped: 2\.$/), expect.stringMatching(/at random: 10\.$/)]);
+  expect(() => splitQuestions(all.slice(0, 9))).toThrow('at least 10 questions');
 });
 
 test.runIf(hasData('HotpotQA’s split'))('HotpotQA has 839, 200 and 500 questions, none in two parts', async () => {

@@ -1,5 +1,8 @@
+import { count } from '../core/format';
 import { Random } from '../core/random';
 import { Refusal } from '../core/refusal';
+import { groupBy } from '../core/statistics';
+import { countedNotes } from './notes';
 import type { RefusedRow } from './pool';
 
 export interface Paragraph {
@@ -41,11 +44,20 @@ export function shuffled(rows: KeyedQuestion[]): KeyedQuestion[] {
   return new Random(0).at('questions').sample(rows);
 }
 
-/** A split for data that brings none: 30% for reporting and 10% for tuning. */
-export function splitQuestions(rows: KeyedQuestion[]): Pick<QuestionSet, 'rows' | 'heldOut'> {
+/** A run remembers about half a megabyte of what it has worked out for each question. */
+const MOST_QUESTIONS = 2000;
+
+/** A split for data that brings none: 30% for reporting and 10% for tuning. A repeat could land on both sides, and is dropped. */
+export function splitQuestions(all: KeyedQuestion[]): Pick<QuestionSet, 'rows' | 'heldOut'> & { notes?: string[] } {
+  const distinct = [...groupBy(all, ({ question }) => question.text).values()].map(([first]) => first);
+  const rows = shuffled(distinct).slice(0, MOST_QUESTIONS);
   if (rows.length < 10) throw new Refusal(`An agent needs at least 10 questions, and there are ${rows.length}.`);
+  const counted: [number, string][] = [
+    [all.length - distinct.length, 'Questions that repeat another, dropped'],
+    [distinct.length - rows.length, `Questions left out, as ${count(MOST_QUESTIONS)} are drawn at random`],
+  ];
   const share = (part: number): number => Math.round(part * rows.length);
-  return { rows: shuffled(rows), heldOut: { test: share(0.3), tuning: share(0.1) } };
+  return { rows, heldOut: { test: share(0.3), tuning: share(0.1) }, notes: countedNotes(counted) };
 }
 
 export function partsOf({ rows, heldOut }: QuestionSet): Record<'train' | 'tuning' | 'test', KeyedQuestion[]> {

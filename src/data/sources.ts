@@ -22,7 +22,6 @@ export type DataName = BuiltInName | PublicName;
 /** Where data comes from, with the bytes that it needs. */
 export type DataSource =
   { name: BuiltInName } | { name: PublicName; files: Blob[] } | { name: 'file'; file: File; map?: ColumnMap };
-export type PoolSource = { name: 'starter' } | { name: PublicPoolName; files: Blob[] } | { name: 'file'; file: File };
 
 export interface NamedData {
   title: string;

@@ -3,6 +3,7 @@ import { count } from '../core/format';
 import { describeIssue } from '../core/json';
 import { LIMITS } from '../core/limits';
 import type { Step, Trajectory } from '../core/trajectory';
+import { countedNotes } from './notes';
 import type { RefusedRow } from './pool';
 
 export type { Step, Trajectory };
@@ -50,10 +51,10 @@ function asText(value: unknown): string {
 
 const text = z.unknown().optional().transform(asText).pipe(limited);
 
-/** Spreadsheets and scripts write numbers and booleans as text, and a missing value as null or as empty text. */
+/** Spreadsheets and scripts write numbers and booleans as text, and a missing value in many ways. */
 const label = z.preprocess((value) => {
   const word = asText(value).trim().toLowerCase();
-  return word === '' ? undefined : Number(word === 'true' || (word !== 'false' && word));
+  return /^(|nan|n\/a|null|none)$/.test(word) ? undefined : Number(word === 'true' || (word !== 'false' && word));
 }, z.number('expected a number, true or false').optional());
 
 const labels = z.object({ outcome: label, reward: label, success: label, rating: label, human_rating: label });
@@ -65,7 +66,11 @@ const labelsOf = (own: Partial<z.infer<typeof labels>>): Omit<TrajectoryRow, 'tr
 const call = z.object({ name: z.string().regex(/\S/, 'it is empty'), arguments: text });
 const messages = z.array(
   z.object({
-    role: z.string().trim().toLowerCase(),
+    role: z
+      .string()
+      .trim()
+      .toLowerCase()
+      .pipe(z.enum(['system', 'developer', 'user', 'human', 'assistant', 'tool', 'function'])),
     content: text,
     reasoning_content: text,
     tool_calls: z.array(z.object({ id: text, function: call })).nullish(),
@@ -243,5 +248,5 @@ export function gatherTrajectories(records: TrajectoryRecord[]): Pick<Trajectory
     [renamed, 'Trajectories that repeat an id, kept and numbered'],
     [rows.filter(({ trajectory }) => !trajectory.task.trim()).length, 'Trajectories whose task is not stated, kept'],
   ];
-  return { rows, notes: counted.flatMap(([n, what]) => (n > 0 ? [`${what}: ${n}.`] : [])) };
+  return { rows, notes: countedNotes(counted) };
 }

@@ -14,7 +14,7 @@ export const ASSESSED_BY_MODEL = 8;
 const EXAMPLES = 40;
 
 /** The slope of DPO's loss, −ln σ(β · gap), in the gap between a pair's log-ratios. */
-export const dpoPull = (gap: number, beta: number): number => beta / (1 + Math.exp(beta * gap));
+const dpoPull = (gap: number, beta: number): number => beta / (1 + Math.exp(beta * gap));
 
 export const adaRubric: AgentMethod<typeof ADARUBRIC_SETTINGS> = (context) => {
   const { settings, agent, environment } = context;

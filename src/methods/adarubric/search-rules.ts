@@ -13,6 +13,7 @@ export const isAnswer = ({ action }: Step): boolean => /^(finish|answer|final.?a
 
 /** What a search returned. Its first line is taken for its title. */
 interface Page {
+  text: string;
   title: Set<number>;
   lines: Pick<Line, 'text' | 'terms'>[];
   terms: Set<number>;
@@ -28,12 +29,19 @@ function pageOf(observation: string): Page {
     const lines = [heading.replace(/ \([^()]*\)$/, ''), ...rest]
       .map(readLine)
       .map(({ text, terms }) => ({ text, terms }));
-    page = { title: lines[0].terms, lines, terms: new Set(lines.flatMap(({ terms }) => [...terms])) };
+    page = {
+      text: observation,
+      title: lines[0].terms,
+      lines,
+      terms: new Set(lines.flatMap(({ terms }) => [...terms])),
+    };
     if (pages.size > 20_000) pages.clear();
     pages.set(observation, page);
   }
   return page;
 }
+
+const isAmong = ({ text }: Page, read: Page[]): boolean => read.some((other) => other.text === text);
 
 export const askingOf = perObject(({ task }: Trajectory): Asking => readAsking(task.slice(0, 2000)));
 
@@ -48,7 +56,7 @@ function stepRule(
       const own = applies(step) ? judge(step, askingOf(trajectory), read) : null;
       const page = isSearch(step) && pageOf(step.observation);
       // Only the latest few count, so that time grows in step with a trajectory's length.
-      if (page && !read.includes(page)) read = [...read.slice(-15), page];
+      if (page && !isAmong(page, read)) read = [...read.slice(-15), page];
       return own;
     });
   };
@@ -70,7 +78,7 @@ const NEW_EVIDENCE: RuledDimension = {
     |Covers an open part of the question, or continues from what was read|Is about something that the question names or leads to, and adds to it`),
   rule: stepRule(isSearch, ({ observation }, asking, read) => {
     const page = pageOf(observation);
-    if (read.includes(page)) return mark(1, 1, 'This had been read already.');
+    if (isAmong(page, read)) return mark(1, 1, 'This had been read already.');
     const known = anyOf(read);
     const gain = shareIn(asking.line.terms, { has: (term) => page.terms.has(term) && !known.has(term) });
     const tied = isNamed(page, asking) || read.some((other) => linked(other, page));

@@ -5,10 +5,8 @@ import { NAMED, SHAPE, spansOf } from './spans';
 import { readLine, type Line, type Token } from './text';
 
 // prettier-ignore
-export const WANTS = [
-  'year', 'date', 'number', 'person', 'place', 'group', 'work', 'nationality', 'kind', 'thing', 'choice', 'verdict',
-] as const;
-export type Wanted = (typeof WANTS)[number];
+type Wanted =
+  'year' | 'date' | 'number' | 'person' | 'place' | 'group' | 'work' | 'nationality' | 'kind' | 'thing' | 'choice' | 'verdict';
 
 export interface Asking {
   line: Line;

@@ -33,7 +33,7 @@ const WARM_UP = { batch: 64, rate: 0.1, decay: 0.0005, hiddenDecay: 0.005 };
 /** Rows of features for each head, as views of the menus that they are in. */
 type Rows = Record<Head, Float32Array[]>;
 
-/** A row whose share of its decision's gradient is less than this is left out. Most rows' is. */
+/** A row with less than this share of its decision's gradient is left out, which spares most rows. */
 const NEGLIGIBLE = 1e-3;
 
 let scratch = new Float32Array(0);
@@ -41,7 +41,7 @@ let scratch = new Float32Array(0);
 /** [rows, 1], those of the search head first: a linear model, plus a hidden layer if there is one. */
 function logitsOf(weights: Weights<string>, rows: Rows): tf.Tensor {
   const sizes = HEADS.map((head) => sum(rows[head].map(({ length }) => length)));
-  // A batch is megabytes, and allocating it afresh took a tenth of a run.
+  // A batch is megabytes, which would keep the garbage collector busy.
   if (scratch.length < sum(sizes)) scratch = new Float32Array(2 * sum(sizes));
   let end = 0;
   const logits = HEADS.flatMap((head, h) => {

@@ -15,7 +15,11 @@ function diagnose({ metrics: start }: RoundRecord, { round, metrics: now }: Roun
   );
   const evidence = `It reads ${read} of the supporting paragraphs.`;
   if (round === 0)
-    return { tone: 'plain', headline: 'Warmed up.', detail: `It answers ${right} of held-out questions. ${evidence}` };
+    return {
+      tone: 'plain',
+      headline: 'Before any reward.',
+      detail: `It answers ${right} of held-out questions. ${evidence}`,
+    };
   const detail = `Right answers have gone from ${before} to ${right}. ${evidence}`;
   if (rise('exactMatch') > NOTICEABLE) return { tone: 'good', headline: 'Teaching.', detail };
   if (rise('exactMatch') > -NOTICEABLE) return { tone: 'plain', headline: 'No clear change.', detail };
