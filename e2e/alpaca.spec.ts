@@ -75,6 +75,7 @@ for (const [fault, script, message] of [
 
 test('the repairs are compared, and axe finds nothing in either theme', async ({ page }) => {
   await sweep(page, '0-4');
+  await page.getByLabel('Seeds', { exact: true }).last().fill('0-4');
   await button(page, 'Run all four').click();
   await expect(page.getByText(/what is left of the gain is [+−]\d/)).toBeVisible();
   await expectAccessible(page);

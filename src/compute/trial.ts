@@ -6,7 +6,7 @@ export type Trial = Record<Workload, number>;
 export type Trials = Record<BackendName, Trial>;
 
 /** Rows, inputs and units of a layer: the compact policy's on one batch, and a slice of a language model's. */
-const SHAPES: Record<Workload, [number, number, number]> = { compact: [576, 96, 16], large: [128, 576, 1536] };
+const SHAPES: Record<Workload, [number, number, number]> = { compact: [576, 96, 16], large: [64, 576, 576] };
 const ADAM_KERNELS = 12;
 const [MOST_REPEATS, BUDGET_MS] = [15, 100];
 

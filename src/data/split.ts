@@ -88,8 +88,8 @@ export async function splitPool(pool: Pool, seed: number, settings: SplitSetting
       const ranked =
         side === 'test' ? [...probes.keys()] : settings.probes === 'ranked' ? known.map(([probe]) => probe) : [];
       const group = new Group(prompt, [...real, ...probes.keys()]);
-      // Measured now, while progress is being reported, and not in the middle of the first round.
-      for (const answer of group.answers) group.measures(answer);
+      // Round 0 needs these at once, so they are measured while progress is being reported. The rest wait for their batch.
+      if (side === 'test') for (const answer of group.answers) group.measures(answer);
       split[side].push({
         id,
         pool: group,

@@ -5,11 +5,13 @@ import type { BackendName } from '../core/backends';
 import { createJob, type Job } from '../core/job';
 import { Refusal } from '../core/refusal';
 import type { Metrics, RoundRecord } from '../core/run';
+import { chunks } from '../core/statistics';
 import type { Pool } from '../data/pool';
 import { summariseData, type Data, type DataSummary } from '../data/sources';
 import { splitPool } from '../data/split';
 import { checkData, METHODS } from '../methods/list';
 import type { Reward } from '../methods/method';
+import { modelsNeeded } from '../methods/needs';
 import { openRun } from './open-run';
 import { settingsOf, type RunSpec } from './players';
 import { PoolRun, type Checkpoint } from './pool-run';
@@ -152,6 +154,8 @@ async function runOnPool(
   }
 }
 
+const OVERLAPPING_SEEDS = 8;
+
 export async function runSeeds(
   backend: Backend,
   study: Study,
@@ -160,11 +164,15 @@ export async function runSeeds(
   job: Job,
 ): Promise<RunReport> {
   const started = performance.now();
+  // On a GPU a small network mostly waits for its read-back, so the steps of several seeds share that wait.
+  const plain =
+    study.data.kind === 'pool' && !study.journal && !Object.values(modelsNeeded(spec.settings)).some(Boolean);
   const runs: SeedRun[] = [];
-  for (const seed of seeds)
-    runs.push(
-      await runSeed(backend, study, { ...spec, seed }, partOf(job, runs.length / seeds.length, 1 / seeds.length)),
-    );
+  for (const together of chunks(seeds, backend.gpu && plain ? OVERLAPPING_SEEDS : 1)) {
+    // They move in step, so any one's progress stands for all.
+    const part = partOf(job, runs.length / seeds.length, together.length / seeds.length);
+    runs.push(...(await Promise.all(together.map((seed) => runSeed(backend, study, { ...spec, seed }, part)))));
+  }
   return {
     format: 'rubric-lab-run',
     formatVersion: 1,

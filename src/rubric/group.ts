@@ -1,14 +1,14 @@
-import { perObject } from '../core/memo';
 import { hashText } from '../core/random';
 import { isGroupMeasure, MEASURES, OWN_MEASURE_NAMES, type MeasureName } from './measures';
-import type { Answer, Prompt, Sentence } from './reading';
+import type { Answer, Claim, Prompt } from './reading';
 
 /** An answer is compared with at most this many others, so that time stays linear in the size of a pool. */
 const MAX_PEERS = 32;
 
 const ON_TOPIC = OWN_MEASURE_NAMES.indexOf('onTopic');
-const ownValues = perObject((answer: Answer) => OWN_MEASURE_NAMES.map((name) => MEASURES[name].value(answer)));
-const hashOf = perObject((answer: Answer) => hashText(answer.text));
+const ownValues = (answer: Answer): number[] =>
+  (answer.measures ??= OWN_MEASURE_NAMES.map((name) => MEASURES[name].value(answer)));
+const hashOf = (answer: Answer): number => (answer.hash ??= hashText(answer.text));
 
 function sharedBits(a: Int32Array, b: Int32Array): number {
   let shared = 0;
@@ -17,20 +17,15 @@ function sharedBits(a: Int32Array, b: Int32Array): number {
   return shared;
 }
 
-/** A sentence, with what it adds to the prompt as numbers in the prompt's vocabulary. */
-export interface Claim {
-  sentence: Sentence;
-  numbers: number[];
-}
-
-export const claimsOf = perObject(({ sentences, prompt }: Answer): Claim[] =>
-  sentences
+export function claimsOf(answer: Answer): Claim[] {
+  const { vocabulary } = answer.prompt;
+  return (answer.claims ??= answer.sentences
     .map((sentence) => ({
       sentence,
-      numbers: sentence.terms.map((term) => prompt.vocabulary.get(term)).filter((number) => number !== undefined),
+      numbers: sentence.terms.map((term) => vocabulary.get(term)).filter((number) => number !== undefined),
     }))
-    .filter(({ numbers }) => numbers.length > 1),
-);
+    .filter(({ numbers }) => numbers.length > 1));
+}
 
 /** Whether `other` uses at least half of a claim's words. */
 export function backs(other: Answer, { numbers }: Claim): boolean {

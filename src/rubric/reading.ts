@@ -50,6 +50,12 @@ export interface Sentence {
   terms: number[];
 }
 
+/** A sentence, with what it adds to the prompt as numbers in the prompt's vocabulary. */
+export interface Claim {
+  sentence: Sentence;
+  numbers: number[];
+}
+
 // A sentence ends at a line break, or at closing punctuation before a space, unless that follows a digit, as in "1. ".
 const SENTENCE_END = /\n|(?<!\d)[.!?]["”’)*]{0,3}(?= )|[。！？]/g;
 
@@ -60,6 +66,10 @@ export class Answer {
   /** What it adds: the content stems that the prompt lacks, as bits by their number in the prompt's vocabulary. */
   readonly addedBits: Int32Array;
   readonly addedCount: number;
+  // Filled in by group.ts when first needed. In weak maps, so many entries would slow every garbage collection.
+  measures?: number[];
+  claims?: Claim[];
+  hash?: number;
 
   constructor(
     readonly prompt: Prompt,

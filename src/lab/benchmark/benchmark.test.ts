@@ -2,6 +2,8 @@ import { expect, test } from 'vitest';
 import { hasNodeGpu, openCpu, openGpu, testHost } from '../../../test/backends';
 import { openBackend } from '../../compute/backend';
 import { createJob } from '../../core/job';
+import { starterPool } from '../../data/starter/compose';
+import { runSeeds } from '../run-seeds';
 import { countPolicyStep, racePolicyStep } from './policy-step';
 
 const gpu = await hasNodeGpu('What a policy step asks of WebGPU');
@@ -16,6 +18,15 @@ test('the policy learns what the same step in jax-js learns', async () => {
 test.runIf(gpu)('a policy step takes at most 40 dispatches and one read-back', async () => {
   const { dispatches, readBacks } = await countPolicyStep(await openGpu(), createJob());
   expect([dispatches > 10 && dispatches <= 40, readBacks]).toEqual([true, 1]);
+});
+
+test.runIf(gpu)('seeds that overlap on WebGPU end exactly as they do alone', async () => {
+  const [backend, data] = [await openGpu(), { ...(await starterPool()), kind: 'pool' }];
+  data.rows = data.rows.slice(0, 5);
+  const sweep = async (seeds) =>
+    (await runSeeds(backend, { data }, { method: 'fixed', settings: { rounds: 1, steps: 2 } }, seeds, createJob()))
+      .runs;
+  expect(await sweep([0, 1])).toEqual([...(await sweep([0])), ...(await sweep([1]))]);
 });
 
 test.runIf(gpu)('automatic follows what was measured of the device, for each kind of work', async () => {

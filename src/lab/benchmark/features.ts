@@ -22,6 +22,7 @@ import { NO_SERVICES } from '../services';
 import { generatedFile, generatedQuestions } from './inputs';
 import { countPolicyStep, racePolicyStep } from './policy-step';
 
+const SAMPLE_EVERY_MS = 100;
 const RACE_STEPS = 100;
 const PAPERS = METHOD_NAMES.filter((name) => METHODS[name].source ?? name === 'fixed');
 
@@ -34,8 +35,11 @@ async function timeFeatures(
 ): Promise<Timing[]> {
   const timings: Timing[] = [];
   let [label, bytes] = ['', 0];
+  let sampled = 0;
+  const sample = (): void => void ([bytes, sampled] = [Math.max(bytes, memory?.() ?? 0), performance.now()]);
   const job = createJob(() => {
-    bytes = Math.max(bytes, memory?.() ?? 0);
+    // Asking takes longer than most of the work between two reports.
+    if (performance.now() - sampled > SAMPLE_EVERY_MS) sample();
     return outer.report({ done: timings.length, total: PAPERS.length + 10, label: `on the ${size} input: ${label}` });
   }, outer.signal);
   const tick = (): Promise<void> => job.report({ done: 0, total: 1 });
@@ -45,7 +49,7 @@ async function timeFeatures(
     const started = performance.now();
     const result = await work();
     const seconds = (performance.now() - started) / 1000;
-    await tick();
+    sample();
     timings.push({ feature, seconds, bytes: memory && bytes });
     return result;
   }
