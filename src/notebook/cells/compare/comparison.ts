@@ -2,16 +2,19 @@ import { createStore, type StoreApi } from 'zustand';
 import { version } from '../../../../package.json';
 import type { CallOptions } from '../../../../workers/connection';
 import type { LabHandlers } from '../../../../workers/lab.worker';
+import type { DataInput } from '../../../../workers/pool';
 import type { BackendName } from '../../../core/backends';
+import { duration, gigabytes } from '../../../core/format';
 import { perObject } from '../../../core/memo';
 import { dataKey, type Computation, type DataRef, type Results } from '../../../core/notebook';
 import { messageOf } from '../../../core/refusal';
 import { parseSeeds } from '../../../core/seeds';
 import { range, sum } from '../../../core/statistics';
 import type { SeedRecipe } from '../../../lab/notebook/kinds/runs';
+import type { RunSpec } from '../../../lab/players';
 import type { SeedRun } from '../../../lab/run-seeds';
 import { describeEstimate } from '../../../methods/model-tools';
-import { needsLanguageModel } from '../../../methods/needs';
+import { modelsNeeded, needsLanguageModel } from '../../../methods/needs';
 import { workloadOf } from '../../../methods/workload';
 import { computation, type Cell, type DataInUse } from '../../open/cell';
 import { chosenBackend, extraLab, labOn, type Lab } from '../../stores/compute';
@@ -133,6 +136,22 @@ async function work(
   await Promise.all(labs.map(drain));
 }
 
+async function describeCost(
+  lab: Lab,
+  input: { data: DataInput; spec: RunSpec },
+  options: CallOptions,
+): Promise<string> {
+  const { settings } = input.spec;
+  const calls = needsLanguageModel(settings)
+    ? describeEstimate(await lab.call('estimate', { ...input, models: {} }, options))
+    : '';
+  if (!modelsNeeded(settings).base) return calls;
+  const { base: model } = currentSetup();
+  if (!model) throw new Error('Set up the model to train, in a Models cell, first.');
+  const { runSeconds, bytes } = await lab.call('languageCost', { ...input, model }, options);
+  return `${duration(runSeconds)} of training, in ${gigabytes(bytes)} of memory. ${calls}`;
+}
+
 /** Starts the comparison, or goes on with it. With a language model, it only counts the cost until that is `approved`. */
 export function runComparison(cell: CompareCell, approved = false): Promise<void> {
   const passing = passingIn(cell);
@@ -147,17 +166,15 @@ export function runComparison(cell: CompareCell, approved = false): Promise<void
     const lab = await labOn(backend);
     const target = await targetOf(cell, options);
     const plan = planOf(setup, data, target?.ref, backend);
-    const paid = plan.variants.filter(({ settings }) => needsLanguageModel(settings));
+    const paid = plan.variants.filter(({ settings }) => needsLanguageModel(settings) || modelsNeeded(settings).base);
     // The keys name the data and the models too, so an approval covers these runs and no others.
     const runs = plan.keys.join();
     const finished = plan.keys.flat().every((key) => cell.result(key));
     if (paid.length > 0 && !finished && !(approved && passing.getState().cost?.runs === runs)) {
       const lines: string[] = [];
       for (const { label, method, settings } of paid) {
-        const input = { data: data.input, models: {}, spec: { method, settings, seed: plan.seeds[0] } };
-        lines.push(
-          `${label}, for each seed and data set: ${describeEstimate(await lab.call('estimate', input, options))}`,
-        );
+        const input = { data: data.input, spec: { method, settings, seed: plan.seeds[0] } };
+        lines.push(`${label}, for each seed and data set: ${await describeCost(lab, input, options)}`);
       }
       return passing.setState({ cost: { setup, runs, lines } });
     }
@@ -167,7 +184,7 @@ export function runComparison(cell: CompareCell, approved = false): Promise<void
     if (finished) return;
     const inputs = { data: data.input, target: target?.input };
     // One worker holds the budget and the large models, so runs that need them take turns there.
-    if (heavy || paid.length > 0)
+    if (paid.length > 0)
       return work(cell, plan, inputs, [Promise.resolve(lab)], options).finally(() => refreshUsage(lab));
     const pool = range(Math.min(MAX_WORKERS, navigator.hardwareConcurrency)).map(() => extraLab(backend));
     try {
