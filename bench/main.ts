@@ -3,6 +3,9 @@ import { parseArgs } from 'node:util';
 import { ensureBrowser } from '../scripts/browser.js';
 import { benchAlpaca } from './alpaca';
 import { benchFeatures } from './features';
+import { benchAgents } from './agents';
+import { benchImport } from './import';
+import { benchLanguage } from './language';
 import { benchNotebook } from './notebook';
 import { benchPool } from './pool';
 import { benchVerdicts } from './verdicts';
@@ -19,6 +22,9 @@ export async function main(args: string[]): Promise<void> {
     notebook: benchNotebook,
     alpaca: () => benchAlpaca(data, positionals[0]),
     pool: benchPool,
+    agents: benchAgents,
+    import: benchImport,
+    language: benchLanguage,
     verdicts: benchVerdicts,
   };
   for (const [name, benchmark] of Object.entries(benchmarks)) {
