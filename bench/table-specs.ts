@@ -69,6 +69,8 @@ const ARCO_ABLATIONS = [
   'sharedBase=off',
   'credit=collapsed',
   'denseGroup=1',
+  'writerWarmUp=0',
+  'writerRate=0',
 ];
 const FILTERS = ['dimension', 'none', 'absolute', 'percentile', 'composite'];
 
@@ -128,4 +130,17 @@ export const TABLES: Record<string, TableSpec> = {
     ['adarubric pairs=random', ...FILTERS.map((filter) => `adarubric filter=${filter}`)],
     ['passShare', 'pairAccuracy', 'supportAuc'],
   ),
+  'tau-bench': {
+    data: 'tau-bench',
+    seeds: '0',
+    settings: [],
+    rows: [
+      'adarubric',
+      ...['aggregator=geometric', 'aggregator=minimum', 'confidence=multiplies', 'confidence=ignored'].map(
+        (setting) => `adarubric ${setting}`,
+      ),
+    ],
+    columns: ['auc', 'fixedAuc', 'shorterAuc', 'pearson', 'spearman', 'passShare', 'pairs', 'pairAccuracy'],
+    intervals: 0,
+  },
 };

@@ -1,8 +1,6 @@
 // How well scores agree with labels, or with each other. Each is null where it is undefined.
-import { sampleCorrelation } from 'simple-statistics';
+import { Correlation } from './correlation';
 import { mean, midRanks, standardDeviation, sum } from './statistics';
-
-const varies = (values: number[]): boolean => values.some((value) => value !== values[0]);
 
 /** The chance that a positive scores above a negative. A tie counts half. */
 export function auc(scores: number[], positive: boolean[]): number | null {
@@ -12,7 +10,9 @@ export function auc(scores: number[], positive: boolean[]): number | null {
 }
 
 export function pearson(x: number[], y: number[]): number | null {
-  return varies(x) && varies(y) ? sampleCorrelation(x, y) : null;
+  const correlation = new Correlation();
+  x.forEach((own, i) => correlation.add(own, y[i]));
+  return correlation.value;
 }
 
 export const spearman = (x: number[], y: number[]): number | null => pearson(midRanks(x), midRanks(y));
@@ -24,7 +24,7 @@ export const spearman = (x: number[], y: number[]): number | null => pearson(mid
 export function krippendorffAlpha(items: number[][], level: 'interval' | 'ordinal' = 'interval'): number | null {
   const paired = items.filter(({ length }) => length > 1);
   const all = level === 'ordinal' ? midRanks(paired.flat()) : paired.flat();
-  if (!varies(all)) return null;
+  if (all.every((rating) => rating === all[0])) return null;
   let next = 0;
   const within = paired.flatMap(({ length }) =>
     Array<number>(length).fill(standardDeviation(all.slice(next, (next += length)), 1) ** 2),

@@ -20,5 +20,4 @@ export interface Trajectory {
   /** The tools that the task is expected to need. */
   tools: string[];
   steps: Step[];
-  finalAnswer: string;
 }

@@ -28,7 +28,6 @@ test('calls made together get their own results, in whatever order those come', 
       outcome: 1,
       trajectory: {
         task: 'Go',
-        finalAnswer: 'Done',
         steps: [
           { thought: 'Let me see.', action: 'a', input: '1', observation: 'for x' },
           { thought: '', action: 'b', input: '2', observation: 'for y' },
@@ -60,6 +59,13 @@ test('AdaRubric’s trajectories find their task’s record, and a repeated id i
     ['r (2)', 'Look around', '{"at":1}', 4],
   ]);
   expect(notes).toEqual(['Trajectories that repeat an id, kept and numbered: 1.']);
+});
+
+test('a final answer that no step holds becomes the last step', () => {
+  const stepsWith = (final_answer) =>
+    readTrajectory('adarubric', { steps: [step(3)], final_answer }, 1).trajectory.steps;
+  expect(stepsWith('Paris').at(-1)).toMatchObject({ id: 4, action: 'reply', input: 'Paris' });
+  expect(stepsWith(null)).toHaveLength(1);
 });
 
 test.each([

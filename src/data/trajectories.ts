@@ -169,7 +169,6 @@ function fromChat(record: unknown, row: number): TrajectoryRow {
     domain,
     tools: [],
     steps,
-    finalAnswer: steps.findLast(({ action }) => action === REPLY)?.input ?? '',
   };
   return { trajectory, ...labelsOf(own) };
 }
@@ -180,12 +179,15 @@ function fromAdaRubric(record: unknown, row: number): TrajectoryRecord {
   if (instruction && task_id && !Object.hasOwn(record as object, 'steps')) return about;
   const { trajectory_id, steps, final_answer, metadata, ...own } = parse(adaSchema, record);
   const [outer, inner] = [labelsOf(own), labelsOf(metadata ?? {})];
+  // The answer stands outside the steps here, where no judge would see it.
+  const last = steps.at(-1);
+  if (last && !last.action_input.includes(final_answer))
+    steps.push({ step_id: last.step_id + 1, thought: '', action: REPLY, action_input: final_answer, observation: '' });
   return {
     trajectory: {
       id: trajectory_id || `row ${row}`,
       ...about,
       steps: steps.map(({ step_id, action_input, ...step }) => ({ id: step_id, input: action_input, ...step })),
-      finalAnswer: final_answer,
     },
     outcome: outer.outcome ?? inner.outcome,
     rating: outer.rating ?? inner.rating,

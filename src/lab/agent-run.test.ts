@@ -126,6 +126,18 @@ test('a person who plays the agent’s actions gets the agent’s scores, and a 
   run.dispose();
 });
 
+test('the control trains on as many pairs as the rubric gave, on the same questions, but in no order', async () => {
+  const pairsOf = async (pairs) =>
+    (await trainAgent(cpu, agentSpec('adarubric', { pairs, steps: 1, batch: 128, filter: 'none' }), 1))[1].record
+      .scoring.pairs;
+  const [own, random] = [await pairsOf('rubric'), await pairsOf('random')];
+  const questionOf = (id) => Math.ceil(id / 4);
+  expect(random.map(({ chosen, rejected }) => [chosen, rejected].map(questionOf))).toEqual(
+    own.map(({ chosen, rejected }) => [chosen, rejected].map(questionOf)),
+  );
+  expect([own.every(({ margin }) => margin > 0.49), random.some(({ margin }) => margin < 0)]).toEqual([true, true]);
+});
+
 test('a method refuses data of another kind', async () => {
   await expect(trainAgent(cpu, agentSpec('arco'), 0, { data: { kind: 'pool', ...small } })).rejects.toThrow(
     'ARCO needs questions with paragraphs to search, and Starter set holds a pool of answers.',

@@ -53,6 +53,22 @@ test('the template follows the task', async () => {
   expect(metrics).toMatchObject({ auc: null, pearson: null, pairAccuracy: null });
 });
 
+test('a search that never answers fails the dimension filter', async () => {
+  const messages = [{ role: 'user', content: 'Where is Pellam?' }, call('search', 'Pellam')];
+  const [{ failed, dimensions }] = (await score(trajectorySet([{ messages }]))).scored;
+  expect([failed, dimensions['Grounded answer']]).toEqual([0, 1]);
+});
+
+test('the fixed rubric misses what only the task’s own looks for', async () => {
+  const refund = (said, reward) => ({
+    ...refundChat(1, true),
+    reward,
+    messages: refundChat(1, true).messages.with(5, { role: 'user', content: said }),
+  });
+  const { metrics } = await score(trajectorySet([refund('Yes.', 1), refund('No.', 0)]));
+  expect(metrics).toMatchObject({ auc: 1, fixedAuc: 0.5, shorterAuc: 0.5 });
+});
+
 test('ratings are correlated with, where there are any', async () => {
   const rated = trajectorySet(refundChats.map((chat, i) => ({ ...chat, rating: (i % 2) * 3 + (i % 3) / 10 })));
   const { metrics } = await score(rated);

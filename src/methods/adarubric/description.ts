@@ -106,7 +106,8 @@ export const ADARUBRIC: MethodDescription = {
     'By default the rubric is a template for the kind of task and the judge is a set of rules over the trajectory’s text; the paper uses GPT-4o for both. Rules cannot tell whether an action was the right one.',
     'The default score divides by confidence, as the paper’s appendix does. Its main equation and the released code multiply by it, which the confidence setting restores.',
     'The judge makes one call for a trajectory, and the geometric and minimum aggregators and the percentile filter are the released code’s, where that differs from the paper.',
-    'Pairs stay within a task and need a positive gap. A reply that skips a step leaves its trajectory unscored.',
+    'The template is chosen by the tools that all the tries at a task called, and not from the task alone. A dimension on which the judge has no confidence is left out of the score and of the filter.',
+    'The percentile’s default is 50, against 75, and a chosen trajectory gets at most 8 pairs. Pairs stay within a task and need a positive gap. A reply that skips a step leaves its trajectory unscored.',
     'DPO trains the compact search agent on fresh pairs at every step; the paper trains a 7B language model once, on a fixed set.',
   ],
 };

@@ -1,5 +1,5 @@
 // AdaRubric (arXiv 2603.21362) on the agent's own episodes. Its departures from the paper are listed in description.ts.
-import type { ScoringView, TaskRubric } from '../../core/agent-views';
+import type { ScoredPair, ScoringView, TaskRubric } from '../../core/agent-views';
 import type { Metrics } from '../../core/run';
 import { meanOfPresent, range } from '../../core/statistics';
 import type { Trajectory } from '../../core/trajectory';
@@ -16,6 +16,9 @@ const EXAMPLES = 40;
 /** The slope of DPO's loss, −ln σ(β · gap), in the gap between a pair's log-ratios. */
 const dpoPull = (gap: number, beta: number): number => beta / (1 + Math.exp(beta * gap));
 
+/** An episode's id is its place in its batch, from 1. */
+const placeOf = (id: string): number => Number(id) - 1;
+
 export const adaRubric: AgentMethod<typeof ADARUBRIC_SETTINGS> = (context) => {
   const { settings, agent, environment } = context;
   const trajectoriesOf = (episodes: Episode[], groupSize: number): Trajectory[] =>
@@ -26,12 +29,17 @@ export const adaRubric: AgentMethod<typeof ADARUBRIC_SETTINGS> = (context) => {
   const rubricsFor = (trajectories: Trajectory[]): Promise<TaskRubric[]> =>
     writeRubrics(trajectories, settings, context, examples);
 
-  async function learnByDpo({ choices, groupSize, random }: Batch, view: ScoringView): Promise<void> {
-    const pairs = view.pairs.map(({ chosen, rejected }) => {
-      const pair = [chosen, rejected].map((id) => Number(id) - 1);
-      const first = pair[0] - (pair[0] % groupSize);
-      return settings.pairs === 'random' ? random.sample(range(groupSize), 2).map((i) => first + i) : pair;
+  /** The control: each pair gives way to two of its question's episodes, in a random order. */
+  function randomPairs({ groupSize, random }: Batch, { pairs, scored }: ScoringView): ScoredPair[] {
+    return pairs.map((pair) => {
+      const first = placeOf(pair.chosen) - (placeOf(pair.chosen) % groupSize);
+      const [chosen, rejected] = random.sample(range(groupSize), 2).map((i) => scored[first + i]);
+      return { chosen: chosen.id, rejected: rejected.id, margin: (chosen.score ?? 0) - (rejected.score ?? 0) };
     });
+  }
+
+  async function learnByDpo({ choices }: Batch, view: ScoringView): Promise<void> {
+    const pairs = view.pairs.map(({ chosen, rejected }) => [chosen, rejected].map(placeOf));
     const whole = choices.map((turns) => turns.flat());
     const ratios = await agent.logRatios(whole);
     const weights = whole.map(() => 0);
@@ -63,6 +71,7 @@ export const adaRubric: AgentMethod<typeof ADARUBRIC_SETTINGS> = (context) => {
           settings,
         ));
         refuseIfNothingScored(view);
+        if (settings.pairs === 'random') view.pairs = randomPairs(batch, view);
         yield batch.done('verify');
         await learnByDpo(batch, view);
         // Outcomes come only now, and only to be shown: nothing is learned from them.
@@ -81,6 +90,11 @@ export const adaRubric: AgentMethod<typeof ADARUBRIC_SETTINGS> = (context) => {
         settings.verifier === 'rules' ? episodes : episodes.slice(0, ASSESSED_BY_MODEL),
         1,
       );
+      // A person who is still playing has not failed to answer. The step that stands in for the answer is never shown.
+      trajectories.forEach(({ steps }, i) => {
+        if (!episodes[i].ended)
+          steps.push({ id: steps.length, thought: '', action: 'Finish', input: '…', observation: '' });
+      });
       const rubrics = await rubricsFor(trajectories);
       const { scored } = scoreAndPair(
         trajectories,

@@ -52,7 +52,9 @@ function stepRule(
 ): RuledDimension['rule'] {
   return (trajectory) => {
     let read: Page[] = [];
-    return trajectory.steps.map((step) => {
+    const unanswered = applies === isAnswer && !trajectory.steps.some(isAnswer);
+    return trajectory.steps.map((step, k, { length }) => {
+      if (unanswered && k === length - 1) return mark(1, 1, 'It ends with no answer.');
       const own = applies(step) ? judge(step, askingOf(trajectory), read) : null;
       const page = isSearch(step) && pageOf(step.observation);
       // Only the latest few count, so that time grows in step with a trajectory's length.

@@ -84,9 +84,10 @@ export const ARCO: MethodDescription = {
   departures: [
     'The agent is a small network that chooses among queries and answer spans proposed from the question and from what it has read; the paper’s is a 4B language model that writes them. It always searches once, and never sends a query twice.',
     'The rubric model picks its criteria from a library of 15; the paper’s writes free text. It sees a search’s result both in its warm-up and after it, where the released code does so only after.',
-    'The teacher is a script with the training questions’ answer key. It searches blind, answers right whenever it has read some evidence and the answer is on offer, and marks the warm-up agent’s episodes in place of its own.',
+    'The teacher is a script with the training questions’ answer key. It searches blind, answers right whenever it has read some evidence and the answer is on offer, and marks the warm-up agent’s episodes in place of its own. Its marks use the supporting titles, where the paper’s annotator sees only the outcome, so the rubric model starts out taught which searches are useful.',
     'Search is BM25, or the sentence encoder, in place of SimCSE. The agent is shown the title of what it finds.',
     'Dense rounds play four episodes on a question and take position baselines among them. The paper plays one, and takes them over the batch.',
+    'Options with less than a thousandth of a decision’s gradient are left out of the agent’s update.',
     'Exact match is plain equality. The released code also lets “Norway” match “no”.',
     'Eight rounds of 20 batches on 839 questions, against eight epochs on 2,000. Adam runs at 0.003 with a KL weight of 0.01, against AdamW at 1e-5 and 3e-6 with 0.05, and the temperature is 0.5, against 0.7.',
   ],

@@ -68,6 +68,5 @@ export function trajectoryOf(episode: Episode, id: string, taskId: string): Traj
       input: turn.text,
       observation: observationOf(turn),
     })),
-    finalAnswer: answerOf(episode),
   };
 }

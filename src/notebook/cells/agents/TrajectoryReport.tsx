@@ -17,10 +17,10 @@ import { changedValues, SettingsPanel } from '../../controls/SettingsPanel';
 import { TaskBar } from '../../controls/TaskBar';
 import { computation, useCell } from '../../open/cell';
 import { currentLab } from '../../stores/compute';
-import { currentSetup, identitiesFor, refreshUsage } from '../../stores/models';
+import { currentSetup, identitiesFor, refreshUsage, useSetup } from '../../stores/models';
 import { ServerUsageLine } from '../real-models/ServerPanel';
 import { CostGate } from '../run/CostGate';
-import type { Lane } from '../run/lanes';
+import { keyOf, type Lane } from '../run/lanes';
 import type { Runner } from '../run/runner';
 import './agents.css';
 import { ScoringExplorer } from './ScoringExplorer';
@@ -29,7 +29,7 @@ type Figure = keyof typeof SCORING_METRICS;
 
 const FIGURES: [Figure, string][] = [
   ['auc', 'AUC, this rubric'],
-  ['fixedAuc', 'AUC, a fixed rubric'],
+  ['fixedAuc', 'AUC, fixed rules'],
   ['shorterAuc', 'AUC, shorter wins'],
   ['pearson', 'Pearson'],
   ['spearman', 'Spearman'],
@@ -99,6 +99,8 @@ export default function TrajectoryReport({ runner }: { runner: Runner }): ReactN
   const input = data?.input;
   const stored = cell.result<Computation<SeedRecipe, SeedRun>>(keyFor(lane));
   const kept = stored && dataKey(stored.recipe.data) === input?.key ? stored : undefined;
+  useSetup();
+  const otherModel = kept !== undefined && keyOf(kept.models) !== keyOf(identitiesFor(lane.spec.settings));
   const due = !kept && !lane.unapproved;
   useEffect(() => {
     if (due) void score(runner, lane);
@@ -120,13 +122,14 @@ export default function TrajectoryReport({ runner }: { runner: Runner }): ReactN
 
   return (
     <div className="stack">
-      {!kept && lane.unapproved && <CostGate runner={runner} lanes={lanes} />}
+      <Notice>{otherModel && 'These scores came from another model than the one that is set up now.'}</Notice>
+      {(!kept || otherModel) && lane.unapproved && <CostGate runner={runner} lanes={lanes} />}
       {modelsNeeded(lane.spec.settings).server && <ServerUsageLine />}
       <TaskBar
         task={task}
         describe={({ done, total, label }) => (label ? `${count(done)} of ${count(total)} ${label}` : 'Scoring…')}
       />
-      {due && !task.cancel && (
+      {(!kept || otherModel) && !lane.unapproved && !task.cancel && (
         <div className="row">
           <button type="button" className="primary" onClick={() => void score(runner, lane)}>
             Score the trajectories
