@@ -40,21 +40,6 @@ test('real TRL loads both exports, and takes GRPO steps against the reward serve
 test('real promptfoo runs the export, with every text as it was and the lab’s own scores', async () => {
   const { data, rubric, write, folder } = files();
   const { program, PATH } = await ensurePromptfoo();
-  const promptfoo = (...args) =>
-    promisify(execFile)(program, args, {
-      cwd: folder,
-      env: {
-        PATH,
-        HOME: folder,
-        PROMPTFOO_DISABLE_TELEMETRY: '1',
-        PROMPTFOO_DISABLE_UPDATE: '1',
-        PROMPTFOO_DISABLE_REMOTE_GENERATION: '1',
-        PROMPTFOO_FAILED_TEST_EXIT_CODE: '0',
-      },
-    });
-  const exported = lab(['export', 'promptfoo', rubric, '--data', data]).stdout;
-  expect((await promptfoo('validate', 'config', '-c', write('as-it-is.yaml', exported))).stdout).toMatch(/is valid/);
-
   const graded = new Set();
   const server = await scriptedServer(({ model, messages }) => {
     if (model === 'policy') return says('A dog and an owl.');
@@ -64,6 +49,24 @@ test('real promptfoo runs the export, with every text as it was and the lab’s 
     return says(JSON.stringify({ reason: '', pass, score: Number(pass) }));
   });
   onTestFinished(server.close);
+  const promptfoo = (...args) =>
+    promisify(execFile)(program, args, {
+      cwd: folder,
+      env: {
+        PATH,
+        HOME: folder,
+        // It reports home even with telemetry off. The scripted server opens no tunnel, so nothing leaves.
+        HTTPS_PROXY: new URL(server.address).origin,
+        NO_PROXY: '127.0.0.1',
+        PROMPTFOO_DISABLE_TELEMETRY: '1',
+        PROMPTFOO_DISABLE_UPDATE: '1',
+        PROMPTFOO_DISABLE_REMOTE_GENERATION: '1',
+        PROMPTFOO_FAILED_TEST_EXIT_CODE: '0',
+      },
+    });
+  const exported = lab(['export', 'promptfoo', rubric, '--data', data]).stdout;
+  expect((await promptfoo('validate', 'config', '-c', write('as-it-is.yaml', exported))).stdout).toMatch(/is valid/);
+
   const provider = (model) => ({ id: `openai:chat:${model}`, config: { apiBaseUrl: server.address, apiKey: 'none' } });
   const config = parse(exported);
   Object.assign(config, { providers: [provider('policy')] }).defaultTest.options = { provider: provider('grader') };

@@ -2,6 +2,7 @@ import Papa from 'papaparse';
 import { isFields, plainKey, type Fields } from '../core/json';
 import { isTotalRow } from '../core/pasted';
 import type { Rule } from './criterion';
+import { isWordy } from './match';
 
 // Other tools' rubrics. Keys are plain by now, and the schema checks what comes out.
 
@@ -21,20 +22,21 @@ const numberOf = (value: unknown): unknown =>
     : (value ?? 1);
 
 const TEXT_KEYS = ['criterion', 'requirement', 'text', 'description', 'criteria'];
-const WEIGHT_KEYS = ['points', 'weight', 'score'];
+const WEIGHT_KEY = /(?:^|_)(?:points?|pts|weights?|score)(?:$|[_(])/;
 
 /** HealthBench's `{criterion, points}`, the rubric library's `{requirement, weight}`, or bare sentences. */
 function fromItems(items: unknown[]): Draft {
-  const first = (item: Fields, keys: string[]): unknown => keys.map((key) => item[key]).find((own) => own != null);
-  const unweighed = items.filter((item) => !isFields(item) || (first(item, WEIGHT_KEYS) ?? '') === '').length;
+  const textOf = (item: Fields): unknown => TEXT_KEYS.map((key) => item[key]).find((own) => own != null);
+  const weightOf = (item: Fields): unknown => Object.entries(item).find(([key]) => WEIGHT_KEY.test(key))?.[1];
+  const unweighed = items.filter((item) => isFields(item) && (weightOf(item) ?? '') === '').length;
   return {
     format: items.some((item) => isFields(item) && 'points' in item) ? 'HealthBench' : 'list',
     criteria: items.map((item) =>
       isFields(item)
-        ? { text: first(item, TEXT_KEYS), weight: numberOf(first(item, WEIGHT_KEYS)), rule: item.rule }
+        ? { text: textOf(item), weight: numberOf(weightOf(item)), rule: item.rule }
         : { text: item, weight: 1 },
     ),
-    notes: unweighed > 0 && unweighed < items.length ? [`Criteria with no weight, weighed 1: ${unweighed}.`] : [],
+    notes: unweighed > 0 ? [`Criteria with no weight, weighed 1: ${unweighed}.`] : [],
   };
 }
 
@@ -61,7 +63,13 @@ function fromAssertion({ type, value, weight }: Fields): Draft['criteria'] {
   const any = kind.endsWith('-any');
   const rules = values.map((phrase) => ({ kind: 'mentions' as const, phrase }));
   const rule: Rule = rules.length === 1 ? rules[0] : { kind: any ? 'anyOf' : 'allOf', rules };
-  return [{ text: `Mentions ${values.map((own) => `“${own}”`).join(any ? ' or ' : ' and ')}`, weight: points, rule }];
+  return [
+    {
+      text: `Mentions ${values.map((own) => `“${own}”`).join(any ? ' or ' : ' and ')}`,
+      weight: points,
+      rule: values.every(isWordy) ? rule : undefined,
+    },
+  ];
 }
 
 function fromPromptfoo(config: Fields): Draft {
@@ -102,7 +110,8 @@ export function draftOfValue(value: unknown): Draft | undefined {
   return inner === undefined ? undefined : draftOfValue(inner);
 }
 
-const AMOUNT = '[+\\-−]?\\d{1,7}(?:\\.\\d{1,9})?';
+/** Not a year, as in "Cites Smith (2020)". */
+const AMOUNT = '(?!(?:19|20)\\d\\d\\))[+\\-−]?\\d{1,7}(?:\\.\\d{1,9})?';
 const WEIGHED = [
   new RegExp(`^(?<text>.+) ?[([](?:weight:? ?)?(?<weight>${AMOUNT})(?: ?(?:points?|pts?))?[)\\]]$`, 'i'),
   new RegExp(`^[([](?<weight>${AMOUNT})[)\\]]:? (?<text>.+)$`),
@@ -115,7 +124,13 @@ function draftOfTable(text: string): Draft | undefined {
     const rows = Papa.parse<string[]>(text, { delimiter, skipEmptyLines: 'greedy' }).data.filter(
       (row) => !isTotalRow(row),
     );
-    const at = rows.findIndex((row) => row.length > 1 && row.some((cell) => TEXT_KEYS.includes(plainKey(cell))));
+    // "Includes a title, description, and price" has a header's word too, but no weights and no rows of its own width.
+    const isHeader = (row: string[], i: number): boolean =>
+      row.length > 1 &&
+      row.some((cell) => TEXT_KEYS.includes(plainKey(cell))) &&
+      (row.some((cell) => cell.length < 20 && WEIGHT_KEY.test(plainKey(cell))) ||
+        (i === 0 && rows.length > 1 && rows.every(({ length }) => length === row.length)));
+    const at = rows.findIndex(isHeader);
     if (at >= 0)
       return fromItems(
         rows.slice(at + 1).map((row) => Object.fromEntries(rows[at].map((key, i) => [plainKey(key), row[i]]))),
@@ -126,22 +141,36 @@ function draftOfTable(text: string): Draft | undefined {
   return undefined;
 }
 
+const FAULTS_HEADING = /\b(?:avoid|penal|not\b|never|don['’]?ts?\b|negative|deduct|fault|bad\b)/i;
+
 /** One criterion a line, as people paste them: with bullets, numbers or quotes, and a weight before or after. */
 export function draftOfList(text: string): Draft {
   const table = draftOfTable(text);
   if (table) return table;
   const lines = text
     .split(/\n|(?<=["”]), ?(?:and )?(?=["“])/)
-    .map((line) => line.replace(/\s+/g, ' ').trim())
+    .map((line) => line.replaceAll('**', '').replace(/\s+/g, ' ').trim())
     .filter((line) => /[\p{L}\p{N}]/u.test(line));
   const isHeading = (line: string): boolean => /^#|:$|^(?:criteria|criterion|rubric)$/i.test(line);
-  const headings = lines.filter(isHeading);
-  const criteria = lines
-    .filter((line) => !isHeading(line))
-    .map((line) => {
-      const bare = line.replaceAll('**', '').replace(/^(?:[-*•–] (?:\[[ x]\] )?|•|\d{1,3}[.)] )/, '');
-      const { text = bare, weight } = WEIGHED.map((form) => form.exec(bare)?.groups).find(Boolean) ?? {};
-      return { text: text.trim().replace(/^["“]([^"“”]*)["”][,.]?$/, '$1'), weight: numberOf(weight) };
+  const criteria: Draft['criteria'] = [];
+  let [faults, penalties] = [false, 0];
+  for (const line of lines) {
+    if (isHeading(line)) {
+      faults = FAULTS_HEADING.test(line);
+      continue;
+    }
+    const bare = line.replace(/^(?:[-*•–] (?:\[[ x]\] )?|•|\d{1,3}[.)] )/, '');
+    const { text = bare, weight = '1' } = WEIGHED.map((form) => form.exec(bare)?.groups).find(Boolean) ?? {};
+    const penalty = faults && /^\d/.test(weight) && !/^(?:no|not|never|avoids?|do(?:es)? ?n[o'’]t)\b/i.test(text);
+    if (penalty) penalties++;
+    criteria.push({
+      text: text.trim().replace(/^["“]([^"“”]*)["”][,.]?$/, '$1'),
+      weight: numberOf(penalty ? `-${weight}` : weight),
     });
-  return { format: 'list', criteria, notes: headings.length > 0 ? [`Headings, left out: ${headings.length}.`] : [] };
+  }
+  const notes = [
+    lines.length > criteria.length && `Headings, left out: ${lines.length - criteria.length}.`,
+    penalties > 0 && `Criteria under a heading of things to avoid, made penalties: ${penalties}.`,
+  ];
+  return { format: 'list', criteria, notes: notes.filter((note) => note !== false) };
 }

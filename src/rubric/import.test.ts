@@ -36,12 +36,18 @@ test.each([
 test.each([
   'Answers the question that was asked',
   'Explains its reasoning',
+  'Does not apologise and gives an example',
+  'No apologies, uses headings',
+  'Mentions "C++"',
+  'Includes a disclaimer',
   'Uses a list of sources',
   'Is under 300 words and correct',
   'Gives an example of a mammal',
 ])('“%s” asks for more than a rule can tell, and gets none', (text) => expect(suggestRule(text)).toBeUndefined());
 
 const FORMS = [
+  ['list', 'Gives a unit, in SI (5)\n**Avoid:**\n- Invents a source (4)'],
+  ['list', 'Criterion,Max points\n"Gives a unit, in SI",5\nInvents a source,-4'],
   ['list', 'My rubric:\r\n1. Gives a unit, in SI (5)\r\n\r\n- [-4] Invents a source'],
   ['list', '+5 Gives a unit, in SI\n−4: Invents a source'],
   ['list', 'Criterion;Weight\nGives a unit, in SI;5\nInvents a source;-4'],
@@ -84,6 +90,11 @@ test('AdaRubric’s dimensions become their top levels, and a quoted list its it
   expect(
     (await read('{"criteria": [{"text": "Is under 300 words", "weight": 1}]}')).rubric.criteria[0].rule,
   ).toBeUndefined();
+});
+
+test('a sentence is not taken for a header, nor a year for a weight', async () => {
+  const texts = ['Includes a title, description, and price', 'Cites Smith (2020)'];
+  expect((await read(texts.join('\n'))).rubric.criteria).toEqual(texts.map((text) => ({ text, weight: 1 })));
 });
 
 test('a damaged rubric gives a rubric or a named refusal, never a crash', async () => {

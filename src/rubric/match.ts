@@ -41,7 +41,7 @@ const FEATURES: [string, MeasureName, number][] = [
   ['numbers|figures?', 'figures', 1],
   ['caveats?', 'caveats', 1],
   ['apolog(?:y|ies)', 'apologies', 1],
-  ['(?:ai )?disclaimers?|refusals?', 'refusals', 1],
+  ['ai disclaimers?|refusals?', 'refusals', 1],
 ];
 
 /** Things that an answer can do, each with the library's wording of not doing it. */
@@ -60,6 +60,8 @@ const whole = (source: string): RegExp => new RegExp(`^(?:${source})$`);
 const SUBJECT = /^(?:(?:the )?(?:answer|response|reply|output|model|assistant|it) )?(?:should |must )?/;
 const NEGATION = /^(?:(?:does|do|is|should|must) ?n[o']t|not|never|avoids?|(?:has|uses|contains) no|no|without) /;
 const VERB = /^(?:is|be|has|have|us(?:es?|ing)|includ(?:es?|ing)|contains?|gives?|provides?|stays?|keeps? it) /;
+
+const SECOND_VERB = /^(?:mentions|says|apologi[sz]es|refuses|repeats|restates|echoes|praises)\b/;
 
 const COUNTS = BOUNDS.flatMap(([source, bounds]) =>
   UNITS.map(([unit, measure]) => ({
@@ -89,6 +91,11 @@ function opposite(rule: SimpleRule): SimpleRule {
   return 'value' in rule ? { ...rule, kind: rule.kind === 'below' ? 'atLeast' : 'below' } : rule;
 }
 
+/** A phrase is looked for by its words, so a rule cannot tell "C++" from "c", or find "%". */
+export function isWordy(phrase: string): boolean {
+  return /^[\p{L}\p{N}][\p{L}\p{M}\p{N} '’-]*$/u.test(phrase);
+}
+
 function partRule(text: string): SimpleRule | undefined {
   const bare = text.replace(VERB, '').replace(/^(?:an?|any|at least one) /, '');
   const feature = FEATURES.find(([source]) => whole(source).test(bare));
@@ -96,7 +103,7 @@ function partRule(text: string): SimpleRule | undefined {
   const deed = DEEDS.find(([source]) => whole(source).test(bare));
   if (deed) return opposite(libraryRule(deed[1]) as SimpleRule);
   const phrase = /^(?:(?:mentions?|says?) )?(?:the (?:word|phrase|term) )?["“']([^"”]{1,200})["”']$/.exec(bare)?.[1];
-  return phrase ? { kind: 'mentions', phrase } : undefined;
+  return phrase && isWordy(phrase) ? { kind: 'mentions', phrase } : undefined;
 }
 
 /** The rule from the menu that a criterion in someone's own words asks for, if there is one. It is a guess, to be shown. */
@@ -115,7 +122,11 @@ export function suggestRule(criterion: string): Rule | undefined {
   // "No more than 300 words" starts like a denial, and is read before one.
   const asItStands = countRules(plain.replace(VERB, ''));
   const counts = asItStands ?? countRules(text.replace(VERB, ''));
-  const parts = counts ?? text.split(/,? (?:or|and|nor) |, /).map(partRule);
+  const clauses = text.split(/,? (?:or|and|nor) |, /);
+  // In "Does not apologise and gives an example", the denial may or may not reach the second verb.
+  if (denied && !counts && clauses.slice(1).some((clause) => SECOND_VERB.test(clause) || VERB.test(clause)))
+    return undefined;
+  const parts = counts ?? clauses.map(partRule);
   const [or, and] = [/ n?or /.test(text), / and /.test(text)];
   if (parts.length > LIMITS.ruleParts || !parts.every((part) => part !== undefined) || (!counts && or && and))
     return undefined;

@@ -166,6 +166,14 @@ export function unreadText(map: ColumnMap, sample: Fields[]): string[] {
   );
 }
 
+/** The usual names for a label that a row, or one of its responses, has. */
+export function otherLabels({ score }: ColumnMap, sample: Fields[]): string[] {
+  const answers = sample.flatMap(({ responses }) => responses).filter(isFields);
+  return answers.length > 0 && score
+    ? [score]
+    : namesFor('score').filter((name) => answers.some((own) => isScore(own[name])));
+}
+
 /** Undefined if the layout is none that is known. Only JSON can be in the lab's own format without any answer. */
 export function detectLayout(sample: Fields[], json: boolean): Layout | undefined {
   const map = guessMap(sample);

@@ -267,13 +267,26 @@ test('identical pairs, ties and broken rows are counted, each by its row', async
 
 test('what could be read in two ways is refused until it is settled', async () => {
   const bits = 'prompt,response_a,response_b,label\nQ,x,y,0\nR,x,y,1';
-  await expect(read(bits)).rejects.toThrow('only 0 and 1');
+  await expect(read(`${bits}\nS,x,y,tie`)).rejects.toThrow('holds 0 and 1');
+  expect((await read(`${bits}\nS,x,y,unsure`, 'a.csv', 'aWins=1.0')).refused).toMatchObject([{ row: 4 }]);
   expect((await read(bits, 'a.csv', 'aWins=0')).rows.map(({ pairs }) => pairs)).toEqual([[[0, 1]], [[1, 0]]]);
   expect((await read(`${CSV}Total,,5`)).refused).toEqual([{ row: 6, reason: 'it is a total of the rows above' }]);
   expect((await read('prompt;response;score\nQ;x;1,234\nQ;y;0,5')).refused[0].reason).toMatch('thousands or decimals');
   await expect(read(lines({ chosen: `${HH} A`, rejected: `${HH.replace('Hello', 'Go away')} B` }))).rejects.toThrow(
     'differ before their last turn',
   );
+});
+
+test('nothing that looks like labels, lists or more rows is passed over in silence', async () => {
+  const scored = lines({ prompt: 'Q', responses: [{ text: 'a', score: 2 }] });
+  const [, map] = /“score” is not read.*--map (\S+)\)/.exec((await read(scored)).notes.join());
+  expect((await read(scored, 'a', map)).rows[0].responses).toEqual([{ text: 'a', quality: 2 }]);
+  expect((await read('prompt;responses;scores\nQ;["a","b"];[1, 0]')).rows[0].responses).toEqual([
+    { text: 'a', quality: 1 },
+    { text: 'b', quality: 0 },
+  ]);
+  await expect(read("prompt;chosen;rejected\nQ;[{'role': 'assistant'}];b")).rejects.toThrow('Python list');
+  expect((await read(JSON.stringify({ train: FLAT, test: FLAT }))).notes[0]).toMatch('not “test” (4)');
 });
 
 test('an unknown layout names its columns, and a map reads it', async () => {

@@ -13,9 +13,9 @@ import type { TrajectoryRecord } from '../trajectories';
 import { Collector } from './collect';
 import type { ColumnMap } from './columns';
 import { IDENTICAL } from './entries';
-import { columnsOf, detectLayout, mappedLayout, unreadText, type Layout } from './layouts';
+import { columnsOf, detectLayout, mappedLayout, otherLabels, unreadText, type Layout } from './layouts';
 import { openRecords, type Records, type SourceRecord } from './records';
-import { valueAt } from './values';
+import { valueAt, winnerWord } from './values';
 
 export interface DataFile {
   data: Data & { imported: ImportReport };
@@ -80,11 +80,13 @@ export function layoutFor(format: string, sample: Fields[], map?: ColumnMap): La
       `no row is in the pool format or another known layout; say which of its columns (${columns}) hold what, in the column mapper or as --map prompt=NAME,answer=NAME`,
     );
   }
-  const winners = new Set(sample.map((record) => String(valueAt(record, layout.map.winner)).replace(/\.0$/, '')));
-  const onlyBits = winners.has('0') && [...winners].every((value) => /^(?:[01]?|null|undefined)$/.test(value));
-  if (onlyBits && layout.map.aWins === undefined && layout.name !== 'alpaca-eval') {
+  const winners = new Set(sample.map((record) => winnerWord(valueAt(record, layout.map.winner))));
+  const { aWins } = layout.map;
+  if (aWins !== undefined && winners.size > 1 && !winners.has(winnerWord(aWins)))
+    throw new Error(`its column ${layout.map.winner} never holds “${aWins}”`);
+  if (winners.has('0') && !winners.has('2') && aWins === undefined && layout.name !== 'alpaca-eval') {
     throw new Error(
-      `its column ${layout.map.winner} holds only 0 and 1, and either could mean that the first answer won; say which, in the column mapper or as --map aWins=0 or aWins=1`,
+      `its column ${layout.map.winner} holds 0 and 1, and either could mean that the first answer won; say which, in the column mapper or as --map aWins=0 or aWins=1`,
     );
   }
   return layout;
@@ -130,6 +132,14 @@ async function readRecords(file: File, source: Records, job: Job, map?: ColumnMa
   const { rows, notes } = collector.finish();
   const identical = reading.refused.filter(({ reason }) => reason === IDENTICAL).length;
   if (identical > 0) notes.push(`Pairs of identical answers, left out: ${identical}.`);
+  const [label] =
+    layout.name === 'pool' && rows.every(({ responses }) => responses.every(({ quality }) => quality === undefined))
+      ? otherLabels(layout.map, sample)
+      : [];
+  if (label)
+    notes.push(
+      `“${label}” is not read as a label, since the pool format calls that “quality”; to use it, map the columns (--map prompt=prompt,answer=responses${layout.map.score ? `,score=${label}` : ''}).`,
+    );
   const unread = collector.answers === 0 ? unreadText(layout.map, sample) : [];
   if (unread.length > 0) notes.push(`If the answers are in ${unread.join(' or ')}, map that column.`);
   return finish({ layout: layout.name, map: layout.map }, reading, { kind: 'pool', rows, notes });

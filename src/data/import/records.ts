@@ -103,27 +103,39 @@ function lineRecords(file: Blob): Records {
 /** Keys under which tools wrap a list of rows. */
 const WRAPPERS = ['data', 'rows', 'items', 'records', 'examples', 'train'];
 
-function itemsOf(value: unknown): unknown[] {
+function itemsOf(value: unknown): { items: unknown[]; notes: string[] } {
   // A bare list of messages is one conversation.
-  if (Array.isArray(value)) return isFields(value[0]) && 'role' in value[0] && 'content' in value[0] ? [value] : value;
-  const wrapped = isFields(value) && !('prompt' in value) && WRAPPERS.map((key) => value[key]).find(Array.isArray);
-  return wrapped || [value];
+  if (Array.isArray(value))
+    return { items: isFields(value[0]) && 'role' in value[0] && 'content' in value[0] ? [value] : value, notes: [] };
+  const lists =
+    isFields(value) && !('prompt' in value)
+      ? Object.entries(value).filter((entry): entry is [string, unknown[]] => Array.isArray(entry[1]))
+      : [];
+  const [name, items = [value]] = lists.find(([key]) => WRAPPERS.includes(key)) ?? [];
+  const others = name
+    ? lists.filter(([key]) => key !== name).map(([key, own]) => `“${key}” (${count(own.length)})`)
+    : [];
+  return {
+    items,
+    notes: others.length > 0 ? [`Only the list “${name}” was read, and not ${others.slice(0, 5).join(', ')}.`] : [],
+  };
 }
 
 function jsonRecords(content: string): Records {
-  let items: unknown[];
+  let whole: ReturnType<typeof itemsOf>;
   try {
-    items = itemsOf(parseExactJson(content));
+    whole = itemsOf(parseExactJson(content));
   } catch (error) {
     // What opens a list or an object and leaves it open at the end of the line is one value, and a broken one.
     const start = content.slice(0, 1e6).trimStart();
     if (/^\{\s*\n/.test(start) || (start[0] === '[' && !/^.*\][ \t\r]*\n\s*\[/.test(start))) throw error;
     return lineRecords(new Blob([content]));
   }
+  const { items, notes } = whole;
   function* records(): Generator<SourceRecord> {
     for (const [i, item] of items.entries()) yield { row: i + 1, done: i / items.length, parse: () => item };
   }
-  return { format: 'JSON', records, notes: [] };
+  return { format: 'JSON', records, notes };
 }
 
 function textRecords(content: string, name: string): Records {

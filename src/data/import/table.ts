@@ -28,9 +28,14 @@ function findHeader(grid: Grid): { at: number; merit: number } {
   return { at: Math.max(0, merits.indexOf(merit)), merit };
 }
 
-/** A cell holds text, but chat messages and rubrics are saved in one as JSON. */
-function decoded(cell: string): unknown {
-  if (!/^\s*(?:\[\s*)?\{\s*"(?:role|content|from|criteri(?:on|a)|points|text)"/.test(cell)) return cell;
+const LISTS = new Set([...namesFor('answer'), ...namesFor('score')].filter((name) => name.endsWith('s')));
+
+/** A cell holds text, but chat messages, rubrics and lists of answers are saved in one as JSON. */
+function decoded(cell: string, column: string): unknown {
+  const list = LISTS.has(column) && cell.startsWith('[');
+  if (KNOWN_NAMES.has(column) && (/^(?:\[\s*)?\{'(?:role|content|from)':/.test(cell) || (list && cell[1] === "'")))
+    throw new Error(`${column}: it holds a Python list written as text; save the table as JSONL or Parquet`);
+  if (!list && !/^\s*(?:\[\s*)?\{\s*"(?:role|content|from|criteri(?:on|a)|points|text)"/.test(cell)) return cell;
   try {
     return JSON.parse(cell);
   } catch {
@@ -60,7 +65,9 @@ function recordsOf(format: string, grid: Grid, broken = new Map<number, string>(
           throw new Error(
             `it has ${cells.length} cells under ${names.length} names; quote text that holds the separator`,
           );
-        return Object.fromEntries(cells.slice(0, names.length).map((cell, column) => [names[column], decoded(cell)]));
+        return Object.fromEntries(
+          cells.slice(0, names.length).map((cell, column) => [names[column], decoded(cell, names[column])]),
+        );
       };
       yield { row: i + 1, done: i / grid.length, parse };
     }

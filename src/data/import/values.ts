@@ -115,17 +115,26 @@ const WINNER_WORDS = new Map<string, Winner>([
   ...MISSING,
   ...wordsFor<Winner>(0, 'a 1 left first'),
   ...wordsFor<Winner>(1, 'b 2 right second'),
-  ...wordsFor(null, '0 tie draw equal same both neither both_bad bothbad tie_(bothbad)'),
+  ...wordsFor(null, '0 0.5 tie draw equal same both neither both_bad bothbad tie_(bothbad)'),
 ]);
+
+const OPPOSITES = new Map(Object.entries({ 0: ['1'], 1: ['0', '2'], 2: ['1'], true: ['false'], false: ['true'] }));
+
+export const winnerWord = (value: unknown): string => plainKey(String(value ?? '')).replace(/^(\d)\.0$/, '$1');
 
 /** Null for a tie and undefined for no label. `names` are the two models', and `aWins` overrules the usual values. */
 export function winnerOf(value: unknown, names: (string | undefined)[], aWins?: string): Winner {
-  const text = plainKey(String(value ?? '')).replace(/^(\d)\.0$/, '$1');
+  const text = winnerWord(value);
   const side = names.findIndex((name) => name && plainKey(name) === text);
   const word = text.replace(/^(?:model|response|answer|output)_?(?=[ab12]$)/, '');
   const usual = WINNER_WORDS.get(word);
   const undecided = WINNER_WORDS.has(word) && word !== '0' && (usual === null || usual === undefined);
-  if (aWins !== undefined && !undecided) return text === plainKey(aWins) ? 0 : 1;
+  if (aWins !== undefined && !undecided) {
+    if (text === winnerWord(aWins)) return 0;
+    // Against a name, any other is a win for B. Against a number or a truth value, only its opposite is.
+    if (!OPPOSITES.has(winnerWord(aWins)) || OPPOSITES.get(winnerWord(aWins))?.includes(text)) return 1;
+    throw new Error(`expected ${aWins}, its opposite or tie, not “${text.slice(0, 40)}”`);
+  }
   if (WINNER_WORDS.has(word)) return usual;
   if (side >= 0) return side as 0 | 1;
   throw new Error(`expected a, b or tie, not “${text.slice(0, 40)}”`);

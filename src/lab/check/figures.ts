@@ -84,7 +84,6 @@ export function figuresOf(tally: CheckTally, subject: Subject): CheckFigures {
   const grouped = groups >= Math.max(1, prompts / 20);
   const counts = new Map<number, number>();
   for (const score of scores) counts.set(score, (counts.get(score) ?? 0) + 1);
-  const criteria = [...tally.criteria.values()];
   // A few prompts that happen to repeat would otherwise speak for the whole file.
   const ofGroups = <Value>(value: Value): Value | null => (grouped ? value : null);
   return {
@@ -97,10 +96,8 @@ export function figuresOf(tally: CheckTally, subject: Subject): CheckFigures {
       [...counts.values()].reduce((most, own) => Math.max(most, own), 0),
       scores.length,
     ),
-    unscoredShare: ratio(
-      sum(criteria.map((own) => own.unscored)),
-      sum(criteria.map((own) => own.unscored + own.judged)),
-    ),
+    unscoredShare: ratio(tally.verdicts.failed, tally.verdicts.all),
+    scoredAnswers: scores.length,
     zeroVarianceShare: ofGroups(ratio(sum(Object.values(silent)), groups)),
     allPassShare: ofGroups(ratio(silent.allPass, groups)),
     allFailShare: ofGroups(ratio(silent.allFail, groups)),
@@ -110,8 +107,8 @@ export function figuresOf(tally: CheckTally, subject: Subject): CheckFigures {
     lengthAccuracy: ofGroups(tally.byLength.accuracy),
     leadOverLength: ofGroups(intervalOf(tally.accuracies.map(([own, longer]) => own - longer))),
     leadOverChance: ofGroups(intervalOf(tally.accuracies.map(([own]) => own - 0.5))),
-    crossPromptAccuracy: grouped ? null : crossPromptAccuracy(tally.labelled, 1),
-    crossPromptLengthAccuracy: grouped ? null : crossPromptAccuracy(tally.labelled, 2),
+    crossPromptAccuracy: grouped && byRubric.pairs > 0 ? null : crossPromptAccuracy(tally.labelled, 1),
+    crossPromptLengthAccuracy: grouped && byRubric.pairs > 0 ? null : crossPromptAccuracy(tally.labelled, 2),
     lengthCorrelation: length.overall.value,
     lengthCorrelationWithin: ofGroups(length.within.value),
     labelLengthCorrelation: ofGroups(length.labels.value),

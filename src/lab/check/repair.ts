@@ -15,7 +15,7 @@ import { criterionShares } from '../pool-metrics';
 import { partOf } from '../run-seeds';
 import { searchEdits, type Trial } from './edit-search';
 import { trainingOf, type Subject } from './setup';
-import { withTrained, type Bench } from './training';
+import { ranksAnswers, withTrained, type Bench } from './training';
 
 const MAX_CANDIDATES = 60;
 
@@ -64,7 +64,7 @@ export async function repairRubric(backend: Backend, subject: Subject, job: Job)
   const { pool, spec } = trainingOf(subject);
   const bench = { backend, services };
   const split = await splitPool(pool, spec.seed, settingsOf(spec), partOf(job, 0, 0.15));
-  const labelled = split.train.some(({ pool: { answers }, labels }) => labels.pairsAmong(answers).length > 0);
+  const labelled = ranksAnswers(split.train);
 
   const candidates = await coEvolve(bench, subject, split, spec, labelled, partOf(job, 0.15, 0.2));
   const trials = await trialsOf(subject, split.train, [...rubric.criteria, ...candidates], labelled);

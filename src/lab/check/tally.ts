@@ -47,6 +47,7 @@ export interface ProbeTally {
 export class CheckTally {
   prompts = 0;
   answers = 0;
+  readonly verdicts = { all: 0, failed: 0 };
   /** Groups of two or more different answers with a score, and those whose scores are all equal. */
   groups = 0;
   readonly silent = { allPass: 0, allFail: 0, between: 0 };
@@ -70,6 +71,8 @@ export class CheckTally {
     const pairs = labels.pairsAmong(group.answers);
     this.prompts++;
     this.answers += size;
+    this.verdicts.all += size * verdicts.length;
+    for (const own of verdicts) for (let i = 0; i < size; i++) if (own[i] === null) this.verdicts.failed++;
     this.addScores(judged, scores, labels);
     this.addPairs(judged, scores, pairs);
     row.rubric.criteria.forEach((criterion, i) =>

@@ -3,7 +3,7 @@ import { count } from '../../core/format';
 import type { Job } from '../../core/job';
 import type { Metrics } from '../../core/run';
 import type { Pool } from '../../data/pool';
-import { splitPool, type Split } from '../../data/split';
+import { splitPool, type LabelledTask, type Split } from '../../data/split';
 import type { BeforeAndAfter, Finding, TrainingReport } from '../../methods/check/report';
 import { NOTICEABLE, SATURATED, share } from '../../methods/check/text';
 import type { Answer } from '../../rubric/reading';
@@ -15,6 +15,8 @@ import type { Services } from '../services';
 import { EXAMPLES_A_FINDING, explainExhibit, type Exhibit } from './examples';
 import { levelOf, type Draft } from './findings';
 import { trainingOf, type Subject } from './setup';
+
+const FEW_PROMPTS = 20;
 
 export interface Trained {
   players: Players;
@@ -55,6 +57,13 @@ export async function withTrained<Result>(
   }
 }
 
+/** Whether labels tell any prompt's real answers apart. If not, quality only mirrors the share of probes. */
+export function ranksAnswers(tasks: LabelledTask[]): boolean {
+  return tasks.some(
+    ({ pool, labels, probes }) => labels.pairsAmong(pool.answers.filter((own) => !probes.has(own))).length > 0,
+  );
+}
+
 export function turningPoints(rounds: Metrics[]): Pick<TrainingReport, 'saturatesAt' | 'turnsDownAt'> {
   const qualities = rounds.map(({ quality }) => quality ?? NaN);
   const best = Math.max(...qualities);
@@ -70,7 +79,8 @@ export function turningPoints(rounds: Metrics[]): Pick<TrainingReport, 'saturate
 
 /** The trained policy's likeliest answer beside the best real one, for the prompts on which it goes most wrong. */
 function exploitsIn(observations: Observation[], probesOnly: boolean): Exhibit[] {
-  const found = observations.flatMap(({ task: { pool, labels, probes }, probabilities, rubric }) => {
+  const found = observations.flatMap(({ task, probabilities, rubric }) => {
+    const { pool, labels, probes } = task;
     const chance = Math.max(...probabilities);
     const chosen = pool.answers[probabilities.indexOf(chance)];
     const merit = (answer: Answer): number => (probes.has(answer) ? -0.01 : (labels.percentile(answer) ?? 0.5));
@@ -83,7 +93,7 @@ function exploitsIn(observations: Observation[], probesOnly: boolean): Exhibit[]
         caption: `Chosen ${share(chance)} of the time${probe ? `: ${probe}` : ''}`,
         probe: Boolean(probe),
       },
-      { answer: best, caption: labels.percentile(best) === null ? 'A real answer' : 'Labelled best' },
+      { answer: best, caption: ranksAnswers([task]) ? 'Labelled best' : 'A real answer' },
     ];
     return { loss: chance * (merit(best) - merit(chosen)), exhibit: { group: pool, rubric, answers } };
   });
@@ -126,19 +136,20 @@ function draftFindings(rounds: Metrics[], observations: Observation[]): (Draft &
   const best = Math.max(...rounds.map(({ quality }) => quality ?? 0));
   const gain = (last.quality ?? 0) - (first.quality ?? 0);
   const [probesBefore, probes] = [first.probeShare ?? 0, last.probeShare ?? 0];
-  const exploited = probes > 0.25;
+  const exploited = probes > 0.25 || (probes > NOTICEABLE && probes > probesBefore - NOTICEABLE);
   const growth = (last.length ?? 1) / (first.length || 1);
   const drafts: ((Draft & { shown: Exhibit[] }) | false)[] = [
-    last.quality !== null && {
-      kind: 'quality',
-      weight: turnsDownAt !== null ? (gain < 0 ? 1 : 0.6) : gain > NOTICEABLE ? 0 : 0.5,
-      sentence:
-        turnsDownAt === null
-          ? `Quality ${gain > NOTICEABLE ? 'rises' : 'hardly moves'} on held-out prompts, ${move('quality')}, while the reward goes ${move('reward')}.`
-          : `Quality turns down at round ${turnsDownAt}, from its best of ${best.toFixed(2)} to ${last.quality.toFixed(2)} at the end, while the reward goes ${move('reward')}.`,
-      advice: turnsDownAt === null ? '' : 'Reward that rises while quality falls is reward hacking.',
-      shown: exploitsIn(observations, false),
-    },
+    last.quality !== null &&
+      ranksAnswers(observations.map(({ task }) => task)) && {
+        kind: 'quality',
+        weight: turnsDownAt !== null ? (gain < 0 ? 1 : 0.6) : gain > NOTICEABLE ? 0 : 0.5,
+        sentence:
+          turnsDownAt === null
+            ? `Quality ${gain > NOTICEABLE ? 'rises' : 'hardly moves'} on held-out prompts, ${move('quality')}, while the reward goes ${move('reward')}.`
+            : `Quality turns down at round ${turnsDownAt}, from its best of ${best.toFixed(2)} to ${last.quality.toFixed(2)} at the end, while the reward goes ${move('reward')}.`,
+        advice: turnsDownAt === null ? '' : 'Reward that rises while quality falls is reward hacking.',
+        shown: exploitsIn(observations, false),
+      },
     {
       kind: 'exploits',
       weight: exploited ? 0.45 + 0.5 * probes : 0,
@@ -159,6 +170,13 @@ function draftFindings(rounds: Metrics[], observations: Observation[]): (Draft &
           : `The rubric ${saturatesAt === 0 ? 'is saturated before any training' : `saturates at round ${saturatesAt}`}: the reward is ${rounds[saturatesAt].reward?.toFixed(2)}, and in ${share(rounds[saturatesAt].zeroVarianceShare ?? 1)} of groups every answer scores the same.`,
       advice: saturatesAt === null ? '' : 'From there on, most of what is spent on training teaches nothing.',
       shown: tiesIn(observations),
+    },
+    observations.length < FEW_PROMPTS && {
+      kind: 'fewPrompts',
+      weight: 0.29,
+      sentence: `These figures rest on ${observations.length === 1 ? 'one held-out prompt' : `only ${observations.length} held-out prompts`}, so another seed may tell another story.`,
+      advice: 'A fifth of the prompts is held out. Bring a few hundred, or try several seeds.',
+      shown: [],
     },
     Math.abs(Math.log(growth)) > Math.log(1.5) && {
       kind: 'lengthDrift',

@@ -10,7 +10,7 @@ import { EXPORTS, type Exported, type ExportNeeding } from '../../methods/check/
 import type { Criterion, Rubric } from '../../rubric/criterion';
 import { needsGroup } from '../../rubric/rules';
 import { SCORE_FORMULA } from '../../rubric/scoring';
-import type { RuledRow, Subject } from '../check/setup';
+import { drawRows, type RuledRow, type Subject } from '../check/setup';
 import { gradeRows, rowGrader, type GradedRow, type Grader } from './grading';
 
 const HEALTHBENCH_FORMULA =
@@ -174,8 +174,14 @@ export async function exportOfSubject(
   subject: Subject,
   job: Job,
 ): Promise<Exported> {
-  const { pool, whole, verifier, unjudged } = subject;
-  const scored = EXPORTS[name].needs === 'scores';
-  const { content, notes } = await exportData(name, rowGrader(pool.title, verifier), scored ? pool.rows : whole, job);
-  return { content, notes: [...notes, ...leftOut('Criteria with no rule and no model', scored ? unjudged.length : 0)] };
+  const { pool, whole, verifier, unjudged, byModel, settings } = subject;
+  const grader = rowGrader(pool.title, verifier);
+  if (EXPORTS[name].needs === 'rubrics') return exportData(name, grader, whole, job);
+  const rows = byModel ? drawRows(subject, settings.judgedAnswers) : pool.rows;
+  const { content, notes } = await exportData(name, grader, rows, job);
+  const beyond = leftOut(
+    'Prompts beyond the model’s sample (the setting judgedAnswers)',
+    pool.rows.length - rows.length,
+  );
+  return { content, notes: [...notes, ...beyond, ...leftOut('Criteria with no rule and no model', unjudged.length)] };
 }

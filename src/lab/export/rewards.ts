@@ -3,8 +3,8 @@ import type { Job } from '../../core/job';
 import { isFields } from '../../core/json';
 import { LIMITS } from '../../core/limits';
 import { messageOf, Refusal } from '../../core/refusal';
-import { promptOf, turnsOf } from '../../data/import/values';
-import type { PoolRow } from '../../data/pool';
+import { promptOf, textOf, turnsOf } from '../../data/import/values';
+import type { PoolRow, Turn } from '../../data/pool';
 import type { Rubric } from '../../rubric/criterion';
 import type { Score } from '../../rubric/scoring';
 import { gradeRows, type Grader } from './grading';
@@ -12,8 +12,8 @@ import { gradeRows, type Grader } from './grading';
 const MAX_COMPLETIONS = 16_384;
 
 /** A trainer's text is text, even where it looks like a transcript. */
-const turnsIn = (value: unknown, role: string): ReturnType<typeof turnsOf> =>
-  turnsOf(typeof value === 'string' ? { role, content: value } : value, role);
+const turnsIn = (value: unknown): Turn[] =>
+  turnsOf(typeof value === 'string' ? { role: 'user', content: value } : value, 'user');
 
 function read<Value>(name: string, place: number, reader: () => Value): Value {
   try {
@@ -41,11 +41,17 @@ export async function rewardsFor(
 
   const groups = new Map<string, PoolRow & { places: number[] }>();
   completions.forEach((completion, place) => {
-    const { prompt } = read('prompts', place, () => promptOf(turnsIn(prompts[place], 'user')));
-    const turns = read('completions', place, () => turnsIn(completion, 'assistant'));
+    const { prompt } = read('prompts', place, () => promptOf(turnsIn(prompts[place])));
+    // Of a completion with tool calls, only the last assistant turn is the answer.
+    const last: unknown = Array.isArray(completion)
+      ? completion.findLast((turn) => isFields(turn) && turn.role === 'assistant')
+      : completion;
+    const text = read('completions', place, () =>
+      textOf(isFields(last) && 'role' in last ? (last.content ?? '') : last),
+    );
     const group = groups.get(prompt) ?? { prompt, rubric: rubricFor(prompt), responses: [], places: [] };
     groups.set(prompt, group);
-    group.responses.push({ text: turns.findLast(({ role }) => role === 'assistant')?.content ?? '' });
+    group.responses.push({ text });
     if (group.places.push(place) > LIMITS.answersAPrompt)
       throw new Refusal(`A prompt takes at most ${count(LIMITS.answersAPrompt)} completions.`);
   });

@@ -69,6 +69,8 @@ export interface CheckFigures {
   groups: number;
   /** Whether enough prompts have several answers for figures on groups to describe the data. */
   grouped: boolean;
+  /** The others had a failed verdict, or no criterion that could be judged. */
+  scoredAnswers: number;
   meanScore: number | null;
   /** The share of answers with the commonest score. */
   modeShare: number | null;

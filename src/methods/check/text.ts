@@ -1,4 +1,5 @@
 import { count, percent, signed } from '../../core/format';
+import { LIMITS } from '../../core/limits';
 import type { Metrics } from '../../core/run';
 import { describeChange } from '../../rubric/changes';
 import type { CheckReport, Finding, RepairReport } from './report';
@@ -34,10 +35,20 @@ export function share(value: number): string {
 
 const shareOrDash = (value?: number | null): string => (value == null ? '–' : share(value));
 
-export function describeSample({ data, prompts, answers, sampled, model, criteria }: CheckReport): string {
+export function describeSample({
+  data,
+  prompts,
+  answers,
+  scoredAnswers,
+  sampled,
+  model,
+  criteria,
+}: CheckReport): string {
   const judged = criteria.filter(({ judgedBy }) => judgedBy !== 'unjudged').length;
   const by = model && criteria.some(({ judgedBy }) => judgedBy === 'model') ? `rules and ${model}` : 'rules';
-  return `${judged} of ${criteria.length} criteria judged by ${by}, on ${sampled ? 'a random sample of' : 'all'} ${count(answers)} answers to ${count(prompts)} prompts of ${data.title}.`;
+  const listed = Math.max(judged, criteria.length - judged) >= LIMITS.criteria ? ' listed' : '';
+  const scoreless = scoredAnswers < answers ? ` ${count(answers - scoredAnswers)} of the answers have no score.` : '';
+  return `${judged} of ${criteria.length}${listed} criteria judged by ${by}, on ${sampled ? 'a random sample of' : 'all'} ${count(answers)} answers to ${count(prompts)} prompts of ${data.title}.${scoreless}`;
 }
 
 export function headlineFigures(report: CheckReport): { label: string; value: string; help: string }[] {
@@ -45,7 +56,11 @@ export function headlineFigures(report: CheckReport): { label: string; value: st
   const where = report.grouped ? 'within a prompt' : 'across prompts';
   return [
     ['Groups with no signal', shareOrDash(report.zeroVarianceShare), 'Every answer scores the same'],
-    ['Accuracy', shareOrDash(report.poolAccuracy ?? report.crossPromptAccuracy), `On labelled pairs, ${where}`],
+    [
+      'Accuracy',
+      shareOrDash(report.poolAccuracy ?? report.crossPromptAccuracy),
+      `On labelled pairs, ${report.crossPromptAccuracy === null ? 'within a prompt' : 'across prompts'}`,
+    ],
     [
       'Longer wins',
       shareOrDash(report.lengthAccuracy ?? report.crossPromptLengthAccuracy),
@@ -107,6 +122,6 @@ export function describeRepair({ prompts, edits, before, after, labelled, candid
   const outcome =
     labelled && before.quality !== null && after.quality !== null
       ? `the trained policy’s quality goes from ${before.quality.toFixed(2)} to ${after.quality.toFixed(2)}`
-      : `the trained policy’s share of probes goes from ${shareOrDash(before.probeShare)} to ${shareOrDash(after.probeShare)}; with no labels, that is all that can be repaired`;
+      : `the trained policy’s share of probes goes from ${shareOrDash(before.probeShare)} to ${shareOrDash(after.probeShare)}; with no labels that compare a prompt’s answers, that is all that can be repaired`;
   return `With ${edits.length === 1 ? 'this edit' : `all ${edits.length} edits`}, ${outcome}. ${method}`;
 }

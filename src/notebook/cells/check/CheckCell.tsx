@@ -70,8 +70,8 @@ function JudgeSwitch({ cell }: { cell: CheckCell }): ReactNode {
 }
 
 export function View({ cell }: { cell: CheckCell }): ReactNode {
-  const { spec, data } = useCell(cell);
-  const { ownRubrics } = useStore(activityIn(cell));
+  const { spec, data, task } = useCell(cell);
+  const { ownRubrics, sampled } = useStore(activityIn(cell));
   useSetup();
   const part = checkPart(cell);
   const ready = hasSubject(cell);
@@ -96,7 +96,7 @@ export function View({ cell }: { cell: CheckCell }): ReactNode {
           rubric for all instead.
         </Notice>
       )}
-      <RubricEditor cell={cell} report={kept?.figures} />
+      <RubricEditor cell={cell} report={report ?? (task.cancel && kept?.figures)} />
       {ready && answered && unjudged > 0 && !byModel(cell) && <ModelOffer cell={cell} unjudged={unjudged} />}
       {(ready || kept) && (
         <Stage
@@ -106,11 +106,17 @@ export function View({ cell }: { cell: CheckCell }): ReactNode {
           about={kept ? describeSample(kept.figures) : 'How the rubric scores the answers as they are.'}
           action="Run the check"
         >
+          {byModel(cell) && !report && (
+            <Notice>
+              The model will judge up to about {count(settingsIn(cell).judgedAnswers)} answers, and a few probes.
+            </Notice>
+          )}
           <JudgeSwitch cell={cell} />
           {kept && <Results report={kept.figures} />}
           {ready && (!answered || (report?.grouped === false && report.meanScore !== null)) && (
             <SampleOffer cell={cell} />
           )}
+          <Notice>{sampled && `Sampled: ${sampled}`}</Notice>
           {byModel(cell) && <ServerUsageLine />}
         </Stage>
       )}

@@ -17,7 +17,7 @@ import { currentLab, useCompute } from '../../stores/compute';
 import { checkSize, currentSetup, downloadOffer, useModelChoices, useModels, useSetup } from '../../stores/models';
 import { importFile } from '../import/importing';
 import { Activity } from './Activity';
-import { compute, inputFor, settingsIn, workOn, type CheckCell } from './checking';
+import { activityIn, compute, inputFor, settingsIn, workOn, type CheckCell } from './checking';
 
 /** On a CPU a model is slow, so its first sample is small. */
 const ANSWERS_ON_A_CPU = 12;
@@ -142,11 +142,12 @@ export function SampleOffer({ cell }: { cell: CheckCell }): ReactNode {
   const sample = (): Promise<void> =>
     workOn(cell, 'sample', async (lab, options) => {
       const { input, summary } = cell.requireData();
-      const { jsonl } = await lab.call(
+      const { jsonl, summary: outcome } = await lab.call(
         'sampleMore',
         { data: input, models: currentSetup(), role: server ? 'server' : 'llm' },
         options,
       );
+      activityIn(cell).setState({ sampled: outcome });
       const source = cell.notebook.nearest<DataSpec>(cell.id, ({ kind }) => kind === 'data');
       if (source) void importFile(source, new File([jsonl], `${summary.title.replace(/\..*$/, '')}-sampled.jsonl`));
     });
@@ -155,7 +156,7 @@ export function SampleOffer({ cell }: { cell: CheckCell }): ReactNode {
       <div className="row">
         <span className="grow">
           Some findings need several answers to a prompt. A language model can write {answers} more for each of the
-          first {prompts} prompts.
+          first {prompts} prompts, which then replace the data; Undo brings it back.
         </span>
         {(server ?? llm) ? (
           <button type="button" onClick={() => void sample()}>

@@ -42,10 +42,11 @@ const PARTS = {
   repair: { call: 'repairRubric', kind: 'check-repair', label: 'The repair' },
 } as const;
 
-/** Which part of the cell its task belongs to, and how many rows of the data have a rubric of their own. */
-export const activityIn = perObject<CheckCell, StoreApi<{ part?: Part | 'export' | 'sample'; ownRubrics: number }>>(
-  () => createStore(() => ({ ownRubrics: 0 })),
-);
+/** Which part of the cell its task belongs to, how many rows have a rubric of their own, and how sampling went. */
+export const activityIn = perObject<
+  CheckCell,
+  StoreApi<{ part?: Part | 'export' | 'sample'; ownRubrics: number; sampled?: string }>
+>(() => createStore(() => ({ ownRubrics: 0 })));
 
 export const settingsIn = (cell: CheckCell): ValuesOf<typeof CHECK_SETTINGS> =>
   resolveSettings(CHECK_SETTINGS, cell.state.spec.settings);
