@@ -72,7 +72,6 @@ export function PlayEpisode({ runner, lane, cursor, scale }: LaneProps & { scale
               <div className="row">
                 <input
                   className="grow"
-                  type="text"
                   aria-label="Your query or answer"
                   placeholder="Your query or answer"
                   maxLength={500}
