@@ -43,7 +43,7 @@ with tempfile.TemporaryDirectory() as output:
         generation_kwargs={"min_new_tokens": work["tokens"]},
         beta=work["kl"],
         # Both of these default to on, and are slower on a CPU.
-        bf16=False,
+        bf16=work["gpu"],
         gradient_checkpointing=False,
         use_cpu=not work["gpu"],
         report_to="none",

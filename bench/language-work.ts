@@ -77,11 +77,13 @@ async function ours(work: Work): Promise<Omit<Timing, 'bytes'>> {
 async function transformersJs(
   { folder, prompts: [content], groupSize, tokens }: Work,
   threads: number,
+  device: 'cpu' | 'webgpu',
 ): Promise<Omit<Timing, 'bytes'>> {
   const { AutoModelForCausalLM, AutoTokenizer } = await loadLibrary();
   const tokenizer = await AutoTokenizer.from_pretrained(folder);
   const model = await AutoModelForCausalLM.from_pretrained(folder, {
     dtype: 'fp32',
+    device,
     session_options: { intraOpNumThreads: threads },
   });
   const chat = tokenizer.apply_chat_template([{ role: 'user', content }], {
@@ -99,7 +101,7 @@ async function transformersJs(
   return { sampling: await timed(() => sample(tokens)) };
 }
 
-const [json, threads] = process.argv.slice(2);
+const [json, threads, device] = process.argv.slice(2);
 const work = JSON.parse(json) as Work;
-const timing = await (threads ? transformersJs(work, Number(threads)) : ours(work));
+const timing = await (threads ? transformersJs(work, Number(threads), device as 'cpu' | 'webgpu') : ours(work));
 console.log(JSON.stringify({ ...timing, bytes: 1024 * process.resourceUsage().maxRSS }));

@@ -35,20 +35,20 @@ export async function benchLanguage(): Promise<void> {
   const name = `Rubric Lab, ${gpu ? 'WebGPU' : 'CPU, 1 thread'}`;
   const sampling: Row[] = [[name, ours.sampling, ours.bytes]];
   const steps: Row[] = [[name, ours.step ?? NaN, ours.bytes]];
-  for (const threads of new Set([1, availableParallelism()])) {
+  for (const threads of new Set([gpu ? availableParallelism() : 1, availableParallelism()])) {
     const on = `CPU, ${threads} thread${threads > 1 ? 's' : ''}`;
-    const js = inNode(String(threads));
-    sampling.push([`transformers.js, ${on}`, js.sampling, js.bytes]);
+    const js = inNode(String(threads), gpu ? 'webgpu' : 'cpu');
+    sampling.push([`transformers.js, ${gpu ? 'WebGPU' : on}`, js.sampling, js.bytes]);
     // The first step warms up.
     const trl = (await askPython(new URL('./grpo_trl.py', import.meta.url), [
       JSON.stringify({ ...work, threads, gpu, steps: 2 }),
     ])) as { seconds: number[]; bytes: number; device: string };
-    steps.push([`TRL GRPOTrainer, ${trl.device === 'cpu' ? on : trl.device}`, trl.seconds[1], trl.bytes]);
+    steps.push([`TRL GRPOTrainer, ${trl.device === 'cpu' ? on : `${trl.device}, bf16`}`, trl.seconds[1], trl.bytes]);
   }
 
   const show = (title: string, own: Row[]): string =>
     table([
-      [title, 'Seconds', 'Our speed against it', 'Peak memory'],
+      [title, 'Seconds', 'Our speed against it', 'Peak memory, less any GPU’s'],
       ...own.map(([label, seconds, bytes]) => [
         label,
         seconds.toFixed(2),

@@ -118,6 +118,8 @@ export async function withModels<Result>(
   try {
     return await work(bench, setup);
   } finally {
+    // The next run may be on another back end.
+    if (setup.base) await (await import('../models/decoder/base')).unloadIdleDecoders();
     if (bench.storeProblem) console.error(bench.storeProblem);
     const usage = setup.server && bench.usageOf(setup.server);
     if (usage)

@@ -3,7 +3,7 @@ import { duration, gigabytes } from './format';
 /** What training a pretrained model will take on this device, if every answer runs to its longest. */
 export interface LanguageCost {
   bytes: number;
-  /** Writing one batch of answers, and learning from it. */
+  /** One step of the slowest phase: writing a batch, and learning from it. */
   stepSeconds: number;
   /** Every phase and every measurement. It leaves out the time of a model that judges. */
   runSeconds: number;

@@ -1,9 +1,11 @@
 import { Refusal } from '../core/refusal';
 import type { Metrics } from '../core/run';
+import type { SettingValues } from '../core/settings';
 import type { Task } from '../data/split';
+import { METHODS } from '../methods/list';
 import { probabilityOf } from '../models/language/model';
 import type { Answer } from '../rubric/reading';
-import type { PoolSettings } from './players';
+import { settingsOf, type PoolSettings, type RunSpec } from './players';
 import type { Services } from './services';
 
 /** Gives each new answer its `quality`, and whatever that was made of. No method is handed this. */
@@ -11,14 +13,20 @@ export type HeldOutCheck = (answers: Answer[]) => Promise<Metrics[]>;
 
 const GOOD_ANSWER = 'Is a correct, complete and helpful response to the request';
 
-export async function refuseUncheckable({ heldOut, verifier }: PoolSettings, test: Task[]): Promise<void> {
+/** Refuses a run whose language policy could not be rewarded, or could not be measured apart from its reward. */
+export async function refuseUncheckable(spec: RunSpec, test: Task[]): Promise<void> {
+  const { policy, heldOut, verifier, proposer } = settingsOf(spec) as SettingValues;
+  const { needsLabels, title } = METHODS[spec.method];
+  if (policy !== 'llm') return;
+  if (needsLabels)
+    throw new Refusal(`${title} rewards an answer by its label, and a language policy’s answers have none.`);
   const { hasKeyPoints } = await import('../data/starter/key-points');
   if (heldOut === 'key-points' && !test.every(({ pool }) => hasKeyPoints(pool.prompt.text)))
     throw new Refusal(
       'Only the starter set has known key points; set heldOut to llm or server for a judge, or to none.',
     );
-  if (heldOut === verifier)
-    throw new Refusal('The policy is trained to please the verifier, so heldOut must name another judge.');
+  if (heldOut !== 'none' && (heldOut === verifier || heldOut === proposer))
+    throw new Refusal('That model shapes the reward, so heldOut must name another judge.');
 }
 
 export function heldOutCheck({ heldOut }: PoolSettings, services: Services): HeldOutCheck {

@@ -10,6 +10,7 @@ import type { Split } from '../data/split';
 import { METHODS } from '../methods/list';
 import { CACHE_BYTES, cacheBytesOfToken, LOGITS_AT_ONCE, TOKENS_TRAINED_AT_ONCE } from '../models/decoder/limits';
 import { measureSpeed, type Speed } from '../models/decoder/speed';
+import { refuseUncheckable } from './held-out';
 import { settingsOf, type RunSpec } from './players';
 
 /** WebAssembly addresses 4 GiB, and its heap is never packed tight. */
@@ -65,6 +66,10 @@ export function memoryNeeded(
   const trained = Math.min(layers, settings.trainedBlocks);
   const table = vocabulary * width;
   const sequence = Math.max(sizes.longestPrompt + sizes.answer, sizes.writerPrompt + sizes.rubric);
+  if (sequence > config.context)
+    throw new Refusal(
+      `A prompt and its reply would pass the model’s ${config.context} tokens; lower promptTokens or answerTokens.`,
+    );
   const tokens = Math.max(TOKENS_TRAINED_AT_ONCE, sequence);
   const floats = {
     // The CPU keeps a second, transposed copy of whatever gradients pass through. The embeddings stay at 16 bits.
@@ -114,7 +119,10 @@ function secondsNeeded({ writing, learning }: Speed, split: Split, spec: RunSpec
     METHODS[spec.method].phases(settings, round + 1).map((trainee) => steps * batch * phases[trainee]),
   );
   const measuring = tested * (answers * (writing + learning / 3) + 2 * oneRubric * writing);
-  return { stepSeconds: batch * (policy || writer), runSeconds: sum(training) + (rounds + 1) * measuring };
+  return {
+    stepSeconds: training.reduce((a, b) => Math.max(a, b)) / steps,
+    runSeconds: sum(training) + (rounds + 1) * measuring,
+  };
 }
 
 /** From the model's configuration alone, so that it can be told before the download. */
@@ -125,6 +133,7 @@ export async function estimateLanguageCost(
   spec: RunSpec,
   machineBytes?: number,
 ): Promise<LanguageCost> {
+  await refuseUncheckable(spec, split.test);
   const bytes = memoryNeeded(backend, config, split, spec, machineBytes);
   const settings = settingsOf(spec);
   const speed = await measureSpeed(backend, config, settings, settings.batch * settings.groupSize, settings.policyKl);

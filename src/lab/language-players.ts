@@ -37,7 +37,7 @@ export async function createLanguagePlayers(
   const settings = settingsOf(spec);
   const { model, job } = services.trainable();
   const writes = settings.policy === 'llm';
-  if (writes) await refuseUncheckable(settings, split.test);
+  await refuseUncheckable(spec, split.test);
   const heldOut = writes ? heldOutCheck(settings, services) : undefined;
   const config = await decoderConfigOf(model.name, model.files['config.json']);
   memoryNeeded(backend, config, split, spec);

@@ -41,6 +41,9 @@ const SHORT = {
 };
 const WRITER = { writer: 'llm', criteria: 1, rubrics: 4, seesGroup: false };
 const run = (spec, last, more = {}) => train(cpu, spec, last, { services: servicesOf(), ...more });
+// Gibberish ties on most criteria, and a tie teaches nothing.
+const text = 'Is longer than most other answers';
+const edits = { ...NO_EDITS, pinned: [{ text, rule: libraryRule(text), weight: 1 }] };
 const weightsOf = ({ values }) => values.subarray(0, values.length / 3);
 
 /** A judge that likes an answer with an even number of characters, and remembers what it was asked. */
@@ -81,9 +84,6 @@ test.each([
 ])(
   '%s with %j trains its adapters, goes on from a checkpoint, and frees its tensors',
   async (method, settings, roles) => {
-    // Gibberish ties on most criteria, and a tie teaches nothing.
-    const text = 'Is longer than most other answers';
-    const edits = { ...NO_EDITS, pinned: [{ text, rule: libraryRule(text), weight: 1 }] };
     const spec = specOf(method, { ...SHORT, ...settings }, { edits });
     const pool = { ...small, rows: small.rows.slice(0, 8) };
     const rounds = await run(spec, 2, { pool });
@@ -113,9 +113,10 @@ test('prompts with no answers are enough, and the held-out judge never changes w
     ...small,
     rows: [...'abcde'].map((letter) => ({ prompt: `${letter}: ${'a long question '.repeat(9)}`, responses: [] })),
   };
-  const spec = (heldOut: string) => specOf('dynamic-rubric', { ...SHORT, heldOut, anchorWeight: 0 });
+  const spec = (heldOut: string) => specOf('dynamic-rubric', { ...SHORT, heldOut, anchorWeight: 0 }, { edits });
   const judged = (await run(spec('server'), 1, { pool, services: scriptedJudge().services }))[1];
-  const unjudged = (await run(spec('none'), 1, { pool }))[1];
+  const [start, unjudged] = await run(spec('none'), 1, { pool });
+  expect(weightsOf(unjudged.checkpoint.networks[0])).not.toEqual(weightsOf(start.checkpoint.networks[0]));
   expect(judged.checkpoint).toEqual(unjudged.checkpoint);
   expect(unjudged.record.metrics).toMatchObject({ quality: null, cutPromptShare: 1, poolAccuracy: null });
   for (const { text, quality } of judged.record.samples[0].answers) expect(quality).toBe(Number(text.length % 2 === 0));
@@ -176,6 +177,10 @@ test('the estimate grows with the work, and refuses a model that cannot fit', as
     intermediate_size: 8192,
     vocab_size: 128_256,
   };
+  await expect(estimate(TINY_CONFIGS.llama, specOf('oracle', SHORT))).rejects.toThrow('answers have none');
+  await expect(estimate(TINY_CONFIGS.mistral, specOf('fixed', { ...SHORT, answerTokens: 60 }))).rejects.toThrow(
+    'pass the model’s 64 tokens',
+  );
   await expect(estimate(billion)).rejects.toThrow(/needs about \d+\.\d GB of memory, and the CPU back end has 3.9 GB/);
   await expect(estimate(TINY_CONFIGS.llama, spec, 1e8)).rejects.toThrow('this device has 0.1 GB');
 });

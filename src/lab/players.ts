@@ -103,8 +103,6 @@ export async function createPlayers(
   const method = poolMethod(spec.method);
   const features = answerFeatures(settings.policyFeatures, meaning);
   const layout = (!teacher && method.weights?.(settings)) || 'separate';
-  if (settings.policy === 'llm' && method.needsLabels)
-    throw new Refusal(`${method.title} rewards an answer by its label, and a language policy’s answers have none.`);
   // Frozen rewards bring their own writers.
   const language = modelsNeeded(teacher ? { policy: settings.policy } : settings).base
     ? (services.standIns ??

@@ -7,7 +7,7 @@ import { nodeRuntime, obtainModel } from '../cli/model-host';
 import { createJob } from '../core/job';
 import { SERVER_SETTINGS } from '../core/model-setup';
 import { resolveSettings } from '../core/settings';
-import { readPoolFile } from '../data/pool-file';
+import { readDataFile } from '../data/import/read';
 import { localModels } from '../models/local-models';
 import { meaningDrift, mergeSameMeaning, principalPlane } from '../models/meaning/criteria';
 import { cosine } from '../models/meaning/vector';
@@ -135,7 +135,7 @@ describe('the judge report', () => {
 test('sampled answers read back as a pool, and failures are counted', async () => {
   const { services } = await onServer((request) => (request.seed === 2 ? says('') : plainModel(request)));
   const { jsonl, summary } = await sampleAnswers(services.language('server'), small.rows.slice(0, 2), 3, 50);
-  const { rows } = await readPoolFile(new File([jsonl], 'new.jsonl'), createJob());
+  const { rows } = (await readDataFile(new File([jsonl], 'new.jsonl'), createJob())).data;
   expect(rows[1]).toMatchObject({
     prompt: small.rows[1].prompt,
     responses: [{ text: 'Answer number 0.' }, { text: 'Answer number 1.' }],

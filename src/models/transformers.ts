@@ -27,7 +27,13 @@ export function loadLibrary(): Promise<Library> {
 /** A conversation in the model's own template, up to where the reply begins. */
 export function chatTokens(tokenizer: Transformers.PreTrainedTokenizer, messages: Turn[]): number[] {
   // A model that reasons first would put its reply hundreds of tokens on.
-  const options = { add_generation_prompt: true, tokenize: false, enable_thinking: false } as const;
+  // A template that prints today's date would change every prompt at midnight.
+  const options = {
+    add_generation_prompt: true,
+    tokenize: false,
+    enable_thinking: false,
+    date_string: '26 Jul 2024',
+  } as const;
   return tokenizer.encode(tokenizer.apply_chat_template(messages, options) as string, { add_special_tokens: false });
 }
 

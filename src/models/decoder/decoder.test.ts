@@ -131,6 +131,14 @@ describe('in batches', () => {
     expect(tf.memory().numTensors).toBe(before);
   });
 
+  test('a weight that is not a number is named', async () => {
+    const files = tinyFiles();
+    const damaged = new Blob([files['model.safetensors'].slice(0, -4), Float32Array.of(NaN)]);
+    await expect(
+      loadDecoder(await modelOf({ ...files, 'model.safetensors': damaged }), 1, createJob()),
+    ).rejects.toThrow('model.norm.weight holds a number that is not finite');
+  });
+
   test('a prompt that leaves no room for its reply is refused', async () => {
     await expect(greedy(backend, decoder, [range(4090).fill(5)], 8)).rejects.toThrow('pass the model’s 4096 tokens');
   });

@@ -2,6 +2,8 @@ import type { Attend } from '../../compute/attention';
 import type { BlockOps } from '../../compute/block-ops';
 import { FrozenMatrix } from '../../compute/frozen';
 import * as tf from '../../compute/tf';
+import { Refusal } from '../../core/refusal';
+import { sum } from '../../core/statistics';
 import { projectionsOf, type DecoderConfig, type ProjectionName } from '../../data/decoder-config';
 import type { StoredTensor, TensorSource } from '../../data/safetensors';
 import { MASKED } from '../grpo';
@@ -56,7 +58,11 @@ export class Decoder {
     const firstTrained = Math.max(0, layers - trainedBlocks);
     const made: { dispose(): void }[] = [];
     const own = <Made extends { dispose(): void }>(value: Made): Made => (made.push(value), value);
-    const floats = async (name: string, shape: number[]): Promise<Float32Array> => (await read(name, shape))();
+    const floats = async (name: string, shape: number[]): Promise<Float32Array> => {
+      const values = (await read(name, shape))();
+      if (!Number.isFinite(sum(values))) throw new Refusal(`${name} holds a number that is not finite`);
+      return values;
+    };
     const gain = async (name: string, size = width): Promise<tf.Tensor> =>
       own(tf.tensor1d(await floats(`${name}.weight`, [size])));
 

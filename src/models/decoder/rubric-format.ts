@@ -1,4 +1,5 @@
 import { makesPoint, mentions, type Check, type Criterion } from '../../rubric/criterion';
+import { isFault } from '../../rubric/faults';
 import { ruleByWording } from '../../rubric/library';
 import type { Ask, Script } from './generate';
 import type { Tokenizer } from './tokenizer';
@@ -24,6 +25,8 @@ export class RubricFormat {
   readonly longest: number;
   private readonly spellings: Map<Opening, number[]>;
   private readonly weights: Map<number, number[]>;
+  /** For a criterion that is worded as a fault. */
+  private readonly penalties: Map<number, number[]>;
 
   constructor(
     private readonly tokenizer: Pick<Tokenizer, 'encode' | 'decode' | 'stops'>,
@@ -34,12 +37,17 @@ export class RubricFormat {
     const spell = (opening: Opening): string =>
       (opening.text && ` ${opening.text}`) + ('check' in opening ? WEIGHT : '');
     this.spellings = new Map(openings.map((opening) => [opening, tokenizer.encode(spell(opening))]));
-    this.weights = new Map(levels.map((level) => [level, tokenizer.encode(` ${level})\n`)]));
+    const spelled = (own: number[]): Map<number, number[]> =>
+      new Map(own.map((level) => [level, tokenizer.encode(` ${level})\n`)]));
+    [this.weights, this.penalties] = [spelled(levels), spelled(levels.map((level) => -Math.abs(level)))];
     const most = (options: Map<unknown, number[]>): number =>
       Math.max(0, ...[...options.values()].map(({ length }) => length));
     this.longest =
       lines *
-      (tokenizer.encode(`${lines}.${WEIGHT}`).length + most(this.spellings) + PHRASE_TOKENS + most(this.weights));
+      (tokenizer.encode(`${lines}.${WEIGHT}`).length +
+        most(this.spellings) +
+        PHRASE_TOKENS +
+        Math.max(most(this.weights), most(this.penalties)));
   }
 
   /** Appends to `text` as it goes, and to `criteria` at each line's end. An empty or repeated line adds no criterion. */
@@ -89,7 +97,7 @@ export class RubricFormat {
         const words = yield* phrase();
         if (/[\p{L}\p{N}]/u.test(words)) check = opening.complete(words);
       }
-      const weight = yield* choose(this.weights);
+      const weight = yield* choose(check && isFault(check.text) ? this.penalties : this.weights);
       if (check && !criteria.some((own) => own.text === check.text))
         criteria.push({ text: check.text, rule: check.rule, weight });
     }

@@ -50,7 +50,7 @@ export default function TrainingGate({ runner, lanes }: { runner: Runner; lanes:
       offer ? megabytes(offer.bytes) : 'None',
       offer ? 'Once. It stays in this browser.' : 'The model is here already.',
     ],
-    ['Memory', gigabytes(most('bytes')), 'Runs side by side share the model.'],
+    ['Memory', gigabytes(most('bytes')), 'Runs that train the same blocks share the model.'],
     ['A step', duration(most('stepSeconds')), `Timed just now, on the ${BACKEND_LABELS[backend ?? 'cpu']} back end.`],
     [
       `All ${rounds} rounds`,

@@ -1,0 +1,24 @@
+import { changedKeys } from '../../../core/settings';
+import type { RunReport } from '../../../lab/run-seeds';
+import { METHODS } from '../../../methods/list';
+import dynamicRubric from './recordings/dynamic-rubric.json';
+import fixed from './recordings/fixed.json';
+
+/** Each file is what its command wrote, untouched but for its layout. */
+export const RECORDED = ([fixed, dynamicRubric] as unknown as RunReport[]).map((report) => {
+  const { method, settings, rubric, backend, models, runs } = report;
+  const [{ seed, records = [] }] = runs;
+  const command = [
+    `lab run ${method} --seeds ${seed} --backend ${backend}`,
+    ...changedKeys(METHODS[method].settings, settings).map((key) => `--set ${key}=${settings[key]}`),
+    ...(rubric ? ['--rubric docs/examples/short-answers.json'] : []),
+  ].join(' ');
+  return {
+    title: METHODS[method].title,
+    spec: { method, seed, settings, rubric },
+    records,
+    command,
+    backend,
+    model: models?.base,
+  };
+});
