@@ -6,11 +6,11 @@ import { CELL_KINDS } from '../open/kinds';
 import type { OpenNotebook } from '../open/notebook';
 
 /** After the next paint, when the cell is where it will stay. */
-export function focusCell(id: string | undefined): void {
+export function focusCell(id: string | undefined, block: ScrollLogicalPosition = 'nearest'): void {
   requestAnimationFrame(() => {
     const slot = document.getElementById(`slot-${id}`);
     if (!slot?.contains(document.activeElement)) slot?.focus({ preventScroll: true });
-    slot?.scrollIntoView({ block: 'nearest' });
+    slot?.scrollIntoView({ block });
   });
 }
 

@@ -23,7 +23,7 @@ export function LaneHeader({ runner, lane, index, cursor }: Props): ReactNode {
   const { cell } = runner;
   const entries = useStore(cell.store, ({ spec }) => spec.entries);
   const [fileError, setFileError] = useState<string>();
-  const { method, rubric, fork } = lane.entry;
+  const { method, settings, rubric, fork } = lane.entry;
   const finding = lane.records[cursor] && viewOf(lane.spec).diagnose(lane.records[0], lane.records[cursor]);
   const change = (entry: Entry): void => {
     setFileError(undefined);
@@ -66,7 +66,13 @@ export function LaneHeader({ runner, lane, index, cursor }: Props): ReactNode {
           ? `${fork.changes.join('; ')}.`
           : rubric
             ? `A rubric of its own, with ${rubric.criteria.length} criteria.`
-            : METHODS[method].summary}
+            : METHODS[method].summary}{' '}
+        {!fork &&
+          Object.entries(settings).map(([key, value]) => (
+            <span key={key} className="tag">
+              {METHODS[method].settings[key].label}: {String(value)}
+            </span>
+          ))}
       </p>
       <Notice kind="error">{fileError}</Notice>
       {lane.error ? (

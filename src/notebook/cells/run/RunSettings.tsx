@@ -6,6 +6,7 @@ import { Departures } from '../../controls/Departures';
 import { ownSettings } from '../../controls/MethodSelect';
 import { changedValues, SettingsPanel } from '../../controls/SettingsPanel';
 import type { Cell } from '../../open/cell';
+import { titleOf } from './lanes';
 import type { RunCellSpec } from './spec';
 
 const NOTE =
@@ -53,7 +54,7 @@ export const RunSettings = memo(function RunSettings({
             <Fragment key={index}>
               {Object.keys(own).length > 0 && (
                 <SettingsPanel
-                  title={`Settings for ${title}`}
+                  title={`Settings for ${titleOf(entries, index)}`}
                   schema={own}
                   values={resolveSettings(settings, { ...shared, ...entry.settings })}
                   onChange={(values) =>
@@ -62,7 +63,7 @@ export const RunSettings = memo(function RunSettings({
                   note={NOTE}
                 />
               )}
-              {departures.length > 0 && (
+              {departures.length > 0 && titleOf(entries, index) === title && (
                 <Departures title={`How ${title} here departs from its paper (${source})`} items={departures} />
               )}
             </Fragment>

@@ -4,6 +4,7 @@ import { TextField } from '../../controls/TextField';
 import { useCell, type Cell } from '../../open/cell';
 import { evaluate } from '../../open/figures';
 import { useFigures } from '../../open/useNearest';
+import { focusCell } from '../../shell/AddCell';
 
 export interface PredictionSpec {
   question: string;
@@ -68,12 +69,19 @@ export function View({ cell }: { cell: Cell<PredictionSpec> }): ReactNode {
   const value = evaluate(figure, useFigures(cell, 'below'));
   const right = typeof value === 'number' ? choices.find(({ below = Infinity }) => value < below) : undefined;
   const picked = cell.result<string>('pick');
+  const { cells, store } = cell.notebook;
+  const why = cells.slice(cells.findIndex(({ id }) => id === cell.id)).find(({ kind }) => kind === 'note');
+  const presenting = store.getState().presenting !== undefined;
   if (editing) return <div className="cell">{<Editor cell={cell} onDone={() => setEditing(false)} />}</div>;
 
   let verdict = picked ? 'Now run the cell below.' : '';
   if (right)
     verdict =
-      picked === right.text ? 'The run agrees with you.' : picked ? 'The run says otherwise.' : 'The run says so.';
+      picked === right.text
+        ? 'The run agrees with you.'
+        : picked
+          ? 'The run says otherwise.'
+          : 'The run says: the ticked one.';
   return (
     <div className="prediction" role="group" aria-label="Prediction">
       <p>
@@ -93,7 +101,12 @@ export function View({ cell }: { cell: Cell<PredictionSpec> }): ReactNode {
           </button>
         ))}
         <span className="quiet grow" role="status">
-          {verdict}
+          {verdict}{' '}
+          {right && why && !presenting && (
+            <button type="button" className="link shown" onClick={() => focusCell(why.id, 'center')}>
+              Read why
+            </button>
+          )}
         </span>
         <button type="button" className="link advanced" onClick={() => setEditing(true)}>
           Edit the question
