@@ -8,7 +8,8 @@ export default defineConfig({
   testMatch: process.env.RUBRIC_LAB_SLOW ? '*.slow.ts' : '*.spec.ts',
   timeout: 180_000,
   expect: { timeout: 45_000 },
-  workers: 1,
+  workers: process.env.RUBRIC_LAB_SLOW ? 1 : 2,
+  fullyParallel: true,
   forbidOnly: true,
   reporter: 'list',
   use: {

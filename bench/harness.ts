@@ -32,3 +32,15 @@ export async function inPage<Result>(
     server.close();
   }
 }
+
+/** Gives a reader of the resident memory of the page's process, which holds its workers too. */
+export async function residentBytes(page: Page): Promise<() => number> {
+  const session = await page.context().browser()?.newBrowserCDPSession();
+  const { processInfo = [] } = (await session?.send('SystemInfo.getProcessInfo')) ?? {};
+  const ids = processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => id);
+  return () =>
+    1024 *
+    Math.max(
+      ...execFileSync('ps', ['-o', 'rss=', '-p', ids.join()], { encoding: 'utf8' }).trim().split(/\s+/).map(Number),
+    );
+}

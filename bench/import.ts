@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -8,7 +8,7 @@ import { loadPool } from '../src/cli/pools';
 import { count, megabytes } from '../src/core/format';
 import { toJsonLines } from '../src/core/json';
 import { range } from '../src/core/statistics';
-import { inPage } from './harness';
+import { inPage, residentBytes } from './harness';
 
 const ANSWERS_A_PROMPT = 8;
 const CRITERIA = [
@@ -57,16 +57,10 @@ function onCommandLine(data: string, rubric: string): Figures {
   return { importSeconds: timed('inspect', data)[0], totalSeconds, peakBytes };
 }
 
-/** The resident memory of the page's process, which holds its workers too. */
 async function watchMemory(page: Page): Promise<() => number> {
-  const session = await page.context().browser()?.newBrowserCDPSession();
-  const { processInfo = [] } = (await session?.send('SystemInfo.getProcessInfo')) ?? {};
-  const ids = processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => id);
+  const resident = await residentBytes(page);
   let peak = 0;
-  const look = (): void => {
-    const sizes = execFileSync('ps', ['-o', 'rss=', '-p', ids.join()], { encoding: 'utf8' }).trim().split(/\s+/);
-    peak = Math.max(peak, ...sizes.map((size) => 1024 * Number(size)));
-  };
+  const look = (): void => void (peak = Math.max(peak, resident()));
   const timer = setInterval(look, 250);
   return () => (clearInterval(timer), look(), peak);
 }

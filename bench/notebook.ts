@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { linkTo, runCell } from '../e2e/links';
 import { table } from '../src/cli/output';
-import { inPage } from './harness';
+import { inPage, residentBytes } from './harness';
 
 const DATA = { kind: 'data', spec: { name: 'starter' } };
 const button = (page: Page, name: string): ReturnType<Page['getByRole']> =>
@@ -18,24 +18,15 @@ async function reaches(page: Page, testId: string, text: RegExp): Promise<void> 
 
 async function opening(page: Page): Promise<string[][]> {
   await reaches(page, 'finding', /Untrained/);
-  const { scripts, chart } = await page.evaluate(() => {
-    const painted = performance.getEntriesByName('first-contentful-paint')[0].startTime;
-    const resources = performance.getEntriesByType('resource') as PerformanceResourceTiming[];
-    return {
-      scripts: resources
-        .filter(({ name, responseEnd }) => name.endsWith('.js') && responseEnd <= painted)
-        .map(({ name }) => name),
-      chart: performance.getEntriesByName('live chart')[0].startTime,
-    };
-  });
+  await page.locator('.lane .plot circle').first().waitFor();
+  const chart = await page.evaluate(() => performance.getEntriesByName('live chart')[0].startTime);
   const kilobytes = (paths: string[]): string =>
     `${(paths.reduce((total, path) => total + gzipSync(readFileSync(`dist/app/${path}`)).length, 0) / 1000).toFixed(0)} kB`;
   const blocking = [...readFileSync('dist/app/index.html', 'utf8').matchAll(/assets\/[^"]+\.js/g)].map(
     ([path]) => path,
   );
   return [
-    ['Gzipped script that the first paint waits for', kilobytes(blocking), '250 kB'],
-    ['…and all that had arrived by then', kilobytes(scripts.map((address) => new URL(address).pathname)), ''],
+    ['Gzipped script that the first paint needs', kilobytes(blocking), '250 kB'],
     ['First live chart', `${(chart / 1000).toFixed(2)} s`, '2 s'],
   ];
 }
@@ -74,19 +65,20 @@ async function playing(page: Page): Promise<string[][]> {
 
 async function thousandRounds(page: Page): Promise<string[][]> {
   const devtools = await page.context().newCDPSession(page);
-  const heapAt = async (round: number): Promise<string> => {
+  const heapAt = async (round: number): Promise<string[]> => {
     await page.getByRole('slider', { name: 'Round' }).fill(String(round));
     await reaches(page, 'round', new RegExp(`Round ${round} of`));
     await reaches(page, 'saved', /Saved/);
     await devtools.send('HeapProfiler.collectGarbage');
     const { usedSize, backingStorageSize } = await devtools.send('Runtime.getHeapUsage');
-    return ((usedSize + backingStorageSize) / 1e6).toFixed(1);
+    return [((usedSize + backingStorageSize) / 1e6).toFixed(0), ((await residentBytes(page))() / 1e6).toFixed(0)];
   };
   await reaches(page, 'finding', /Untrained/);
   const heaps = [await heapAt(100), await heapAt(500), await heapAt(1000)];
   const { usage = 0 } = await page.evaluate(() => navigator.storage.estimate());
   return [
-    ['The page’s memory at rounds 100, 500 and 1,000', `${heaps.join(', ')} MB`, 'flat'],
+    ['The page’s heap at rounds 100, 500 and 1,000', `${heaps.map(([heap]) => heap).join(', ')} MB`, 'flat'],
+    ['…and its whole process, with the workers', `${heaps.map(([, all]) => all).join(', ')} MB`, 'flat'],
     ['…and that run in storage', `${(usage / 1e6).toFixed(0)} MB`, ''],
   ];
 }

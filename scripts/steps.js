@@ -1,10 +1,13 @@
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 
-/** Runs shell commands in turn, and exits at the first that fails. */
-export function runSteps(steps, env) {
+/** Runs shell commands in turn, and exits at the first that fails. The commands in an inner list run side by side. */
+export async function runSteps(steps, env) {
   for (const step of steps) {
-    console.log(`\n> ${step}`);
-    const { status } = spawnSync(step, { shell: true, stdio: 'inherit', env: { ...process.env, ...env } });
-    if (status !== 0) process.exit(status ?? 1);
+    const ends = [step].flat().map((command) => {
+      console.log(`\n> ${command}`);
+      return once(spawn(command, { shell: true, stdio: 'inherit', env: { ...process.env, ...env } }), 'exit');
+    });
+    for (const [status] of await Promise.all(ends)) if (status !== 0) process.exit(status ?? 1);
   }
 }

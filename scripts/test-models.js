@@ -5,4 +5,4 @@ import { runSteps } from './steps.js';
 
 ensureBrowser();
 await ensureLanguageModel();
-runSteps(['npm run -s build', 'npx vitest run', 'npx playwright test'], { RUBRIC_LAB_SLOW: '1' });
+await runSteps(['npm run -s build', 'npx vitest run', 'npx playwright test'], { RUBRIC_LAB_SLOW: '1' });

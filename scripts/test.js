@@ -8,9 +8,12 @@ mkdirSync('.cache', { recursive: true });
 rmSync(SKIPS, { force: true });
 ensureBrowser();
 
-runSteps(['npm run -s lint', 'npm run -s typecheck', 'npm run -s build', 'npx vitest run', 'npx playwright test'], {
-  RUBRIC_LAB_SKIPS: SKIPS,
-});
+await runSteps(
+  [['npm run -s lint', 'npm run -s typecheck && npm run -s prepare'], 'npx vitest run', 'npx playwright test'],
+  {
+    RUBRIC_LAB_SKIPS: SKIPS,
+  },
+);
 
 if (existsSync(SKIPS)) {
   const skipped = new Set(readFileSync(SKIPS, 'utf8').trim().split('\n'));

@@ -3,8 +3,8 @@ import { LIMITS } from '../src/core/limits';
 import type { Bundle, NotebookDoc } from '../src/core/notebook';
 import { Refusal } from '../src/core/refusal';
 import { checksumOf } from '../src/data/download';
-import { packNotebook, unpackNotebook } from '../src/lab/notebook/file';
-import { decodeLink, encodeLink, linkContent } from '../src/lab/notebook/link';
+import { packNotebook, unpackNotebook } from '../src/lab/saved/file';
+import { decodeLink, encodeLink, linkContent } from '../src/lab/saved/link';
 import { expose } from './expose';
 import { freeDownloads, listDownloads } from './stores';
 

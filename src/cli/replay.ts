@@ -22,7 +22,7 @@ interface Saved {
 
 async function readSaved(path: string, options: Options): Promise<Saved> {
   const file = await openFile(path);
-  const { isArchive, unpackNotebook } = await import('../lab/notebook/file');
+  const { isArchive, unpackNotebook } = await import('../lab/saved/file');
   if (await isArchive(file)) {
     const { results, attachments, files } = await unpackNotebook(file);
     const replies = attachments.flatMap(({ cell, value }) => (cell === REPLIES ? (value as Replies) : []));
@@ -30,7 +30,7 @@ async function readSaved(path: string, options: Options): Promise<Saved> {
   }
   const given = await Promise.all((options.data ?? []).map(openFile));
   const known = await Promise.all(given.map(async (own) => ({ name: own.name, checksum: await checksumOf(own) })));
-  const { computationsOfReport } = await import('../lab/notebook/run-report');
+  const { computationsOfReport } = await import('../lab/saved/run-report');
   const computations = await computationsOfReport(file, known, options.map);
   return { computations, files: Object.fromEntries(known.map(({ checksum }, i) => [checksum, given[i]])) };
 }
@@ -64,7 +64,7 @@ async function replayFile(path: string, options: Options): Promise<void> {
   if (computations.length === 0) throw new Refusal(summariseReplay([]));
   const roles = computations.flatMap(({ models = {} }) => Object.keys(models));
   const needs = Object.fromEntries(roles.map((role) => [role, !replies || (role !== 'llm' && role !== 'server')]));
-  const { replay } = await import('../lab/notebook/replay');
+  const { replay } = await import('../lab/saved/replay');
   const replayed: Replayed[] = [];
   await withModels(options, needs, async (bench, setup) => {
     for (const name of new Set(computations.map(({ backend }) => backend))) {

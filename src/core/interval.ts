@@ -7,9 +7,13 @@ export interface Interval {
   margin: number | null;
 }
 
+// It is found by iteration, and a chart asks for the same few thousands of times.
+const quantiles: number[] = [];
+const quantileFor = (n: number): number => (quantiles[n] ??= studentQuantile(0.975, n - 1));
+
 /** The mean over seeds with Student's 95% interval. Pass per-seed differences for a paired comparison. */
 export function meanInterval(values: number[]): Interval {
   const n = values.length;
-  const margin = n > 1 ? (studentQuantile(0.975, n - 1) * standardDeviation(values, 1)) / Math.sqrt(n) : null;
+  const margin = n > 1 ? (quantileFor(n) * standardDeviation(values, 1)) / Math.sqrt(n) : null;
   return { mean: mean(values), margin };
 }

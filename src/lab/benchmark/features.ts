@@ -12,7 +12,7 @@ import { DEFAULT_RUBRIC, LIBRARY } from '../../rubric/library';
 import { checkRubric } from '../check/check';
 import { subjectOf } from '../check/setup';
 import { exportOfSubject } from '../export/all';
-import { packNotebook, unpackNotebook } from '../notebook/file';
+import { packNotebook, unpackNotebook } from '../saved/file';
 import { openRun } from '../open-run';
 import { settingsOf } from '../players';
 import type { FinishedRound } from '../pool-run';

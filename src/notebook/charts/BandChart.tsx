@@ -4,7 +4,7 @@ import type { Interval } from '../../core/interval';
 import { range } from '../../core/statistics';
 import { niceTicks, SERIES_STYLES } from './axes';
 import { ChartFrame } from './ChartFrame';
-import { RoundPlot } from './RoundPlot';
+import { axisOver, Plot, roundsAxis } from './Plot';
 import { bandPath, linePath } from './thin';
 
 interface Props {
@@ -41,12 +41,11 @@ export function BandChart({ title, help, series }: Props): ReactNode {
         ...range(rounds).map((round) => [String(round), ...series.map(({ bands }) => plainInterval(bands[round]))]),
       ]}
     >
-      <RoundPlot
+      <Plot
         tall
         title={title}
-        total={rounds - 1}
-        low={ticks[0]}
-        ticks={ticks}
+        x={roundsAxis(rounds - 1)}
+        y={axisOver(ticks)}
         draw={(scales) => (
           <>
             <path className="line faint" d={rest.map(({ bands }) => linePath(edge(bands, 0), scales)).join('')} />

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { CartesianGrid, ReferenceDot, ScatterChart, XAxis, YAxis } from 'recharts';
-import { AXIS, GRID, niceTicks, SERIES_STYLES } from './axes';
+import { niceTicks, SERIES_STYLES } from './axes';
 import { ChartFrame } from './ChartFrame';
+import { axisOver, Plot, type Axis } from './Plot';
 
 interface Point {
   label: string;
@@ -18,13 +18,13 @@ export function RankerTeacherPlot({ points }: { points: Point[] }): ReactNode {
   );
   const best = (name: 'accuracy' | 'quality'): string | undefined =>
     drawn.toSorted((a, b) => b[name] - a[name]).at(0)?.label;
-  const axis = (name: 'accuracy' | 'quality'): { ticks: number[]; domain: number[] } => {
+  const axis = (name: 'accuracy' | 'quality'): Axis => {
     const values = drawn.map((point) => point[name]);
     const ticks = niceTicks(Math.min(0.5, ...values), Math.max(0.5, ...values) + 0.01);
-    return { ticks, domain: [ticks[0], ticks[ticks.length - 1]] };
+    return { ...axisOver(ticks), label: name === 'accuracy' ? 'poolAccuracy' : name };
   };
   const across = axis('accuracy');
-  const middle = (across.domain[0] + across.domain[1]) / 2;
+  const middle = (across.from + across.to) / 2;
   // A label is left off where it would cover an earlier one; the colours still match the chart beside.
   const crowded = (i: number): boolean =>
     drawn
@@ -43,53 +43,29 @@ export function RankerTeacherPlot({ points }: { points: Point[] }): ReactNode {
         ...drawn.map(({ label, accuracy, quality }) => [label, accuracy.toFixed(3), quality.toFixed(3)]),
       ]}
     >
-      <ScatterChart
-        responsive
-        className="plot tall"
+      <Plot
+        tall
         title="Ranking accuracy against taught quality"
-        data={drawn}
-        margin={{ top: 8, right: 14, bottom: 18, left: 0 }}
-      >
-        <CartesianGrid {...GRID} />
-        <XAxis
-          {...AXIS}
-          {...across}
-          dataKey="accuracy"
-          type="number"
-          allowDataOverflow
-          label={{ ...AXIS.tick, value: 'poolAccuracy', position: 'bottom', offset: 0 }}
-        />
-        <YAxis
-          {...AXIS}
-          {...axis('quality')}
-          dataKey="quality"
-          type="number"
-          allowDataOverflow
-          axisLine={false}
-          width={60}
-          label={{ ...AXIS.tick, value: 'quality', angle: -90, position: 'insideLeft' }}
-        />
-        {drawn.map(({ label, accuracy, quality, colour }, i) => (
-          <ReferenceDot
-            key={label}
-            x={accuracy}
-            y={quality}
-            r={6}
-            fill={colour}
-            stroke="var(--card)"
-            label={
-              crowded(i)
-                ? undefined
-                : {
-                    value: label,
-                    position: accuracy > middle ? 'left' : 'right',
-                    fill: 'var(--ink)',
-                    fontSize: '0.8125rem',
-                  }
-            }
-          />
-        ))}
-      </ScatterChart>
+        x={across}
+        y={axis('quality')}
+        draw={({ x, y }) =>
+          drawn.map(({ label, accuracy, quality, colour }, i) => (
+            <g key={label} transform={`translate(${x(accuracy)} ${y(quality)})`}>
+              <circle r={6} fill={colour} stroke="var(--card)" />
+              {!crowded(i) && (
+                <text
+                  className="mark"
+                  x={accuracy > middle ? -10 : 10}
+                  y={4}
+                  textAnchor={accuracy > middle ? 'end' : 'start'}
+                >
+                  {label}
+                </text>
+              )}
+            </g>
+          ))
+        }
+      />
     </ChartFrame>
   );
 }

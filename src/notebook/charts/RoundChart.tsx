@@ -3,7 +3,7 @@ import { range } from '../../core/statistics';
 import { niceTicks } from './axes';
 import { ChartFrame } from './ChartFrame';
 import type { LegendItem } from './Legend';
-import { RoundPlot } from './RoundPlot';
+import { axisOver, Plot, roundsAxis } from './Plot';
 import { linePath } from './thin';
 
 export interface Series extends LegendItem {
@@ -59,8 +59,11 @@ export function RoundChart({
         ]),
       ]}
     >
-      <RoundPlot
-        {...{ title, total, low, ticks, formatTick, onPick }}
+      <Plot
+        title={`${title} by round`}
+        x={roundsAxis(total)}
+        y={{ ...axisOver(ticks, low), format: formatTick }}
+        onPick={onPick}
         onHover={setHovered}
         draw={(scales) => (
           <>

@@ -17,7 +17,7 @@ export function thin(values: (number | null)[], columns: number): number[] {
 }
 
 export interface Scales {
-  x(round: number): number;
+  x(value: number): number;
   y(value: number): number;
 }
 

@@ -5,7 +5,7 @@ import { count, percent } from '../../../core/format';
 import { dataKey, type Computation } from '../../../core/notebook';
 import type { Metrics } from '../../../core/run';
 import type { SettingValues } from '../../../core/settings';
-import type { SeedRecipe } from '../../../lab/notebook/kinds/runs';
+import type { SeedRecipe } from '../../../lab/saved/kinds/runs';
 import type { SeedRun } from '../../../lab/run-seeds';
 import { ADARUBRIC_SETTINGS, SCORING_SETTINGS } from '../../../methods/adarubric/description';
 import { modelsNeeded } from '../../../methods/needs';

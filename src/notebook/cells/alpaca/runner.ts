@@ -3,7 +3,7 @@ import type { Computation, DataRef } from '../../../core/notebook';
 import { resolveSettings, type SettingValues } from '../../../core/settings';
 import { CATALOG } from '../../../data/catalog';
 import type { AlpacaRound, AlpacaSpec } from '../../../lab/alpaca-run';
-import type { AlpacaRunRecipe } from '../../../lab/notebook/kinds/alpaca';
+import type { AlpacaRunRecipe } from '../../../lab/saved/kinds/alpaca';
 import { ALPACA_SETTINGS, PUBLISHED } from '../../../methods/alpaca/description';
 import { computation, type Cell } from '../../open/cell';
 import { currentLab, isHalted, labOn, useCompute } from '../../stores/compute';

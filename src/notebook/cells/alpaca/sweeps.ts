@@ -2,7 +2,7 @@ import type { CallOptions } from '../../../../workers/connection';
 import type { Computation } from '../../../core/notebook';
 import { parseSeeds } from '../../../core/seeds';
 import type { AlpacaSweep } from '../../../lab/alpaca-sweep';
-import type { SweepRecipe } from '../../../lab/notebook/kinds/alpaca';
+import type { SweepRecipe } from '../../../lab/saved/kinds/alpaca';
 import type { AlpacaSettings } from '../../../methods/alpaca/description';
 import { sweepWorkload } from '../../../methods/workload';
 import { computation, type Cell } from '../../open/cell';

@@ -5,7 +5,7 @@ import { perObject } from '../../../core/memo';
 import { dataKey, type Computation } from '../../../core/notebook';
 import { resolveSettings, type SettingValues, type ValuesOf } from '../../../core/settings';
 import type { CheckSpec } from '../../../lab/check/setup';
-import type { CheckRecipe } from '../../../lab/notebook/kinds/check';
+import type { CheckRecipe } from '../../../lab/saved/kinds/check';
 import type { CheckReport, RepairReport, TrainingReport } from '../../../methods/check/report';
 import { CHECK_SETTINGS, trainingSettings } from '../../../methods/check/settings';
 import { needsLanguageModel } from '../../../methods/needs';

@@ -1,4 +1,4 @@
-import { lazy, Suspense, type ReactNode } from 'react';
+import { lazy, memo, Suspense, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { count } from '../../../core/format';
 import { meanOfPresent } from '../../../core/statistics';
@@ -36,7 +36,8 @@ export function figure(cell: CompareCell, name: string): number | null | undefin
   return meanOfPresent(values.map((value) => (typeof value === 'number' ? value : null)));
 }
 
-function Results({ cell }: { cell: CompareCell }): ReactNode {
+// Progress comes twenty times a second, and must not draw the results again.
+const Results = memo(function Results({ cell }: { cell: CompareCell }): ReactNode {
   const results = useUnhurried(cell.store, (state) => state.results);
   const plan = results[PLAN] as Plan | undefined;
   return (
@@ -44,7 +45,7 @@ function Results({ cell }: { cell: CompareCell }): ReactNode {
       {plan?.keys.flat().some((key) => results[key]) && <CompareResults plan={plan} results={results} />}
     </Suspense>
   );
-}
+});
 
 export function View({ cell }: { cell: CompareCell }): ReactNode {
   const { spec, data, task } = useCell(cell);

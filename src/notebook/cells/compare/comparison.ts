@@ -10,7 +10,7 @@ import { dataKey, type Computation, type DataRef, type Results } from '../../../
 import { messageOf } from '../../../core/refusal';
 import { parseSeeds } from '../../../core/seeds';
 import { range, sum } from '../../../core/statistics';
-import type { SeedRecipe } from '../../../lab/notebook/kinds/runs';
+import type { SeedRecipe } from '../../../lab/saved/kinds/runs';
 import type { RunSpec } from '../../../lab/players';
 import type { SeedRun } from '../../../lab/run-seeds';
 import { describeEstimate } from '../../../methods/model-tools';

@@ -5,7 +5,7 @@ import { perObject } from '../../../core/memo';
 import { type Computation } from '../../../core/notebook';
 import { endsPhase, type RoundRecord, type Trainee } from '../../../core/run';
 import { resolveSettings } from '../../../core/settings';
-import type { RoundsRecipe, Segment } from '../../../lab/notebook/kinds/runs';
+import type { RoundsRecipe, Segment } from '../../../lab/saved/kinds/runs';
 import type { RunSpec } from '../../../lab/players';
 import { METHODS } from '../../../methods/list';
 import { parseFigure } from '../../open/figures';

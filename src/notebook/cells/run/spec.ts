@@ -1,6 +1,6 @@
 import type { SettingValues } from '../../../core/settings';
 import type { DataKind } from '../../../data/sources';
-import type { Segment } from '../../../lab/notebook/kinds/runs';
+import type { Segment } from '../../../lab/saved/kinds/runs';
 import type { MethodName } from '../../../methods/list';
 import type { Rubric } from '../../../rubric/criterion';
 import type { RubricEdits } from '../../../rubric/edits';

@@ -4,7 +4,7 @@ import { dataKey, type Computation } from '../../../core/notebook';
 import { resolveSettings, type SettingValues } from '../../../core/settings';
 import { mean, sum } from '../../../core/statistics';
 import type { Update } from '../../../lab/grpo-updates';
-import type { UpdateRecipe } from '../../../lab/notebook/kinds/update';
+import type { UpdateRecipe } from '../../../lab/saved/kinds/update';
 import { UPDATE_SETTINGS } from '../../../methods/update-settings';
 import { Notice } from '../../controls/Notice';
 import { Computed } from '../../controls/Provenance';
