@@ -44,7 +44,7 @@ test('the size comes first, and a stored model is found with no request and can 
 test.each([
   [{ 'onnx/model_q4.onnx': undefined }, /404 for onnx\/model_q4.onnx/],
   [{ 'onnx/model_q4.onnx': '<!DOCTYPE html>' }, /is a web page/],
-  [{ 'tokenizer.json': '{"cut' }, /cannot be used/],
+  [{ 'tokenizer.json': '{"cut' }, /tokenizer.json is not valid JSON/],
 ])('with %j, nothing is stored', async (change, cause) => {
   const host = hostOf({ ...FILES, ...change });
   await expect(fetchAll(host)).rejects.toThrow(cause);

@@ -55,7 +55,8 @@ async function checkContent(path: string, file: Blob): Promise<void> {
   const head = await file.slice(0, 64).text();
   if (/^\s*<(!doctype|html)/i.test(head)) throw new Error(`${path} is a web page`);
   if (head.startsWith('version https://git-lfs')) throw new Error(`${path} is only a Git LFS pointer`);
-  if (path.endsWith('.json')) await readJsonFile(file);
+  if (path.endsWith('.json'))
+    await readJsonFile(file).catch(() => Promise.reject(new Error(`${path} is not valid JSON`)));
   if (path.endsWith('.safetensors')) await openSafetensors(file);
 }
 
