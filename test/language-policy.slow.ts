@@ -75,10 +75,10 @@ describe('on SmolLM2-135M-Instruct', () => {
     expected = (await pytorch({ real: { folder: await ensureWeights(), adapter, chats, tokens: 24 } })).real;
   }, 900_000);
 
-  // A software adapter takes seconds for a token.
+  // A software adapter takes over a minute of CPU for a pass.
   test.each([
     ['cpu', openCpu, 2, 24],
-    ['webgpu', openGpu, 1, 4],
+    ['webgpu', openGpu, 1, 2],
   ])(
     '%s has transformers’ prompts, logits and greedy text, and PEFT’s logits under an exported adapter',
     async (name, open, count, tokens) => {
@@ -105,5 +105,6 @@ describe('on SmolLM2-135M-Instruct', () => {
       );
       decoder.dispose();
     },
+    1_800_000,
   );
 });
