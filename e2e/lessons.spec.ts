@@ -29,6 +29,7 @@ for (const lesson of LESSONS)
         .then(() => page.getByText('checksum verified').waitFor());
     if (lesson in FEWER_SEEDS)
       for (const seeds of await page.getByLabel('Seeds', { exact: true }).all()) await seeds.fill(FEWER_SEEDS[lesson]);
+    if (lesson === 'gamed') for (const method of [5, 4, 3, 2]) await button(page, `Remove method ${method}`).click();
     if (NEEDS_A_MODEL.includes(lesson)) return expectAccessible(page);
     const prediction = page.getByRole('group', { name: 'Prediction' }).first();
     await prediction.getByRole('button').first().click();

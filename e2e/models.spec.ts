@@ -138,7 +138,7 @@ test('a server is counted before it is called, pauses at its budget and goes on;
   await fillAndLeave(panel, { Address: address });
   const calls = seen.requests.length;
   await page.reload();
-  await expect(region(page, 'Evidence')).toContainText('The whole pool');
+  await expect(page.getByText('Stale: the data has changed')).toBeVisible();
   await expect(panel.getByLabel('Address')).toHaveValue(address);
   expect(seen.requests).toHaveLength(calls);
   close();

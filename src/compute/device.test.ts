@@ -5,7 +5,11 @@ import { GuardedDevice, requestDevice } from './device';
 
 test('without an adapter, automatic falls back and says why, and forcing WebGPU is refused', async () => {
   const host = { ...testHost, gpu: async () => ({ requestAdapter: async () => null }) };
-  expect(await openBackend('auto', host)).toEqual({ name: 'cpu', reason: 'WebGPU found no graphics adapter.' });
+  expect(await openBackend('auto', host)).toEqual({
+    name: 'cpu',
+    large: 'cpu',
+    reason: 'WebGPU found no graphics adapter.',
+  });
   await expect(openBackend('webgpu', host)).rejects.toThrow('WebGPU cannot be used. WebGPU found no graphics adapter.');
 });
 
