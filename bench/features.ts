@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { softwareVulkan } from '../scripts/browser.js';
 import { table } from '../src/cli/output';
 import { describeBenchmark, featureRows, raceRows, type BenchmarkReport } from '../src/core/benchmark';
+import { messageOf } from '../src/core/refusal';
 import { inPage, lab, runJson } from './harness';
 
 function print(where: string, report: BenchmarkReport | string): void {
@@ -13,14 +14,15 @@ function print(where: string, report: BenchmarkReport | string): void {
 /** On a GPU if there is one, or else on a software adapter, which can count dispatches. */
 function onWebGpu(): BenchmarkReport | string {
   const args = ['dist/cli/main.js', 'benchmark', '--backend', 'webgpu', '--large', '--json'];
+  let failure = '';
   for (const driver of [{}, softwareVulkan()]) {
     try {
       return runJson<BenchmarkReport>('node', args, { ...process.env, ...driver });
-    } catch {
-      continue;
+    } catch (error) {
+      failure = messageOf(error);
     }
   }
-  return 'There is no WebGPU adapter.';
+  return failure;
 }
 
 export async function benchFeatures(): Promise<void> {

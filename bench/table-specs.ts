@@ -89,7 +89,7 @@ export const TABLES: Record<string, TableSpec> = {
   starter: {
     data: 'starter',
     settings: [],
-    rows: [MAIN, `${MAIN} writerRounds=0`, 'fixed', 'longer-wins', 'best-fixed', 'oracle'],
+    rows: [MAIN, `${MAIN} writerRounds=0`, 'evorubrics', 'evolm', 'fixed', 'longer-wins', 'best-fixed', 'oracle'],
     columns: POLICY,
   },
   'against-best-fixed': onAlpacaEval(['probes=ranked'], ['best-fixed', ...OTHER_METHODS]),

@@ -75,10 +75,10 @@ describe('on SmolLM2-135M-Instruct', () => {
     expected = (await pytorch({ real: { folder: await ensureWeights(), adapter, chats, tokens: 24 } })).real;
   }, 900_000);
 
-  // A software adapter takes over a minute of CPU for a pass.
+  // A software adapter is slow, so it gets less to do.
   test.each([
     ['cpu', openCpu, 2, 24],
-    ['webgpu', openGpu, 1, 2],
+    ['webgpu', openGpu, 1, 8],
   ])(
     '%s has transformers’ prompts, logits and greedy text, and PEFT’s logits under an exported adapter',
     async (name, open, count, tokens) => {

@@ -89,6 +89,8 @@ export async function countPolicyStep(backend: Backend, job: Job): Promise<{ dis
       Object.assign(pass, { dispatchWorkgroups });
       Object.assign(buffer, { mapAsync });
     });
+    // Dawn can crash a process that ends with work still queued.
+    await players.save();
     return counts;
   });
 }
