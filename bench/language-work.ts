@@ -30,6 +30,8 @@ export interface Timing {
   bytes: number;
 }
 
+type Device = 'cpu' | 'wasm' | 'webgpu';
+
 async function timed(work: () => Promise<unknown>): Promise<number> {
   const started = performance.now();
   await work();
@@ -77,14 +79,21 @@ async function ours(work: Work): Promise<Omit<Timing, 'bytes'>> {
 async function transformersJs(
   { folder, prompts: [content], groupSize, tokens }: Work,
   threads: number,
-  device: 'cpu' | 'webgpu',
+  device: Device,
 ): Promise<Omit<Timing, 'bytes'>> {
+  if (device === 'wasm') {
+    // Under Node it would take the native runtime, which no page has.
+    const runtime = await import('onnxruntime-web');
+    const wasmPaths = new URL('.', import.meta.resolve('onnxruntime-web')).href;
+    Object.assign(runtime.env.wasm, { numThreads: threads, wasmPaths });
+    Object.assign(globalThis, { [Symbol.for('onnxruntime')]: runtime });
+  }
   const { AutoModelForCausalLM, AutoTokenizer } = await loadLibrary();
   const tokenizer = await AutoTokenizer.from_pretrained(folder);
   const model = await AutoModelForCausalLM.from_pretrained(folder, {
     dtype: 'fp32',
-    device,
-    session_options: { intraOpNumThreads: threads },
+    device: device === 'wasm' ? 'auto' : device,
+    session_options: { intraOpNumThreads: threads, executionProviders: [device] },
   });
   const chat = tokenizer.apply_chat_template([{ role: 'user', content }], {
     add_generation_prompt: true,
@@ -103,5 +112,5 @@ async function transformersJs(
 
 const [json, threads, device] = process.argv.slice(2);
 const work = JSON.parse(json) as Work;
-const timing = await (threads ? transformersJs(work, Number(threads), device as 'cpu' | 'webgpu') : ours(work));
+const timing = await (threads ? transformersJs(work, Number(threads), device as Device) : ours(work));
 console.log(JSON.stringify({ ...timing, bytes: 1024 * process.resourceUsage().maxRSS }));

@@ -32,11 +32,15 @@ export async function benchLanguage(): Promise<void> {
     runJson('node', [`${BUILT}/language-work.js`, JSON.stringify(work), ...args]);
   const ours = inNode();
   const gpu = ours.backend === 'webgpu';
-  const name = `Rubric Lab, ${gpu ? 'WebGPU' : 'CPU, 1 thread'}`;
+  const name = `Rubric Lab, ${gpu ? 'WebGPU' : 'WebAssembly, 1 thread'}`;
   const sampling: Row[] = [[name, ours.sampling, ours.bytes]];
   const steps: Row[] = [[name, ours.step ?? NaN, ours.bytes]];
+  if (!gpu) {
+    const js = inNode('1', 'wasm');
+    sampling.push(['transformers.js, WebAssembly, 1 thread', js.sampling, js.bytes]);
+  }
   for (const threads of new Set([gpu ? availableParallelism() : 1, availableParallelism()])) {
-    const on = `CPU, ${threads} thread${threads > 1 ? 's' : ''}`;
+    const on = `native, ${threads} thread${threads > 1 ? 's' : ''}`;
     const js = inNode(String(threads), gpu ? 'webgpu' : 'cpu');
     sampling.push([`transformers.js, ${gpu ? 'WebGPU' : on}`, js.sampling, js.bytes]);
     // The first step warms up.

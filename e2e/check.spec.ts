@@ -31,6 +31,16 @@ test('a newcomer’s file and five pasted criteria give findings, and a model ju
   await expect(button(page, /^Matched/)).toHaveCount(2);
   await button(page, 'Confirm the matches').click();
   await expect(button(page, /^Rule /)).toHaveCount(3);
+  // The library's own wording would get its rule back from any file, so that rule cannot be dropped.
+  for (const [place, removable] of [
+    [0, 1],
+    [2, 0],
+  ]) {
+    await button(page, /^Rule /)
+      .nth(place)
+      .click();
+    await expect(button(page, 'Remove the condition')).toHaveCount(removable);
+  }
 
   await findings(page)
     .getByText(/prompt copied out/)

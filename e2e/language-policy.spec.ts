@@ -73,6 +73,13 @@ test('the cost comes before the download; answers stream; a run goes on after a 
     base_model_name_or_path: 'HuggingFaceTB/SmolLM2-135M-Instruct',
     layers_to_transform: [0, 1, 2],
   });
+
+  page.once('dialog', (dialog) => dialog.dismiss());
+  await button(page, 'Reset').click();
+  await expect(history).toContainText('Round 2');
+  page.once('dialog', (dialog) => dialog.accept());
+  await button(page, 'Reset').click();
+  await expect(history).toBeHidden();
 });
 
 test('a model that cannot fit is refused before its download, and one from a folder writes rubrics', async ({

@@ -149,7 +149,7 @@ export function RubricEditor({ cell, report }: { cell: CheckCell; report?: Check
                     {open === i && (
                       <tr>
                         <td colSpan={5}>
-                          <RuleBuilder rule={rule} onChange={(next) => edit(i, { rule: next })} />
+                          <RuleBuilder text={text} rule={rule} onChange={(next) => edit(i, { rule: next })} />
                         </td>
                       </tr>
                     )}

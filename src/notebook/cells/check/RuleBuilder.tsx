@@ -1,8 +1,9 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { LIMITS } from '../../../core/limits';
-import type { Rule, SimpleRule } from '../../../rubric/criterion';
+import type { Check, Rule, SimpleRule } from '../../../rubric/criterion';
 import { aboutMeasure, nameMeasure } from '../../../rubric/describe';
+import { ruleByWording } from '../../../rubric/library';
 import { MEASURE_NAMES, type MeasureName } from '../../../rubric/measures';
 import { IconButton } from '../../controls/IconButton';
 import { Segmented } from '../../controls/Segmented';
@@ -91,7 +92,9 @@ function Condition({ rule, onChange }: { rule: SimpleRule; onChange(rule: Simple
 }
 
 /** Builds a rule from menus. With no condition left, the criterion has no rule. */
-export function RuleBuilder({ rule, onChange }: { rule?: Rule; onChange(rule?: Rule): void }): ReactNode {
+export function RuleBuilder({ text, rule, onChange }: Check & { onChange(rule?: Rule): void }): ReactNode {
+  // Wherever a rubric is read, such words get their rule back.
+  const named = ruleByWording(text) !== undefined;
   const parts = !rule ? [] : 'rules' in rule ? rule.rules : [rule];
   const joint = rule?.kind === 'anyOf' ? 'anyOf' : 'allOf';
   const change = (rules: SimpleRule[], kind: 'anyOf' | 'allOf' = joint): void =>
@@ -102,11 +105,14 @@ export function RuleBuilder({ rule, onChange }: { rule?: Rule; onChange(rule?: R
       {parts.map((part, i) => (
         <div key={i} className="row">
           <Condition rule={part} onChange={(next) => change(parts.with(i, next))} />
-          <IconButton label="Remove the condition" onClick={() => change(parts.toSpliced(i, 1))}>
-            <X />
-          </IconButton>
+          {(parts.length > 1 || !named) && (
+            <IconButton label="Remove the condition" onClick={() => change(parts.toSpliced(i, 1))}>
+              <X />
+            </IconButton>
+          )}
         </div>
       ))}
+      {named && <p className="quiet">These words always have a rule. To have none, word the criterion another way.</p>}
       <div className="row">
         <button type="button" disabled={parts.length >= LIMITS.ruleParts} onClick={() => change([...parts, FIRST])}>
           <Plus />

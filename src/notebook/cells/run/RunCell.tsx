@@ -39,6 +39,14 @@ export async function run(cell: RunCell, signal: AbortSignal): Promise<void> {
   await playToEnd(runner.playback, signal);
 }
 
+/** Whether it was reset. Undo cannot bring a run back, so one that cost money or hours is asked about. */
+function resetAsking(runner: Runner): boolean {
+  const costly = runner.lanes.some((lane) => isCostly(lane) && lane.records.length > 1);
+  if (costly && !confirm('Delete the rounds that a language model has worked on? This cannot be undone.')) return false;
+  runner.reset();
+  return true;
+}
+
 export function figure(cell: RunCell, name: string): number | null | undefined {
   const { lanes, total, stale } = runnerOf(cell).store.getState();
   return stale ? undefined : laneFigure(lanes, total, name);
@@ -123,8 +131,7 @@ export function View({ cell }: { cell: RunCell }): ReactNode {
       onRefresh={
         runner.fits
           ? () => {
-              runner.reset();
-              void run(cell, cell.signal);
+              if (resetAsking(runner)) void run(cell, cell.signal);
             }
           : undefined
       }
@@ -183,7 +190,7 @@ export function View({ cell }: { cell: RunCell }): ReactNode {
           total={total}
           disabled={!runner.fits || stale || unapproved.length > 0}
           stepLabel="Step a round"
-          onReset={() => runner.reset()}
+          onReset={() => resetAsking(runner)}
         />
         <LoopDiagram runner={runner} />
         <Suspense>{Live && <Live runner={runner} />}</Suspense>
