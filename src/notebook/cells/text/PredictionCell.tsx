@@ -81,7 +81,7 @@ export function View({ cell }: { cell: Cell<PredictionSpec> }): ReactNode {
         ? 'The run agrees with you.'
         : picked
           ? 'The run says otherwise.'
-          : 'The run says: the ticked one.';
+          : `The run says: “${right.text}”.`;
   return (
     <div className="prediction" role="group" aria-label="Prediction">
       <p>
