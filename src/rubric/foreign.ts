@@ -14,12 +14,13 @@ export interface Draft {
 }
 
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-const numberOf = (value: unknown): unknown =>
-  typeof value === 'string'
-    ? value.trim()
-      ? Number(value.replace('−', '-').replace(/,(?=\d\d?$)/, '.'))
-      : 1
-    : (value ?? 1);
+
+function numberOf(value: unknown): unknown {
+  if (typeof value !== 'string') return value ?? 1;
+  const number = value.trim() ? Number(value.replace('−', '-').replace(/,(?=\d\d?$)/, '.')) : 1;
+  if (!Number.isFinite(number)) throw new Error(`the weight "${value.slice(0, 40)}" is not a number such as 2 or -0.5`);
+  return number;
+}
 
 const TEXT_KEYS = ['criterion', 'requirement', 'text', 'description', 'criteria'];
 const WEIGHT_KEY = /(?:^|_)(?:points?|pts|weights?|score)(?:$|[_(])/;

@@ -97,6 +97,10 @@ test('a sentence is not taken for a header, nor a year for a weight', async () =
   expect((await read(texts.join('\n'))).rubric.criteria).toEqual(texts.map((text) => ({ text, weight: 1 })));
 });
 
+test('a weight that is no number is quoted in the refusal', async () => {
+  await expect(read('criterion,weight\nApologises,3-')).rejects.toThrow('the weight "3-" is not a number');
+});
+
 test('a damaged rubric gives a rubric or a named refusal, never a crash', async () => {
   await fc.assert(
     fc.asyncProperty(

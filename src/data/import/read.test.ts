@@ -51,6 +51,7 @@ const FORMS = [
     `\ufeffWeek 3 ratings\r\n\r\n${separated(';').replace('prompt;response', ' Prompt;RESPONSE').replace(';1\n', ';1,0\n').replaceAll('\n', '\r\n')};;\r\n`,
   ],
   ['CSV', `\`\`\`csv\n${separated(', ')}\`\`\`\n`],
+  ['CSV', separated(', ').replace(', "Air', ',"Air')],
   ['TSV', separated('\t')],
   ['Parquet', PARQUET],
   ['xlsx', XLSX],

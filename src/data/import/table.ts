@@ -81,20 +81,20 @@ function best<Item>(items: Item[], gridOf: (item: Item) => Grid): Item {
   return items[merits.indexOf(Math.max(...merits))];
 }
 
-const spaced = (grid: Grid): boolean =>
-  grid.every((cells) => cells.length < 2 || /^(?: |$)/.test(cells[cells.length - 1]));
-
 export function delimitedRecords(content: string): Records {
   const text = content.replace(/\r\n?/g, '\n');
   const head = text.slice(0, 1e6);
   const headBy = (delimiter: string): Grid =>
     Papa.parse<string[]>(head, { delimiter, newline: '\n', preview: 2 * HEAD_ROWS }).data;
   const mark = best(DELIMITERS, headBy);
-  // A space after every separator is no part of the text.
   const [, ...names] = headBy(mark)[findHeader(headBy(mark)).at] ?? [];
-  const delimiter =
-    names.length > 0 && names.every((name) => name.startsWith(' ')) && spaced(headBy(mark)) ? `${mark} ` : mark;
-  const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n' });
+  // A space after a separator is no part of the text. Some writers put one before a quoted cell too, and some do not.
+  const spaced = names.length > 0 && names.every((name) => name.startsWith(' '));
+  const wholeRows = (delimiter: string): number =>
+    headBy(delimiter).filter(({ length }) => length === names.length + 1).length;
+  const delimiter = spaced && wholeRows(`${mark} `) >= wholeRows(mark) ? `${mark} ` : mark;
+  const transform = spaced && delimiter === mark ? (cell: string): string => cell.replace(/^ /, '') : undefined;
+  const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n', transform });
   const reason = 'a quotation mark is out of place, so the row may have taken in those below it; write one as ""';
   return recordsOf(mark === '\t' ? 'TSV' : 'CSV', data, new Map(errors.map(({ row = -1 }) => [row, reason])));
 }
