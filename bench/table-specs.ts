@@ -123,7 +123,10 @@ export const TABLES: Record<string, TableSpec> = {
   encoder: onAlpacaEval([], WITH_ENCODER),
   'encoder-pandalm': { ...judging('pandalm', 'off'), rows: WITH_ENCODER },
   'encoder-llmbar': { ...judging('llmbar', 'off', LLMBAR_PARTS), rows: WITH_ENCODER },
-  arco: onHotpotQa([], ['outcome-only', 'arco', ...ARCO_ABLATIONS.map((setting) => `arco ${setting}`)]),
+  arco: onHotpotQa(
+    [],
+    ['outcome-only', 'outcome-only policyKl=0.02', 'arco', ...ARCO_ABLATIONS.map((setting) => `arco ${setting}`)],
+  ),
   'arco-encoder': onHotpotQa(['retriever=encoder'], ['outcome-only', 'arco']),
   dpo: onHotpotQa(
     [],

@@ -57,6 +57,11 @@ const FORMS = [
   ['xlsx', XLSX],
 ];
 
+test('quoted cells with no space before them are whole, though their commas have one after', async () => {
+  const { rows } = await read('prompt, response, score\nWhy?,"Well, because", 2\nWhy?,"No, sorry", 1\n');
+  expect(rows[0].responses.map(({ text }) => text)).toEqual(['Well, because', 'No, sorry']);
+});
+
 test.each(FORMS)('%s reads as every other format does, gzipped or not, whatever its name', async (format, content) => {
   const [plain, packed] = [await read(content), await read(gzipSync(content))];
   expect([plain.rows, packed.rows]).toEqual([ROWS, ROWS]);

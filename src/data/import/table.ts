@@ -90,9 +90,9 @@ export function delimitedRecords(content: string): Records {
   const [, ...names] = headBy(mark)[findHeader(headBy(mark)).at] ?? [];
   // A space after a separator is no part of the text. Some writers put one before a quoted cell too, and some do not.
   const spaced = names.length > 0 && names.every((name) => name.startsWith(' '));
-  const wholeRows = (delimiter: string): number =>
-    headBy(delimiter).filter(({ length }) => length === names.length + 1).length;
-  const delimiter = spaced && wholeRows(`${mark} `) >= wholeRows(mark) ? `${mark} ` : mark;
+  const quotedAfter = (separator: string): number =>
+    head.split(`${separator}"`).filter((rest) => /^[^"\s]/.test(rest)).length;
+  const delimiter = spaced && quotedAfter(`${mark} `) >= quotedAfter(mark) ? `${mark} ` : mark;
   const transform = spaced && delimiter === mark ? (cell: string): string => cell.replace(/^ /, '') : undefined;
   const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n', transform });
   const reason = 'a quotation mark is out of place, so the row may have taken in those below it; write one as ""';
