@@ -229,6 +229,9 @@ test('a file carries imported data, a fork and a judge’s replies, and replays 
     0,
     ['Fixed rubric: same', 'Fork 1: same'],
   ]);
+  expect(lab(['export', 'csv', path]).stderr).toContain('--run: 1 for Fixed rubric, 2 for Fork 1.');
+  expect(lab(['export', 'csv', path, '--run', '2']).stdout.trim().split('\n')).toHaveLength(4);
+  expect(lab(['export', 'trl-grpo', path, '--run', '2']).stderr).toContain('A fork changes its settings');
   const reviewer = await browser.newPage({ baseURL, serviceWorkers: 'block' });
   await reviewer.goto('#/notebooks');
   const bytes = readFileSync(path);

@@ -116,6 +116,14 @@ test('a run is exported and served by training it again', async () => {
   expect(rewards[1]).toBeLessThan(Math.min(rewards[0], rewards[2]));
 });
 
+test('a writer that was trained in the page is exported and served from its notebook', async () => {
+  const notebook = 'test/fixtures/notebook-v1.rubriclab';
+  const { stdout, stderr } = lab(['export', 'trl-grpo', notebook, '--backend', 'cpu']);
+  expect([jsonl(stdout).length > 1, stderr]).toEqual([true, expect.not.stringContaining('Trained again,')]);
+  const url = await startRewardServer([notebook, '--backend', 'cpu']);
+  expect((await (await fetch(new URL('/', url))).json()).reward).toBe('dynamic-rubric on few.jsonl, seed 0');
+});
+
 test('a run on a fixed rubric exports as that rubric does', () => {
   const { data, rubric, folder } = files();
   const run = join(folder, 'run.json');

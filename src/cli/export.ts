@@ -11,10 +11,10 @@ import { SCORE_FORMULA } from '../rubric/scoring';
 import { trainOn } from './check';
 import { outOptions, prepareOut, type OutOptions } from './out-file';
 import { loadPool, POOL_NAMES } from './pools';
-import { readSavedRun, withRetrained, type SavedRun } from './saved-run';
-import { addSubjectOptions, loadRubric, seedOf, withServices, type SubjectOptions } from './subject';
+import { readSavedRun, RUN_ARGUMENT, runOption, withRetrained, type RunOptions, type SavedRun } from './saved-run';
+import { addSubjectOptions, loadRubric, seedOf, withServices } from './subject';
 
-type Options = SubjectOptions & OutOptions & { data?: string };
+type Options = RunOptions & OutOptions;
 
 const writers = (): Promise<typeof import('../lab/export/all')> => import('../lab/export/all');
 
@@ -58,7 +58,7 @@ async function ofRubric(name: ExportName, path: string | undefined, options: Opt
 
 async function exportFile(name: ExportName, path: string | undefined, options: Options): Promise<void> {
   const write = prepareOut(options);
-  const run = path === undefined ? undefined : await readSavedRun(path);
+  const run = path === undefined ? undefined : await readSavedRun(path, options);
   const { content, notes } = await (run ? ofRun(name, run, options) : ofRubric(name, path, options));
   for (const note of notes) console.error(note);
   if (options.out) await write(content);
@@ -71,11 +71,12 @@ export function addExportCommand(program: Command): void {
     .command('export')
     .description('write a rubric or a run in another tool’s format')
     .addArgument(new Argument('<format>').choices(EXPORT_NAMES))
-    .argument('[run|rubric]', 'what "run --out" wrote, or a rubric; with neither, the rows’ own rubrics')
+    .argument('[run|rubric]', `${RUN_ARGUMENT}; with none, the rows’ own rubrics`)
     .addHelpText('after', `\nFormats:\n${formats.join('\n')}`);
   addSubjectOptions(
     command,
     new Option('--data <name|file>', `${POOL_NAMES}, or a data file; a run on a named set finds its own`),
+    runOption(),
     ...outOptions('write to a file, not to standard output'),
   ).action(exportFile);
 }

@@ -29,9 +29,9 @@ async function sourceOf(data: string, map?: ColumnMap): Promise<DataSource> {
   return { name: 'file', file: await openFile(data), map };
 }
 
-/** Loads data by name or path, and says on standard error what was read, counted and refused. */
-export async function loadData(name: string, map?: ColumnMap): Promise<Data> {
-  const source = await sourceOf(name, map);
+/** Loads data by name, path or source, and says on standard error what was read, counted and refused. */
+export async function loadData(name: string | DataSource, map?: ColumnMap): Promise<Data> {
+  const source = typeof name === 'string' ? await sourceOf(name, map) : name;
   const data = await withProgress('Reading', (job) => readData(source, job));
   const summary = summariseData(data);
   const { title, notes, refused } = summary;
@@ -42,6 +42,6 @@ export async function loadData(name: string, map?: ColumnMap): Promise<Data> {
   return data;
 }
 
-export async function loadPool(name: string, map?: ColumnMap): Promise<Pool> {
+export async function loadPool(name: string | DataSource, map?: ColumnMap): Promise<Pool> {
   return dataAs(await loadData(name, map), ['pool']);
 }

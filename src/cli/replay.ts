@@ -3,12 +3,11 @@ import { BACKEND_CHOICES, type BackendChoice } from '../core/backends';
 import { computationsOf, REPLIES, type Computation, type DataRef, type Replies } from '../core/notebook';
 import { Refusal } from '../core/refusal';
 import { describeReplayed, differenceRows, summariseReplay, type Replayed } from '../core/replay';
-import { CATALOG, type CatalogName } from '../data/catalog';
 import { checksumOf } from '../data/download';
-import type { DataSource } from '../data/sources';
 import { openNodeBackend } from './compute-host';
-import { loadSet, openFile } from './data-host';
+import { openFile } from './data-host';
 import { modelOptions, withModels, type ModelOptions } from './model-host';
+import { savedSource } from './notebook-runs';
 import { mapOption } from './options';
 import { table, withProgress } from './output';
 
@@ -33,15 +32,6 @@ async function readSaved(path: string, options: Options): Promise<Saved> {
   const { computationsOfReport } = await import('../lab/saved/run-report');
   const computations = await computationsOfReport(file, known, options.map);
   return { computations, files: Object.fromEntries(known.map(({ checksum }, i) => [checksum, given[i]])) };
-}
-
-async function sourceOf({ name, file, map, title }: DataRef, files: Saved['files']): Promise<DataSource> {
-  if (name !== 'file')
-    return (
-      Object.hasOwn(CATALOG, name) ? { name, files: await loadSet(CATALOG[name as CatalogName]) } : { name }
-    ) as DataSource;
-  if (!file || !Object.hasOwn(files, file.checksum)) throw new Refusal(`The file does not hold ${title}.`);
-  return { name, file: new File([files[file.checksum]], file.name), map } as DataSource;
 }
 
 function report(replayed: Replayed[]): string {
@@ -71,7 +61,7 @@ async function replayFile(path: string, options: Options): Promise<void> {
       const backend = await (options.backend
         ? openNodeBackend(options.backend)
         : openNodeBackend(name).catch(() => openNodeBackend('cpu')));
-      const host = { backend, bench, setup, replies, sourceOf: (data: DataRef) => sourceOf(data, files) };
+      const host = { backend, bench, setup, replies, sourceOf: (data: DataRef) => savedSource(data, files) };
       const own = computations.filter((computation) => computation.backend === name);
       replayed.push(...(await withProgress('Replaying', (job) => replay(own, host, job))));
     }

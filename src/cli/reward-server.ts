@@ -16,11 +16,11 @@ import { CHECK_SETTINGS } from '../methods/check/settings';
 import type { Rubric } from '../rubric/criterion';
 import { SCORE_FORMULA } from '../rubric/scoring';
 import { loadPool } from './pools';
-import { readSavedRun, withRetrained } from './saved-run';
+import { readSavedRun, RUN_ARGUMENT, runOption, withRetrained, type RunOptions } from './saved-run';
 import { isOwnRequest, listen, parsePort } from './server';
-import { addSubjectOptions, loadRubric, withServices, type SubjectOptions } from './subject';
+import { addSubjectOptions, loadRubric, withServices } from './subject';
 
-type Options = SubjectOptions & { data?: string; port: string; host: string };
+type Options = RunOptions & { port: string; host: string };
 
 const MAX_BODY_BYTES = 64e6;
 const MIN_TOKEN_LENGTH = 16;
@@ -105,7 +105,7 @@ async function rewardServer(path: string | undefined, options: Options): Promise
     throw new Refusal(
       `Other machines can reach ${options.host}, so set RUBRIC_LAB_TOKEN to a secret of at least ${MIN_TOKEN_LENGTH} characters.`,
     );
-  const run = path === undefined ? undefined : await readSavedRun(path);
+  const run = path === undefined ? undefined : await readSavedRun(path, options);
   if (run)
     return withRetrained(run, options, ({ grader, rows, shared }) => serve(grader, rows, shared, options, token));
 
@@ -139,8 +139,9 @@ export function addRewardServerCommand(program: Command): void {
     program
       .command('reward-server')
       .description('serve a rubric or a trained writer over HTTP, as a reward for TRL or another trainer')
-      .argument('[run|rubric]', 'what "run --out" wrote, or a rubric; with neither, the rubrics of --data’s rows'),
+      .argument('[run|rubric]', `${RUN_ARGUMENT}; with none, the rubrics of --data’s rows`),
     new Option('--data <name|file>', 'the data that the run was trained on, unless it is a named set'),
+    runOption(),
     new Option('--port <number>', 'the port; 0 picks a free one').default('4180'),
     new Option('--host <address>', 'the address to listen on; any but loopback needs RUBRIC_LAB_TOKEN').default(
       '127.0.0.1',

@@ -1,9 +1,11 @@
+import { Option } from 'commander';
 import { z } from 'zod';
 import { describeIssue, isFields, parseExactJson } from '../core/json';
 import { Refusal } from '../core/refusal';
 import { CATALOG } from '../data/catalog';
 import type { Pool, PoolRow } from '../data/pool';
 import { PUBLIC_POOLS } from '../data/public-pools';
+import type { DataSource } from '../data/sources';
 import { STARTER } from '../data/starter/about';
 import type { Trained } from '../lab/check/training';
 import { rowGrader, type Grader } from '../lab/export/grading';
@@ -14,6 +16,7 @@ import { DEFAULT_RUBRIC } from '../rubric/library';
 import { rubricSchema } from '../rubric/schema';
 import { openNodeBackend } from './compute-host';
 import { openFile } from './data-host';
+import { pickRun, savedSource } from './notebook-runs';
 import { loadPool } from './pools';
 import { seedOf, withServices, type Step, type SubjectOptions } from './subject';
 
@@ -34,25 +37,51 @@ const runSchema = z.object({
     .min(1),
 });
 
-export type SavedRun = z.infer<typeof runSchema>;
+export type SavedRun = z.infer<typeof runSchema> & {
+  /** Of a notebook's run, which knows its data. */
+  source?(): Promise<DataSource>;
+  forked?: boolean;
+};
 
-/** What `lab run --out` wrote, or undefined if the file is something else. */
-export async function readSavedRun(path: string): Promise<SavedRun | undefined> {
+export type RunOptions = SubjectOptions & { data?: string; run?: string };
+
+export const RUN_ARGUMENT = 'what "run --out" wrote, a downloaded notebook, or a rubric';
+export const runOption = (): Option => new Option('--run <number>', 'which of a notebook’s runs, if it has several');
+
+function parseRun(value: unknown, { name }: File): SavedRun {
+  const parsed = runSchema.safeParse(value);
+  if (!parsed.success) throw new Refusal(`${name} is not a run that can be read (${describeIssue(parsed.error)}).`);
+  return parsed.data;
+}
+
+/** What `lab run --out` wrote, or a run in a notebook. Undefined if the file is something else. */
+export async function readSavedRun(path: string, options: RunOptions): Promise<SavedRun | undefined> {
   const file = await openFile(path);
+  const { isArchive, unpackNotebook } = await import('../lab/saved/file');
+  if (await isArchive(file)) {
+    const bundle = await unpackNotebook(file);
+    const { recipe, figures } = pickRun(bundle, options.run);
+    const { seed, settings, ...spec } = recipe.segments[recipe.segments.length - 1].spec;
+    const runs = [{ seed, rounds: figures.map(({ round, metrics }) => ({ round, ...metrics })) }];
+    const played = { ...settings, rounds: figures.length - 1 };
+    return {
+      ...parseRun({ ...spec, formatVersion: 1, settings: played, data: recipe.data, runs }, file),
+      source: () => savedSource(recipe.data, bundle.files),
+      forked: recipe.segments.length > 1 || spec.edits !== undefined,
+    };
+  }
+  if (options.run) throw new Refusal(`--run picks a run in a notebook, and ${file.name} is not one.`);
   const value = await file
     .text()
     .then(parseExactJson)
     .catch(() => undefined);
-  if (!isFields(value) || value.format !== 'rubric-lab-run') return undefined;
-  const parsed = runSchema.safeParse(value);
-  if (!parsed.success)
-    throw new Refusal(`${file.name} is not a run that can be read (${describeIssue(parsed.error)}).`);
-  return parsed.data;
+  return isFields(value) && value.format === 'rubric-lab-run' ? parseRun(value, file) : undefined;
 }
 
-async function dataOf({ data }: SavedRun, options: SubjectOptions & { data?: string }): Promise<Pool> {
+async function dataOf({ data, source }: SavedRun, options: RunOptions): Promise<Pool> {
   const name =
     options.data ??
+    (await source?.()) ??
     (data.title === STARTER.title ? 'starter' : PUBLIC_POOLS.find((own) => CATALOG[own].title === data.title));
   if (!name) throw new Refusal(`A run holds no data; name ${data.title} with --data.`);
   const pool = await loadPool(
@@ -77,7 +106,7 @@ export interface Retrained extends Trained {
 /** A run's file holds no weights, but runs repeat exactly, so it is trained again and checked against its record. */
 export async function withRetrained<Result>(
   run: SavedRun,
-  options: SubjectOptions & { data?: string },
+  options: RunOptions,
   use: (retrained: Retrained, step: Step) => Promise<Result>,
 ): Promise<Result> {
   const { method, settings, rubric } = run;
@@ -87,6 +116,7 @@ export async function withRetrained<Result>(
     throw new Refusal(
       'A run that trained a language model takes too long to train again; of it only csv can be exported.',
     );
+  if (run.forked) throw new Refusal('A fork changes its settings part-way; of it only csv can be exported.');
   if (options.set)
     throw new Refusal('A run keeps the settings that it was trained with, so --set cannot be used on one.');
   const saved = options.seed === undefined ? run.runs[0] : run.runs.find(({ seed }) => seed === seedOf(options));

@@ -1,0 +1,32 @@
+import { computationsOf, type Bundle, type Computation, type DataRef } from '../core/notebook';
+import { Refusal } from '../core/refusal';
+import type { RoundRecord } from '../core/run';
+import { CATALOG, type CatalogName } from '../data/catalog';
+import type { DataSource } from '../data/sources';
+import type { RoundsRecipe } from '../lab/saved/kinds/runs';
+import { loadSet } from './data-host';
+
+type PageRun = Computation<RoundsRecipe, RoundRecord[]>;
+
+/** The data behind a saved result: a set by name, or one of the `files` that came with it. */
+export async function savedSource({ name, file, map, title }: DataRef, files: Bundle['files']): Promise<DataSource> {
+  if (name !== 'file')
+    return (
+      Object.hasOwn(CATALOG, name) ? { name, files: await loadSet(CATALOG[name as CatalogName]) } : { name }
+    ) as DataSource;
+  if (!file || !Object.hasOwn(files, file.checksum)) throw new Refusal(`The file does not hold ${title}.`);
+  return { name, file: new File([files[file.checksum]], file.name), map } as DataSource;
+}
+
+/** One of the trained runs in a notebook's Run cells. `number` counts from 1, and is needed if there are several. */
+export function pickRun({ results }: Bundle, number?: string): PageRun {
+  const runs = computationsOf(results).filter(
+    (own): own is PageRun => own.recipe.kind === 'rounds' && (own as PageRun).figures.length > 1,
+  );
+  if (runs.length === 0) throw new Refusal('No Run cell of the notebook has trained a round.');
+  const run = number === undefined && runs.length > 1 ? undefined : runs[Number(number ?? 1) - 1];
+  // Labels come from someone else's file, and must not steer the terminal.
+  const choices = runs.map(({ label }, i) => `${i + 1} for ${label.replace(/\p{Cc}/gu, ' ')}`);
+  if (!run) throw new Refusal(`Pick one of the notebook’s runs with --run: ${choices.join(', ')}.`);
+  return run;
+}
