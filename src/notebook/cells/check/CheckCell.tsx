@@ -10,6 +10,7 @@ import { Computed } from '../../controls/Provenance';
 import { Segmented } from '../../controls/Segmented';
 import { SEED_SETTING } from '../../controls/SettingField';
 import { changedValues, SettingsPanel } from '../../controls/SettingsPanel';
+import { Tiles } from '../../controls/Tiles';
 import { useCell } from '../../open/cell';
 import { useSetup } from '../../stores/models';
 import { CellFrame } from '../CellFrame';
@@ -32,16 +33,7 @@ const SETTINGS = { seed: SEED_SETTING, ...CHECK_SETTINGS };
 function Results({ report }: { report: CheckReport }): ReactNode {
   return (
     <>
-      <dl className="tiles">
-        {headlineFigures(report).map(({ label, value, help }) => (
-          <div key={label}>
-            <dt>{label}</dt>
-            <dd>
-              <b>{value}</b> {help}
-            </dd>
-          </div>
-        ))}
-      </dl>
+      <Tiles figures={headlineFigures(report)} />
       <Findings label="Findings" findings={report.findings} />
       <details className="drawer">
         <summary>Every criterion and probe</summary>

@@ -7,6 +7,7 @@ import { describeEstimate } from '../../../methods/model-tools';
 import { modelsNeeded, needsLanguageModel } from '../../../methods/needs';
 import { Notice } from '../../controls/Notice';
 import { BACKEND_LABELS } from '../../controls/Provenance';
+import { Tiles } from '../../controls/Tiles';
 import { useLatest } from '../../controls/useLatest';
 import { labOn, useCompute } from '../../stores/compute';
 import { useModels } from '../../stores/models';
@@ -45,18 +46,22 @@ export default function TrainingGate({ runner, lanes }: { runner: Runner; lanes:
 
   const most = (name: keyof LanguageCost): number => Math.max(0, ...(found?.costs ?? []).map((cost) => cost[name]));
   const tiles = found && [
-    [
-      'Download',
-      offer ? megabytes(offer.bytes) : 'None',
-      offer ? 'Once. It stays in this browser.' : 'The model is here already.',
-    ],
-    ['Memory', gigabytes(most('bytes')), 'Runs that train the same blocks share the model.'],
-    ['A step', duration(most('stepSeconds')), `Timed just now, on the ${BACKEND_LABELS[backend ?? 'cpu']} back end.`],
-    [
-      `All ${rounds} rounds`,
-      duration(sum(found.costs.map(({ runSeconds }) => runSeconds))),
-      'Less if answers end early. You can stop, and go on later.',
-    ],
+    {
+      label: 'Download',
+      value: offer ? megabytes(offer.bytes) : 'None',
+      help: offer ? 'Once. It stays in this browser.' : 'The model is here already.',
+    },
+    { label: 'Memory', value: gigabytes(most('bytes')), help: 'Runs that train the same blocks share the model.' },
+    {
+      label: 'A step',
+      value: duration(most('stepSeconds')),
+      help: `Timed just now, on the ${BACKEND_LABELS[backend ?? 'cpu']} back end.`,
+    },
+    {
+      label: `All ${rounds} rounds`,
+      value: duration(sum(found.costs.map(({ runSeconds }) => runSeconds))),
+      help: 'Less if answers end early. You can stop, and go on later.',
+    },
   ];
   const begun = lanes.some(({ records }) => records.length > 0);
   return (
@@ -69,18 +74,7 @@ export default function TrainingGate({ runner, lanes }: { runner: Runner; lanes:
       )}
       {subject && !found && !error && <p role="status">Timing this device…</p>}
       <Notice kind="error">{error}</Notice>
-      {tiles && (
-        <dl className="tiles">
-          {tiles.map(([label, figure, help]) => (
-            <div key={label}>
-              <dt>{label}</dt>
-              <dd>
-                <b>{figure}</b> {help}
-              </dd>
-            </div>
-          ))}
-        </dl>
-      )}
+      {tiles && <Tiles figures={tiles} />}
       {found?.calls.map((line, i) => (
         <p key={i}>{line}</p>
       ))}

@@ -18,6 +18,7 @@ import { Notice } from '../../controls/Notice';
 import { SaveFile } from '../../controls/SaveFile';
 import { Segmented } from '../../controls/Segmented';
 import { SettingField } from '../../controls/SettingField';
+import { Tiles } from '../../controls/Tiles';
 import { TaskBar } from '../../controls/TaskBar';
 import { useCell, type Cell } from '../../open/cell';
 import { currentLab, type Lab } from '../../stores/compute';
@@ -102,16 +103,7 @@ export function View({ cell }: { cell: Cell<{ settings: SettingValues }> }): Rea
               <b>{report.finding}</b> Computed here, for {report.model} on {count(report.pairs)} pairs of {report.data}.{' '}
               {report.problems.map((problem) => `Unscored: ${problem}. `)}
             </p>
-            <dl className="tiles">
-              {describeJudge(report).map(({ label, value, help }) => (
-                <div key={label}>
-                  <dt>{label}</dt>
-                  <dd>
-                    <b>{value}</b> {help}
-                  </dd>
-                </div>
-              ))}
-            </dl>
+            <Tiles figures={describeJudge(report)} />
           </div>
         )}
         <div className="row wide panel">
