@@ -45,7 +45,7 @@ export const AGENT_SETTINGS = {
   },
   retriever: {
     type: 'choice', default: 'bm25', choices: ['bm25', 'encoder'] as const, group: 'Real models', label: 'Retriever', structural: true,
-    help: 'A search returns the one best of the question’s paragraphs: by its words (BM25), or by its meaning, which turns the sentence encoder on.',
+    help: 'A search returns the one best of the question’s paragraphs: by its words (BM25), or by its meaning, which turns the sentence encoder on. On HotpotQA, the encoder takes minutes to read them all the first time.',
   },
   encoder: {
     type: 'switch', default: false, group: 'Real models', label: 'Sentence encoder', structural: true,
