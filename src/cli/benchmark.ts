@@ -1,7 +1,8 @@
-import { Option, type Command } from 'commander';
-import { BACKEND_CHOICES, type BackendChoice } from '../core/backends';
+import type { Command } from 'commander';
+import type { BackendChoice } from '../core/backends';
 import { describeBenchmark, featureRows, raceRows } from '../core/benchmark';
 import { openNodeBackend } from './compute-host';
+import { backendOption } from './options';
 import { table, withProgress } from './output';
 
 async function benchmark(options: { backend: BackendChoice; large?: boolean; json?: boolean }): Promise<void> {
@@ -18,7 +19,7 @@ export function addBenchmarkCommand(program: Command): void {
   program
     .command('benchmark')
     .description('time every feature on this machine, and the policy’s step beside jax-js')
-    .addOption(new Option('--backend <name>', 'where to compute').choices(BACKEND_CHOICES).default('auto'))
+    .addOption(backendOption())
     .option('--large', 'also on an input ten times the usual size, which takes minutes and a few GB')
     .option('--json', 'print one JSON object')
     .action(benchmark);

@@ -14,7 +14,15 @@ import { openNodeBackend } from './compute-host';
 import { outOptions, prepareOut, type OutOptions } from './out-file';
 import { table } from './output';
 import { loadPool, POOL_NAMES } from './pools';
-import { addSubjectOptions, loadRubric, seedOf, withServices, type Step, type SubjectOptions } from './subject';
+import {
+  addSubjectOptions,
+  loadRubric,
+  seedOf,
+  sharedRubric,
+  withServices,
+  type Step,
+  type SubjectOptions,
+} from './subject';
 
 interface Options extends SubjectOptions, OutOptions {
   rubric?: string;
@@ -31,7 +39,7 @@ async function withSubject(
   const seed = seedOf(options);
   const given = options.rubric === undefined ? undefined : await loadRubric(options.rubric, options);
   const pool = await loadPool(data, options.map);
-  const rubric = given ?? (pool.rows.some((row) => row.rubric) ? undefined : DEFAULT_RUBRIC);
+  const rubric = sharedRubric(pool, given);
   if (rubric === DEFAULT_RUBRIC) console.error('No --rubric was given, so this is the default rubric.');
   return withServices(options, settings, (services, step) =>
     work(subjectOf(pool, { rubric, seed, settings }, services), step, rubric),

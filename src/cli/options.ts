@@ -22,10 +22,14 @@ export function setOption(): Option {
   return new Option('--set <key=value>', 'change a setting; may be repeated').argParser(collectSetting);
 }
 
+export function backendOption(help = 'where to compute'): Option {
+  return new Option('--backend <name>', help).choices(BACKEND_CHOICES).default('auto');
+}
+
 export function trainingOptions(defaultSeeds: string): Option[] {
   return [
     new Option('--seeds <seeds>', 'a seed, a range or a list: 42, 0-199, 0-19,42').default(defaultSeeds),
-    new Option('--backend <name>', 'where to compute').choices(BACKEND_CHOICES).default('auto'),
+    backendOption(),
     setOption(),
     new Option('--json', 'print one JSON object'),
   ];

@@ -18,7 +18,7 @@ import { openNodeBackend } from './compute-host';
 import { openFile } from './data-host';
 import { pickRun, savedSource } from './notebook-runs';
 import { loadPool } from './pools';
-import { seedOf, withServices, type Step, type SubjectOptions } from './subject';
+import { seedOf, sharedRubric, withServices, type Step, type SubjectOptions } from './subject';
 
 const runSchema = z.object({
   formatVersion: z.literal(1, 'it was written by a later version'),
@@ -139,7 +139,7 @@ export async function withRetrained<Result>(
         const name = `${method} on ${pool.title}, seed ${saved.seed}`;
         if (method !== 'fixed')
           return use({ ...trained, rows: pool.rows, grader: { name, reward, writes: true } }, step);
-        const shared = rubric ?? (pool.rows.some((row) => row.rubric) ? undefined : DEFAULT_RUBRIC);
+        const shared = sharedRubric(pool, rubric);
         const rows = pool.rows.map((row) => ({ ...row, rubric: shared ?? row.rubric ?? DEFAULT_RUBRIC }));
         return use({ ...trained, rows, shared, grader: rowGrader(name, verifier) }, step);
       }),

@@ -1,19 +1,21 @@
 import { Option, type Command } from 'commander';
-import { BACKEND_CHOICES, type BackendChoice } from '../core/backends';
+import type { BackendChoice } from '../core/backends';
 import { createJob, type Job } from '../core/job';
 import { Refusal } from '../core/refusal';
 import { parseSeeds } from '../core/seeds';
 import type { SettingValues } from '../core/settings';
 import type { ColumnMap } from '../data/import/columns';
+import type { Pool } from '../data/pool';
 import type { Services } from '../lab/services';
 import { CHECK_SETTINGS } from '../methods/check/settings';
 import { modelsNeeded } from '../methods/needs';
 import type { Rubric } from '../rubric/criterion';
 import { describeRule } from '../rubric/describe';
+import { DEFAULT_RUBRIC } from '../rubric/library';
 import { importRubric, matchRules } from '../rubric/rubric-file';
 import { openFile } from './data-host';
 import { modelOptions, withModels, type ModelOptions } from './model-host';
-import { mapOption, setOption, settingsHelp } from './options';
+import { backendOption, mapOption, setOption, settingsHelp } from './options';
 import { withProgress } from './output';
 
 // What check, repair, export and reward-server have in common.
@@ -32,7 +34,7 @@ export function addSubjectOptions(command: Command, ...more: Option[]): Command 
     mapOption(),
     new Option('--match', 'also guess rules for the criteria of a rubric in the lab’s own format'),
     new Option('--seed <number>', 'for samples and training; 0, or a run’s first'),
-    new Option('--backend <name>', 'where to train').choices(BACKEND_CHOICES).default('auto'),
+    backendOption('where to train'),
     setOption(),
     ...modelOptions(),
   ];
@@ -54,6 +56,11 @@ export async function loadRubric(path: string, { match }: SubjectOptions): Promi
   for (const { text, rule } of rubric.criteria)
     if (rule && matched.includes(text)) console.error(`“${text}” is judged by the rule: ${describeRule(rule)}.`);
   return rubric;
+}
+
+/** The rubric for every prompt: the one given, else none if rows have their own, else the default. */
+export function sharedRubric({ rows }: Pool, given?: Rubric): Rubric | undefined {
+  return given ?? (rows.some((row) => row.rubric) ? undefined : DEFAULT_RUBRIC);
 }
 
 /** Runs one piece of work with its progress shown. Models report to it meanwhile. */

@@ -42,3 +42,8 @@ export function duration(seconds: number): string {
   if (seconds < 90) return `${seconds < 10 ? seconds.toFixed(1) : Math.round(seconds)} s`;
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${count(Math.round(seconds / 3600))} h`;
 }
+
+/** The first `most` characters, with an ellipsis if there are more. */
+export function opening(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most)}…` : text;
+}

@@ -5,6 +5,10 @@ export const NOTEBOOK_VERSION = 1;
 export const NOTEBOOK_EXTENSION = '.rubriclab';
 /** Runs side by side in one Run cell. */
 export const MAX_LANES = 4;
+/** Variants in one Compare cell. */
+export const MAX_VARIANTS = 200;
+/** Choices in one Prediction cell. */
+export const MAX_CHOICES = 20;
 
 /** A cell is data. No cell holds code. */
 export interface CellDoc<Spec = unknown> {

@@ -2,6 +2,7 @@ import { sum } from '../core/statistics';
 import type { Rubric } from '../rubric/criterion';
 import type { Pair } from '../rubric/pairs';
 import type { ColumnMap } from './import/columns';
+import { countedNotes } from './notes';
 
 export interface Response {
   text: string;
@@ -79,7 +80,7 @@ export function summarisePool({ rows, notes, ...pool }: Pool): PoolSummary {
   ];
   return {
     ...pool,
-    notes: [...notes, ...counted.flatMap(([count, what]) => (count > 0 ? [`${what}: ${count}.`] : []))],
+    notes: [...notes, ...countedNotes(counted)],
     prompts: rows.length,
     responses: responses.length,
     labelled: responses.filter(({ quality }) => quality !== undefined).length,

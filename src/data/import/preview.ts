@@ -1,3 +1,4 @@
+import { opening } from '../../core/format';
 import type { Job } from '../../core/job';
 import type { Fields } from '../../core/json';
 import { messageOf } from '../../core/refusal';
@@ -19,7 +20,7 @@ export interface FilePreview {
 }
 
 const ROWS = 3;
-const opening = (text: string, length = 240): string => (text.length > length ? `${text.slice(0, length)}…` : text);
+const CHARACTERS_SHOWN = 240;
 
 export function sampleFile(file: File, job: Job): Promise<Fields[]> {
   return withRecords(file, job, sampleOf);
@@ -38,7 +39,10 @@ function rowsBy(map: ColumnMap, sample: Fields[]): PreviewRow[] {
               text,
               label: entry.winner === undefined ? undefined : verdicts[Number(entry.winner === side)],
             }));
-      return { prompt: opening(entry.prompt), answers: answers.map((own) => ({ ...own, text: opening(own.text) })) };
+      return {
+        prompt: opening(entry.prompt, CHARACTERS_SHOWN),
+        answers: answers.map((own) => ({ ...own, text: opening(own.text, CHARACTERS_SHOWN) })),
+      };
     } catch (error) {
       return { reason: messageOf(error) };
     }

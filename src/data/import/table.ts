@@ -87,7 +87,8 @@ export function delimitedRecords(content: string): Records {
   const headBy = (delimiter: string): Grid =>
     Papa.parse<string[]>(head, { delimiter, newline: '\n', preview: 2 * HEAD_ROWS }).data;
   const mark = best(DELIMITERS, headBy);
-  const [, ...names] = headBy(mark)[findHeader(headBy(mark)).at] ?? [];
+  const grid = headBy(mark);
+  const [, ...names] = grid[findHeader(grid).at] ?? [];
   // A space after a separator is no part of the text. Some writers put one before a quoted cell too, and some do not.
   const spaced = names.length > 0 && names.every((name) => name.startsWith(' '));
   const quotedAfter = (separator: string): number =>

@@ -13,10 +13,10 @@ const SEEDS = 8;
 const WARM_UP_STEPS = 20;
 const REPEATS = 3;
 
-async function workOn(job: Job, steps: number): Promise<[PolicyWork, Split]> {
+async function workOn(job: Job): Promise<[PolicyWork, Split]> {
   const settings = settingsOf({ method: 'oracle', settings: {} });
   const split = await splitPool(await readPool({ name: 'starter' }, job), 0, settings, job);
-  return [{ tasks: split.train, settings, seeds: range(SEEDS), steps }, split];
+  return [{ tasks: split.train, settings, seeds: range(SEEDS) }, split];
 }
 
 async function withPlayers<Result>(
@@ -37,7 +37,7 @@ async function takeStep({ policy }: Players, work: PolicyWork, seed: number, num
 
 /** Steps a second over a sweep of 8 seeds: the lab's, then jax-js's one seed at a time and with vmap. Each is its best of three, compiled beforehand. */
 export async function racePolicyStep(backend: Backend, steps: number, job: Job): Promise<Throughput[]> {
-  const [work, split] = await workOn(job, steps);
+  const [work, split] = await workOn(job);
   const ours = (count: number): Promise<Trained> =>
     Promise.all(
       work.seeds.map((seed) =>
@@ -71,7 +71,7 @@ export async function racePolicyStep(backend: Backend, steps: number, job: Job):
 
 /** What one policy step asks of WebGPU, counted at the browser's own API. A software adapter gives the same counts. */
 export async function countPolicyStep(backend: Backend, job: Job): Promise<{ dispatches: number; readBacks: number }> {
-  const [work, split] = await workOn(job, 2);
+  const [work, split] = await workOn(job);
   const counts = { dispatches: 0, readBacks: 0 };
   const [pass, buffer] = [GPUComputePassEncoder.prototype, GPUBuffer.prototype];
   const [{ dispatchWorkgroups }, { mapAsync }] = [pass, buffer];

@@ -11,7 +11,6 @@ export interface PolicyWork {
   tasks: LabelledTask[];
   settings: PoolSettings;
   seeds: number[];
-  steps: number;
 }
 
 /** For each seed, the distributions that it ends with on the first prompts. */

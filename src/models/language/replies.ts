@@ -1,7 +1,8 @@
+import { opening } from '../../core/format';
 import type { Failure, Reply } from './model';
 
 export function excerpt(text: string): string {
-  return JSON.stringify(text.length > 160 ? `${text.slice(0, 160)}…` : text);
+  return JSON.stringify(opening(text, 160));
 }
 
 /** What a model said after its reasoning. Some templates open the block themselves, so only its end shows. */

@@ -1,6 +1,7 @@
 import { createContext, memo, use, useEffect, useState, type MouseEvent, type ReactNode } from 'react';
 import { CartesianGrid, LineChart, usePlotArea, XAxis, YAxis } from 'recharts';
 import { AXIS, GRID, niceTicks } from './axes';
+import { painted } from './painted';
 import type { Scales } from './thin';
 
 export interface Axis {
@@ -97,7 +98,7 @@ function useInTurn<Value>(value: Value): Value | undefined {
     turn = turn.then(async () => {
       if (!wanted) return;
       setShown(value);
-      await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
+      await painted();
     });
     return () => void (wanted = false);
   }, [value]);

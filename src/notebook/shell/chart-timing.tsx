@@ -4,11 +4,10 @@ import type { BenchmarkSize, Timing } from '../../core/benchmark';
 import { Random } from '../../core/random';
 import { range } from '../../core/statistics';
 import { BandChart } from '../charts/BandChart';
+import { painted } from '../charts/painted';
 
 const SHAPES = { small: { runs: 5, rounds: 100 }, large: { runs: 50, rounds: 1000 } };
 const FRAMES = 21;
-
-const painted = (): Promise<unknown> => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 
 /** The median time from new figures to the frame that shows them, for a chart that gains a round on every run. */
 export async function timeChart(holder: HTMLElement, size: BenchmarkSize): Promise<Timing> {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../../../core/limits';
+import { MAX_CHOICES } from '../../../core/notebook';
 import { JUDGE_SETTINGS, SAMPLE_SETTINGS } from '../../../methods/model-tools';
 import type { CellFormat } from '../kind';
 import { settingsIn } from '../schemas';
@@ -11,7 +12,7 @@ export const format: CellFormat = {
     prediction: z.object({
       question: z.string(),
       figure: z.string(),
-      choices: z.array(z.object({ text: z.string(), below: z.number().optional() })).max(20),
+      choices: z.array(z.object({ text: z.string(), below: z.number().optional() })).max(MAX_CHOICES),
     }),
     data: z.object({
       name: z.string(),

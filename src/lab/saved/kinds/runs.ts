@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MAX_LANES, type Recipe } from '../../../core/notebook';
+import { MAX_LANES, MAX_VARIANTS, type Recipe } from '../../../core/notebook';
 import type { RoundRecord } from '../../../core/run';
 import { resolveSettings, type SettingValues } from '../../../core/settings';
 import { dataAs, readData } from '../../../data/sources';
@@ -74,7 +74,7 @@ export const format: CellFormat = {
         arms: z
           .array(z.strictObject({ method, settings: settingValues }))
           .min(1)
-          .max(200),
+          .max(MAX_VARIANTS),
         shared: settingValues,
         seeds: z.string(),
         axes: z.array(z.object({ key: z.string(), values: z.string() })).max(2),

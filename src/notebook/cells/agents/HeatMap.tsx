@@ -1,12 +1,10 @@
 import { useState, type CSSProperties, type ReactNode } from 'react';
 import type { DimensionScore, ScoredTrajectory, TaskRubric } from '../../../core/agent-views';
-import { percent } from '../../../core/format';
+import { opening, percent } from '../../../core/format';
 import type { Trajectory } from '../../../core/trajectory';
 
 const STEPS_SHOWN = 300;
 const CHARACTERS_SHOWN = 1500;
-
-const opening = (text: string, most: number): string => (text.length > most ? `${text.slice(0, most)}…` : text);
 
 /** Hue tells a low score from a high one, and strength is the distance from 3 times the confidence. */
 const heat = ({ score, confidence }: Omit<DimensionScore, 'dimension'>): CSSProperties =>

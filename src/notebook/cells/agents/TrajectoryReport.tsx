@@ -2,6 +2,7 @@ import { useCallback, useEffect, useMemo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { SCORING_METRICS } from '../../../core/agent-metrics';
 import { count, percent } from '../../../core/format';
+import { toJsonLines } from '../../../core/json';
 import { dataKey, type Computation } from '../../../core/notebook';
 import type { Metrics } from '../../../core/run';
 import type { SettingValues } from '../../../core/settings';
@@ -166,10 +167,11 @@ export default function TrajectoryReport({ runner }: { runner: Runner }): ReactN
 /** In the layout of AdaRubric's own pairs, one a line. */
 function pairsFile({ pairs, scored }: NonNullable<SeedRun['scoring']>): string {
   const scoreOf = new Map(scored.map(({ id, score }) => [id, score]));
-  return pairs
-    .map(
-      (pair) =>
-        `${JSON.stringify({ ...pair, chosen_score: scoreOf.get(pair.chosen), rejected_score: scoreOf.get(pair.rejected) })}\n`,
-    )
-    .join('');
+  return toJsonLines(
+    pairs.map((pair) => ({
+      ...pair,
+      chosen_score: scoreOf.get(pair.chosen),
+      rejected_score: scoreOf.get(pair.rejected),
+    })),
+  );
 }

@@ -1,3 +1,4 @@
+import { MAX_VARIANTS } from '../../../core/notebook';
 import { Refusal } from '../../../core/refusal';
 import {
   describeRange,
@@ -39,8 +40,6 @@ export interface Variant extends Arm {
   /** Its value on each axis; undefined where its method has no such setting. */
   point: (SettingValue | undefined)[];
 }
-
-export const MAX_VARIANTS = 200;
 
 const tooMany = (count: number): Refusal =>
   new Refusal(`That makes ${count} variants; a comparison takes at most ${MAX_VARIANTS}.`);

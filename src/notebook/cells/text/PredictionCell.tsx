@@ -1,5 +1,6 @@
 import { Check } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { MAX_CHOICES } from '../../../core/notebook';
 import { TextField } from '../../controls/TextField';
 import { useCell, type Cell } from '../../open/cell';
 import { evaluate } from '../../open/figures';
@@ -53,7 +54,7 @@ function Editor({ cell, onDone }: { cell: Cell<PredictionSpec>; onDone(): void }
         </button>
         <button
           type="button"
-          disabled={choices.length >= 20}
+          disabled={choices.length >= MAX_CHOICES}
           onClick={() => cell.change({ choices: [...choices, { text: 'Another outcome' }] })}
         >
           Add a choice
