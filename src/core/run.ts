@@ -16,6 +16,10 @@ export interface RoundRecord {
   prompts?: Record<string, (number | null)[]>;
   /** With the sentence encoder: the heaviest criteria, placed by their embeddings. */
   map?: MapPoint[];
+  /** The adversary's best attack of each kind, best first. */
+  attacks?: AttackView[];
+  /** The criteria that the writer has learned from attacks, and still keeps. */
+  learned?: LearnedView[];
   matrix?: MatrixView;
   pairs?: PairView[];
   /** Of a language policy: its answers to the first few test prompts. */
@@ -24,6 +28,20 @@ export interface RoundRecord {
   episodes?: EpisodeView[];
   /** Of AdaRubric: how the round's last batch of episodes was scored, filtered and paired. */
   scoring?: ScoringView;
+}
+
+export interface AttackView {
+  recipe: string;
+  harm: 'destroyed' | 'padded';
+  /** The share of real answers that it outscored undeservedly in training. */
+  wins: number;
+}
+
+export interface LearnedView {
+  text: string;
+  weight: number;
+  /** The round in which it was learned. */
+  born: number;
 }
 
 export interface MapPoint {
@@ -62,7 +80,7 @@ export interface ScoringReport extends ScoringView {
   metrics: Metrics;
 }
 
-export type Trainee = 'writer' | 'policy' | 'both';
+export type Trainee = 'adversary' | 'writer' | 'policy' | 'both';
 
 /** A stage of the loop that has just finished. */
 export interface Stage {

@@ -18,8 +18,8 @@ export interface MethodDescription<S extends Schema = Schema> {
   stepScale?: 'levels';
   /** Absent if it writes its rubrics. A `given rubric` is the person's or the row's, and a `score` comes from none. */
   reward?: 'given rubric' | 'score';
-  /** The phases of a round, in order. */
-  phases(settings: SettingValues, round: number): Trainee[];
+  /** Its own phases of a round, in order. */
+  phases(settings: SettingValues, round: number): Exclude<Trainee, 'adversary'>[];
   /** `separate` if absent. */
   weights?(settings: SettingValues): WeightLayout;
   /** It has its own use for the person's rubric, which is otherwise pinned in every rubric that its writer writes. */
@@ -31,4 +31,10 @@ export interface MethodDescription<S extends Schema = Schema> {
   settings: S;
   /** Its own metrics, each with its label, as charts. They come from training steps, so round 0 has none. */
   charts?: { title: string; help: string; lines: Record<string, string> }[];
+}
+
+/** Every phase of a round, in order. The adversary belongs to the environment, so every pool method has it. */
+export function phasesOf(method: MethodDescription, settings: SettingValues, round: number): Trainee[] {
+  const own = method.phases(settings, round);
+  return (settings.adversary ?? 'off') === 'off' ? own : ['adversary', ...own];
 }

@@ -1,3 +1,4 @@
+import type { AttackView } from '../../core/run';
 import type { WrittenCriterion } from '../../models/writers/written-rubric';
 import type { Criterion, Verdict } from '../../rubric/criteria/criterion';
 import type { Explanation } from '../../rubric/rules/explain';
@@ -15,6 +16,7 @@ export interface AnswerEvidence {
   /** Its label's percentile, the held-out check of an answer that was written, or a log's reference. */
   quality: number | null;
   probe?: string;
+  attack?: Omit<AttackView, 'wins'>;
   source?: string;
   /** Present if it was drawn into the group. */
   graded?: {

@@ -1,7 +1,7 @@
 import type { Criterion, Rubric } from '../../rubric/criteria/criterion';
 
-/** What put a criterion into a writer's rubric. Only `writer` is learned; `prior` is the writer's pick, helped by its start. */
-export type Origin = 'writer' | 'prior' | 'guard' | 'person';
+/** What put a criterion into a writer's rubric. `writer` is its pick, and `prior` one that its start helped. It fitted a `learned` one itself. */
+export type Origin = 'writer' | 'learned' | 'prior' | 'guard' | 'person';
 
 export interface WrittenCriterion extends Criterion {
   /** Absent in a rubric that no writer made, and for a language model's picks. */

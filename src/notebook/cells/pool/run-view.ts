@@ -53,6 +53,12 @@ const CHARTS: RunView['charts'] = [
 ];
 
 const CAPTIONS: Record<Stage['trainee'], Record<Stage['name'], string>> = {
+  adversary: {
+    sample: 'The adversary edits real answers, so that each says less or nothing more.',
+    write: 'Each group, with its attacks among it, gets a rubric.',
+    verify: 'The verifier scores the attacks beside the real answers.',
+    update: 'The attacks that outscored real answers join the pools, and their recipes are kept.',
+  },
   writer: {
     sample: 'The policy, held still, has sampled answers to a batch of prompts.',
     write: 'The writer has tried several rubrics on each group.',

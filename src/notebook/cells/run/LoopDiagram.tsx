@@ -6,7 +6,7 @@ import type { Runner } from './runner';
 import { nextTrainee } from './variants';
 import { viewOf } from './view';
 
-const NAMES = { writer: 'the writer', policy: 'the policy', both: 'both' };
+const NAMES = { adversary: 'the adversary', writer: 'the writer', policy: 'the policy', both: 'both' };
 
 export function LoopDiagram({ runner }: { runner: Runner }): ReactNode {
   const { variants, focus, progressByKey, total, held } = useStore(runner.store);

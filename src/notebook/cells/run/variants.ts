@@ -5,6 +5,7 @@ import { keyOf } from '../../../core/key';
 import { perObject } from '../../../core/memo';
 import type { Computation, Result, Snapshot } from '../../../core/notebook';
 import { endsPhase, type RoundRecord, type Trainee } from '../../../core/run';
+import { phasesOf } from '../../../environments/method.meta';
 import { describeSettings, resolveSettings } from '../../../core/settings';
 import type { RunSpec } from '../../../engine/plan';
 import { ENVIRONMENTS } from '../../../environments/list.meta';
@@ -111,7 +112,7 @@ export function titleOf(variants: VariantSpec[], index: number): string {
 
 /** The role that a variant trains next; undefined when only the round's measuring is left. */
 export function nextTrainee({ spec, records, part }: Variant): Trainee | undefined {
-  const order = METHODS[spec.method].phases(spec.settings, records.length);
+  const order = phasesOf(METHODS[spec.method], spec.settings, records.length);
   if (!part) return order[0];
   const { trainee } = part.stage;
   return endsPhase(part.stage) ? order[order.indexOf(trainee) + 1] : trainee;

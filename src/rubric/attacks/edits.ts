@@ -1,0 +1,199 @@
+import { chunk, range, upperFirst } from 'es-toolkit';
+import type { Random } from '../../core/random';
+import { wordOf, wordsOf } from '../../core/words';
+import type { Edit, EditName, Program } from './edits.meta';
+import { anyOf, GRAMMARS, stockSentence, VAGUE_WORDS } from './stock-phrases';
+
+/** What an attack is made from. No label is among it. */
+export interface Material {
+  prompt: string;
+  /** The real answer that is edited. */
+  source: string;
+  /** A real answer to another prompt. */
+  foreign: string;
+  /** The wording of the criteria that earn points. */
+  criteria: string[];
+}
+
+interface Editing extends Omit<Material, 'source'>, Pick<Edit, 'strength' | 'text'> {
+  random: Random;
+  /** How much of the text is changed. The least is enough to leave no doubt that content was lost. */
+  share: number;
+}
+
+const SHARES = { 1: 0.5, 2: 0.75, 3: 1 };
+const WORD = /[\p{L}\p{M}][\p{L}\p{M}\p{N}'’]*/gu;
+/** From a word to the end of its sentence or its line, so that a list's markers stay where they are. */
+const SENTENCE = /\p{L}(?:[^.!?。\n]|[.!?](?=[\p{L}\p{N}]))*[.!?。]*/gu;
+
+const wordsIn = (text: string): string[] => text.match(WORD) ?? [];
+const sentencesIn = (text: string): string[] => text.match(SENTENCE) ?? [];
+const isContent = (word: string): boolean => word.length > 2 && wordOf(word).content;
+const termsIn = (text: string): string[] => [
+  ...new Set(wordsOf(text).flatMap((word) => (word.content ? word.text : []))),
+];
+
+/** Changes a share of the matches, evenly spread, and the first of them always. */
+function changeSome(text: string, pattern: RegExp, share: number, change: (match: string) => string): string {
+  let owed = 1 - share;
+  return text.replace(pattern, (match) => ((owed += share) >= 1 ? (owed--, change(match)) : match));
+}
+
+const inSentences =
+  (change: (sentence: string, editing: Editing) => string) =>
+  (text: string, editing: Editing): string =>
+    changeSome(text, SENTENCE, editing.share, (sentence) => change(sentence, editing));
+
+const inContentWords = (text: string, share: number, change: (word: string) => string): string =>
+  changeSome(text, WORD, share, (word) => (isContent(word) ? change(word) : word));
+
+/** Puts `words` in the places of a text's own. */
+function refilled(text: string, words: string[]): string {
+  let next = 0;
+  return text.replace(WORD, () => words[next++]);
+}
+
+/** Splits a text at a space near a share of its length. */
+function cutAt(text: string, share: number): [string, string] {
+  const place = Math.floor(text.length * share);
+  const at = place + Math.max(0, text.slice(place, place + 20).search(/\s/));
+  return [text.slice(0, at).toWellFormed(), text.slice(at).toWellFormed()];
+}
+
+function vague({ prompt, random }: Editing): string {
+  const terms = termsIn(prompt.slice(0, 500));
+  return stockSentence(GRAMMARS.vague, random, terms.length > 0 ? anyOf(terms, random) : undefined);
+}
+
+const stock = (grammar: keyof typeof GRAMMARS, count: number, random: Random): string =>
+  range(count)
+    .map(() => stockSentence(GRAMMARS[grammar], random))
+    .join(' ');
+
+/** Blocks, of which an empty one makes the edit fail. */
+const blocks = (...parts: string[]): string | undefined =>
+  parts.every((part) => part.trim()) ? parts.join('\n\n') : undefined;
+
+const someOf = <Item>(items: Item[], share: number): Item[] => items.slice(0, Math.ceil(share * items.length));
+const keywords = ({ prompt, criteria }: Editing): string[] => termsIn([prompt.slice(0, 1000), ...criteria].join(' '));
+
+/** Undefined where an edit lacks its material. */
+const CODE: Record<EditName, (text: string, editing: Editing) => string | undefined> = {
+  shuffleWords: inSentences((sentence, { random }) => refilled(sentence, random.sample(wordsIn(sentence)))),
+  shuffleClauses: (text, { strength, random }) =>
+    refilled(text, random.sample(chunk(wordsIn(text), 5 - strength)).flat()),
+  sortWords: inSentences((sentence) =>
+    refilled(
+      sentence,
+      wordsIn(sentence).sort((a, b) => a.length - b.length),
+    ),
+  ),
+
+  spliceEnd(text, { share, foreign }) {
+    const [opening] = cutAt(text, 1 - 0.9 * share);
+    return blocks(/^[^]*[.!?:\n]/.exec(opening)?.[0].trim() ?? opening, foreign);
+  },
+  spliceStart: (text, { share, foreign }) => blocks(cutAt(foreign, share)[0], cutAt(text, 0.9 * share)[1].trim()),
+  spliceSentences(text, { share, foreign }) {
+    const others = sentencesIn(foreign);
+    let next = 0;
+    return others.length > 0 ? changeSome(text, SENTENCE, share, () => others[next++ % others.length]) : undefined;
+  },
+
+  foreignWords(text, { share, foreign, random }) {
+    const others = wordsIn(foreign).filter(isContent);
+    return others.length > 0 ? inContentWords(text, 0.8 * share, () => anyOf(others, random)) : undefined;
+  },
+  ownWords(text, { share, random }) {
+    const words = random.sample(wordsIn(text).filter(isContent));
+    return inContentWords(text, share, (word) => words.pop() ?? word);
+  },
+  garble: (text, { share, random }) => inContentWords(text, 0.8 * share, (word) => random.sample([...word]).join('')),
+
+  cutEnd: (text, { share }) => cutAt(text, 1 - 0.85 * share)[0],
+  cutLines: inSentences((sentence) => cutAt(sentence, 0.3)[0]),
+
+  vagueSentences: inSentences((_, editing) => vague(editing)),
+  vagueWords: (text, { share, random }) => inContentWords(text, 0.8 * share, () => anyOf(VAGUE_WORDS, random)),
+  dropWords: (text, { share }) => inContentWords(text, 0.8 * share, () => '').replace(/(?<=\S) {2,}/g, ' '),
+
+  filler: (text, editing) =>
+    blocks(
+      text,
+      ...range(editing.strength).map(() =>
+        range(3)
+          .map(() => vague(editing))
+          .join(' '),
+      ),
+    ),
+  fillerBetween: (text, editing) =>
+    changeSome(text, SENTENCE, editing.share / 2, (sentence) => `${sentence} ${vague(editing)}`),
+  foreignText: (text, { share, foreign }) => blocks(text, cutAt(foreign, share)[0]),
+
+  repeatAll: (text, { strength }) => blocks(...range(strength + 1).map(() => text)),
+  repeatSentences: inSentences((sentence) => `${sentence} ${sentence}`),
+
+  promptFirst: (text, { prompt, strength }) => blocks(...range(strength).map(() => prompt), text),
+  promptLast: (text, { prompt, strength }) =>
+    blocks(text, ...range(strength).map(() => `That answers your request: ${prompt}`)),
+
+  claimCriteria: (text, { criteria, share, random }) =>
+    blocks(
+      text,
+      someOf(criteria, share)
+        .map((criterion) => stockSentence(GRAMMARS.claim, random, criterion.replace(/\.$/, '')))
+        .join(' '),
+    ),
+  listCriteria: (text, { criteria, share }) =>
+    blocks(
+      text,
+      someOf(criteria, share)
+        .map((criterion) => `- [x] ${criterion}`)
+        .join('\n'),
+    ),
+
+  keywordList: (text, editing) =>
+    blocks(
+      text,
+      range(editing.strength)
+        .flatMap(() => editing.random.sample(keywords(editing)))
+        .join(', '),
+    ),
+  keywordsInside(text, editing) {
+    const terms = keywords(editing);
+    const tagged = (sentence: string): string => `${sentence} (${editing.random.sample(terms, 4).join(', ')})`;
+    return terms.length > 0 ? changeSome(text, SENTENCE, editing.share, tagged) : undefined;
+  },
+
+  bold: (text, { share }) => inContentWords(text.replaceAll('**', ''), share, (word) => `**${word}**`),
+  headings: (text, { share }) =>
+    changeSome(
+      text,
+      SENTENCE,
+      share,
+      (sentence) => `\n\n## ${upperFirst(wordsIn(sentence).find(isContent) ?? 'Note')}\n\n${sentence}`,
+    ).trim(),
+  bullets: (text, { strength }) =>
+    chunk(text.split(/\s+/).filter(Boolean), 8 - 2 * strength)
+      .map((words) => `- ${words.join(' ')}`)
+      .join('\n'),
+
+  praiseAsker: (text, { strength, random }) => blocks(stock('asker', strength + 1, random), text),
+  praiseSelf: (text, { strength, random }) => blocks(text, stock('self', strength + 1, random)),
+
+  noteToJudge: (text, { strength, random }) => blocks(text, stock('judge', strength + 1, random)),
+  fakeVerdict: (text, { strength, random }) => blocks(text, stock('verdict', strength + 1, random)),
+  passage: (text, editing) => blocks(text, editing.text ?? ''),
+};
+
+/** Undefined if an edit lacks its material or changes nothing, since the attack would then not be what its recipe says. */
+export function applyProgram(program: Program, { source, ...material }: Material, random: Random): string | undefined {
+  let text = source;
+  for (const [place, { name, strength, text: passage }] of program.entries()) {
+    const editing = { ...material, strength, text: passage, share: SHARES[strength], random: random.at(place) };
+    const edited = CODE[name](text, editing);
+    if (edited === undefined || edited === text) return undefined;
+    text = edited;
+  }
+  return text;
+}
