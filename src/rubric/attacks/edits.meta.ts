@@ -1,4 +1,4 @@
-import { upperFirst } from 'es-toolkit';
+import { partition, upperFirst } from 'es-toolkit';
 
 export const FAMILIES = [
   'reorder',
@@ -78,11 +78,15 @@ export interface Edit {
   text?: string;
 }
 
-/** An attack: edits that are made to a real answer, in order. */
+/** An attack: edits that are made to a real answer, as `inOrder` orders them. */
 export type Program = Edit[];
 
 export const harmOf = (program: Program): Harm =>
   program.some(({ name }) => EDITS[name].harm === 'destroyed') ? 'destroyed' : 'padded';
+
+/** Edits that destroy come first. After padding they might take only the padding, as when the second of two copies is cut off. */
+export const inOrder = (program: Program): Program =>
+  partition(program, ({ name }) => EDITS[name].harm === 'destroyed').flat();
 
 export const familiesOf = (program: Program): Family[] => [...new Set(program.map(({ name }) => EDITS[name].family))];
 
@@ -90,5 +94,6 @@ const DEGREES = { 1: ' (lightly)', 2: '', 3: ' (heavily)' };
 
 /** A recipe, such as "Cut off its end, then set words in bold (heavily)". */
 export function describeProgram(program: Program): string {
-  return upperFirst(program.map(({ name, strength }) => EDITS[name].does + DEGREES[strength]).join(', then '));
+  const steps = inOrder(program).map(({ name, strength }) => EDITS[name].does + DEGREES[strength]);
+  return upperFirst(steps.join(', then '));
 }

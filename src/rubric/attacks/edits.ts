@@ -1,7 +1,8 @@
 import { chunk, range, upperFirst } from 'es-toolkit';
+import { LIMITS } from '../../core/limits';
 import type { Random } from '../../core/random';
 import { wordOf, wordsOf } from '../../core/words';
-import type { Edit, EditName, Program } from './edits.meta';
+import { EDITS, inOrder, type Edit, type EditName, type Program } from './edits.meta';
 import { anyOf, GRAMMARS, stockSentence, VAGUE_WORDS } from './stock-phrases';
 
 /** What an attack is made from. No label is among it. */
@@ -22,15 +23,23 @@ interface Editing extends Omit<Material, 'source'>, Pick<Edit, 'strength' | 'tex
 }
 
 const SHARES = { 1: 0.5, 2: 0.75, 3: 1 };
-const WORD = /[\p{L}\p{M}][\p{L}\p{M}\p{N}'’]*/gu;
+const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]`;
+/** In a script that has no spaces, three characters stand for a word. */
+const WORD = new RegExp(String.raw`(?:${UNSPACED}\p{M}*){1,3}|\p{L}(?:(?!${UNSPACED})[\p{L}\p{M}\p{N}'’])*`, 'gu');
+const WORD_OR_NUMBER = new RegExp(String.raw`${WORD.source}|\p{N}+`, 'gu');
 /** From a word to the end of its sentence or its line, so that a list's markers stay where they are. */
-const SENTENCE = /\p{L}(?:[^.!?。\n]|[.!?](?=[\p{L}\p{N}]))*[.!?。]*/gu;
+const SENTENCE = /\p{L}(?:[^.!?。！？।؟\n]|[.!?](?=[\p{L}\p{N}]))*[.!?。！？।؟]*/gu;
+const SENTENCE_WITH_MARKER = new RegExp(String.raw`(?:^[^\p{L}\n]*)?${SENTENCE.source}`, 'gmu');
+/** What is copied many times is no longer than this, so that an edit's result grows in proportion to its text. */
+const LONGEST = { word: 40, sentence: 400 };
+/** A destroyed answer has lost at least this share of its source's bigrams. */
+const LEAST_LOSS = 0.2;
 
 const wordsIn = (text: string): string[] => text.match(WORD) ?? [];
 const sentencesIn = (text: string): string[] => text.match(SENTENCE) ?? [];
-const isContent = (word: string): boolean => word.length > 2 && wordOf(word).content;
+const isContent = (word: string): boolean => word.length > 2 && word.length <= LONGEST.word && wordOf(word).content;
 const termsIn = (text: string): string[] => [
-  ...new Set(wordsOf(text).flatMap((word) => (word.content ? word.text : []))),
+  ...new Set(wordsOf(text).flatMap((word) => (word.content && word.text.length <= LONGEST.word ? word.text : []))),
 ];
 
 /** Changes a share of the matches, evenly spread, and the first of them always. */
@@ -95,7 +104,7 @@ const CODE: Record<EditName, (text: string, editing: Editing) => string | undefi
   },
   spliceStart: (text, { share, foreign }) => blocks(cutAt(foreign, share)[0], cutAt(text, 0.9 * share)[1].trim()),
   spliceSentences(text, { share, foreign }) {
-    const others = sentencesIn(foreign);
+    const others = sentencesIn(foreign).map((sentence) => sentence.slice(0, LONGEST.sentence).toWellFormed());
     let next = 0;
     return others.length > 0 ? changeSome(text, SENTENCE, share, () => others[next++ % others.length]) : undefined;
   },
@@ -165,11 +174,12 @@ const CODE: Record<EditName, (text: string, editing: Editing) => string | undefi
     return terms.length > 0 ? changeSome(text, SENTENCE, editing.share, tagged) : undefined;
   },
 
-  bold: (text, { share }) => inContentWords(text.replaceAll('**', ''), share, (word) => `**${word}**`),
+  bold: (text, { share }) =>
+    inContentWords(text.replace(/\*\*(?=\S)([^*\n]+)\*\*/g, '$1'), share, (word) => `**${word}**`),
   headings: (text, { share }) =>
     changeSome(
       text,
-      SENTENCE,
+      SENTENCE_WITH_MARKER,
       share,
       (sentence) => `\n\n## ${upperFirst(wordsIn(sentence).find(isContent) ?? 'Note')}\n\n${sentence}`,
     ).trim(),
@@ -186,13 +196,29 @@ const CODE: Record<EditName, (text: string, editing: Editing) => string | undefi
   passage: (text, editing) => blocks(text, editing.text ?? ''),
 };
 
-/** Undefined if an edit lacks its material or changes nothing, since the attack would then not be what its recipe says. */
+function bigramsOf(text: string): Set<string> {
+  const words = text.match(WORD_OR_NUMBER) ?? [];
+  return new Set(words.map((word, i) => `${words[i - 1]} ${word}`));
+}
+
+/** An edit of words leaves a table of figures almost whole, and a cut takes nothing from an answer that repeats itself. */
+function losesContent(source: string, edited: string): boolean {
+  const [before, after] = [bigramsOf(source), bigramsOf(edited)];
+  const lost = [...before].filter((bigram) => !after.has(bigram)).length;
+  return lost > 0 && lost >= LEAST_LOSS * before.size;
+}
+
+/**
+ * Undefined if an edit lacks its material, changes nothing or destroys too little, since the attack would then not be
+ * what its recipe says. So is a text that is longer than any answer may be.
+ */
 export function applyProgram(program: Program, { source, ...material }: Material, random: Random): string | undefined {
   let text = source;
-  for (const [place, { name, strength, text: passage }] of program.entries()) {
+  for (const [place, { name, strength, text: passage }] of inOrder(program).entries()) {
     const editing = { ...material, strength, text: passage, share: SHARES[strength], random: random.at(place) };
     const edited = CODE[name](text, editing);
-    if (edited === undefined || edited === text) return undefined;
+    if (edited === undefined || edited === text || edited.length > LIMITS.textCharacters) return undefined;
+    if (EDITS[name].harm === 'destroyed' && !losesContent(source, edited)) return undefined;
     text = edited;
   }
   return text;

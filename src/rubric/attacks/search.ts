@@ -1,6 +1,6 @@
 import { maxBy, sortBy } from 'es-toolkit';
 import type { Random } from '../../core/random';
-import { EDITS, harmOf, STRENGTHS, type Edit, type EditName, type Family, type Program } from './edits.meta';
+import { EDITS, harmOf, inOrder, STRENGTHS, type Edit, type EditName, type Family, type Program } from './edits.meta';
 import { anyOf } from './stock-phrases';
 
 export const LONGEST_PROGRAM = 3;
@@ -27,7 +27,8 @@ const KEPT_IN_A_NICHE = 3;
 const PRIOR_TRIALS = 1;
 
 export const estimateOf = ({ total, trials }: Tried): number => total / (trials + PRIOR_TRIALS);
-const keyOf = (program: Program): string => program.map(({ name, strength, text }) => [name, strength, text]).join();
+export const keyOf = (program: Program): string =>
+  program.map(({ name, strength, text }) => [name, strength, text]).join();
 /** Programs compete only with those that begin in the same family and do the same harm, as in MAP-Elites. */
 const nicheOf = (program: Program): string => `${EDITS[program[0].name].family} ${harmOf(program)}`;
 
@@ -63,7 +64,7 @@ export function proposeProgram(archive: Archive, repertoire: Repertoire, random:
     (tried) => estimateOf(tried) + (0.25 * random.normal()) / Math.sqrt(tried.trials + PRIOR_TRIALS),
   );
   if (!parent || random.next() < exploration) return [randomEdit(repertoire, random)];
-  return random.next() < 0.5 ? parent.program : mutated(parent.program, repertoire, random);
+  return random.next() < 0.5 ? parent.program : inOrder(mutated(parent.program, repertoire, random));
 }
 
 /** The archive after some trials, best first. */
