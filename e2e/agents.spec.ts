@@ -1,5 +1,6 @@
 import { expect, test } from '@playwright/test';
 import { readFileSync } from 'node:fs';
+import { lesson } from '../src/notebook/lessons/adarubric.lesson';
 import { refundChats } from '../test/chats';
 import {
   atRound,
@@ -38,6 +39,9 @@ test('an episode’s step rewards stack up, and a person can play one and be sco
   }
   await expect(steps.nth(1)).toContainText(/No new support.*Does not fetch what has already been read/);
   await field.fill('<b>Norway</b>');
+  for (const name of ['Held-out episodes', 'Play it yourself']) await evidence.getByRole('radio', { name }).check();
+  await expect(evidence).toContainText('Searches left: 1.');
+  await expect(field).toHaveValue('<b>Norway</b>');
   await button(page, 'Answer').click();
   await expect(steps.last()).toContainText(/Finish <b>Norway<\/b>Wrong: the answer is/);
   await expectAccessible(page);
@@ -57,7 +61,8 @@ test('AdaRubric shows a training batch’s filter and scores', async ({ page }) 
 });
 
 test('a file of chats is scored, filtered, paired and kept', async ({ page }) => {
-  await openLink(page, [QUESTIONS, runCell(SHORT, 'adarubric')]);
+  const [prediction, , , note] = lesson.cells;
+  await openLink(page, [prediction, QUESTIONS, runCell(SHORT, 'adarubric'), note]);
   await page.getByRole('radio', { name: 'Your file' }).check();
   const buffer = Buffer.from(refundChats.map((chat) => JSON.stringify(chat)).join('\n'));
   await page.getByLabel('Choose a file').setInputFiles({ name: 'chats.jsonl', mimeType: 'application/json', buffer });
@@ -67,6 +72,11 @@ test('a file of chats is scored, filtered, paired and kept', async ({ page }) =>
   await expect(
     page.getByRole('img', { name: 'Passed: 3, Stopped: 0, A good average hides a bad dimension: 3' }),
   ).toBeVisible();
+  await expect(page.getByRole('group', { name: 'Prediction' })).toContainText('The run says: “Always”');
+  await expect(page.getByTestId('note')).toContainText('a success above a failure 100% of the time');
+  await page.setViewportSize({ width: 390, height: 800 });
+  const heat = page.getByRole('group', { name: 'Steps by dimensions' });
+  await expect.poll(() => heat.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
   await button(page, 'Step 1, Grounded arguments: 1').click();
   await expect(page.getByTestId('reason')).toContainText('Nothing earlier gives z9999.');
   await expectAccessible(page);

@@ -12,7 +12,7 @@ export const lesson: Lesson = {
       kind: 'prediction',
       spec: {
         question:
-          'Take a right episode and a wrong one by the untrained agent. Without the answer key, how often will the rubric score the right one higher?',
+          'Take a try that succeeded and one that failed. Without being told which is which, how often will the rubric score the success higher?',
         figure: '1.outcomeAuc@0',
         choices: [
           { text: 'About half the time', below: 0.6 },
@@ -35,10 +35,15 @@ export const lesson: Lesson = {
     },
     note(
       '## An average forgives, and a threshold on each dimension does not',
-      'The rubric put a right episode above a wrong one {{1.outcomeAuc@0%}} of the time. From its pairs alone, the first agent went from {{1.exactMatch@0%}} right to {{1.exactMatch%}}, and the second to {{2.exactMatch%}}.',
-      'The first run asks every dimension to reach 2.5, and in the last round it passed {{1.passShare%}} of episodes. The second asks only for a score of 3, and passed {{2.passShare%}}. In the evidence, the shaded corner holds the difference: episodes whose good steps make up for a real fault, such as an answer of the wrong kind. Choose one to see its steps.',
+      'The rubric put a success above a failure {{1.outcomeAuc@0%}} of the time. The first filter asks every dimension to reach 2.5, and the second asks only for a score of 3. In the evidence, the shaded corner holds the difference: tries whose good steps make up for a real fault, such as an answer of the wrong kind. Choose one to see its steps.',
+      [
+        '| Filter | Passed | Right before | Right after |',
+        '| --- | --- | --- | --- |',
+        '| First | {{1.passShare%}} | {{1.exactMatch@0%}} | {{1.exactMatch%}} |',
+        '| Second | {{2.passShare%}} | {{2.exactMatch@0%}} | {{2.exactMatch%}} |',
+      ].join('\n'),
       'Strictness has a price. Only survivors are paired, so a stricter filter leaves fewer pairs, and never shows the agent its worst habits.',
-      '**Score a real agent.** Choose τ-bench above, or a file of your own agent’s chats with tool calls. The same cell then reports how well the scores predict success.',
+      '**Score a real agent.** Choose τ-bench above, or a file of your own agent’s chats with tool calls. Those tries are only scored, under the first filter, and no agent is trained. The cell then reports how well the scores predict success, beside a rule that simply prefers the shorter try.',
     ),
   ],
 };

@@ -1,14 +1,19 @@
 import { Flag, RotateCcw, Search, Undo2 } from 'lucide-react';
-import { useCallback, useState, type ReactNode } from 'react';
+import { useCallback, type ReactNode } from 'react';
+import { createStore, useStore } from 'zustand';
+import { perObject } from '../../../core/memo';
 import { Notice } from '../../controls/Notice';
 import { useLatest } from '../../controls/useLatest';
 import type { VariantProps } from '../run/view';
 import { Timeline, type Scale } from './Timeline';
 
+/** A game belongs to its Run cell, so that it outlasts a look at another tab. `text` is what has been typed and not sent. */
+const gameOf = perObject(() => createStore(() => ({ question: 0, actions: [] as string[], text: '' })));
+
 /** The person takes the agent's place, and the round's rubric scores their steps. */
 export function PlayEpisode({ runner, variant, cursor, scale }: VariantProps & { scale: Scale }): ReactNode {
-  const [{ question, actions }, setGame] = useState({ question: 0, actions: [] as string[] });
-  const [text, setText] = useState('');
+  const { question, actions, text } = useStore(gameOf(runner));
+  const setGame = gameOf(runner).setState;
   const { value, error } = useLatest(
     useCallback(async () => {
       const { lab, input } = await runner.reach(variant, cursor);
@@ -20,8 +25,7 @@ export function PlayEpisode({ runner, variant, cursor, scale }: VariantProps & {
   const waiting = value?.actions !== actions;
   const act = (name: string, argument: string): void => {
     if (waiting || !argument.trim()) return;
-    setGame({ question, actions: [...actions, `${name}[${argument}]`] });
-    setText('');
+    setGame({ actions: [...actions, `${name}[${argument}]`], text: '' });
   };
   const hints = (name: string, options: string[]): ReactNode =>
     options.map((option) => (
@@ -42,7 +46,7 @@ export function PlayEpisode({ runner, variant, cursor, scale }: VariantProps & {
         <button
           type="button"
           disabled={actions.length === 0}
-          onClick={() => setGame({ question, actions: actions.slice(0, -1) })}
+          onClick={() => setGame({ actions: actions.slice(0, -1) })}
         >
           <Undo2 />
           Take back a step
@@ -76,7 +80,7 @@ export function PlayEpisode({ runner, variant, cursor, scale }: VariantProps & {
                   placeholder="Your query or answer"
                   maxLength={500}
                   value={text}
-                  onChange={(event) => setText(event.target.value)}
+                  onChange={(event) => setGame({ text: event.target.value })}
                 />
                 <button
                   type="button"

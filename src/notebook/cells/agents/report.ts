@@ -3,6 +3,8 @@ import { resolveSettings, type SettingValues } from '../../../core/settings';
 import { SCORING_SETTINGS } from '../../../methods/adarubric/description.meta';
 import { dataKindsOf } from '../../../methods/list.meta';
 import { defineCall } from '../../open/call';
+import type { Cell } from '../../open/cell';
+import { parseFigure } from '../../open/figures';
 import { usedModel } from '../../open/output';
 import { chosenBackend } from '../../stores/compute';
 import { quoteRuns } from '../run/quote';
@@ -33,3 +35,13 @@ export const reportOf = defineCall({
   isWork: usedModel,
   failed: ({ rounds: [{ unscoredShare }] }) => Boolean(unscoredShare),
 });
+
+/** A note's figure where the data are trajectories. Only the first variant scores them, and nothing is trained. */
+export function reportFigure(cell: Cell<RunCellSpec>, name: string): number | null | undefined {
+  const metrics = reportOf(cell).fresh?.rounds[0];
+  if (!metrics) return undefined;
+  const { place, metric } = parseFigure(name);
+  // Training's name for the same figure.
+  const key = metric === 'outcomeAuc' ? 'auc' : metric;
+  return place === 0 && Object.hasOwn(metrics, key) ? metrics[key] : null;
+}

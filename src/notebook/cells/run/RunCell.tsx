@@ -9,7 +9,7 @@ import { SEED_SETTING, SettingField } from '../../controls/SettingField';
 import { Transport } from '../../controls/Transport';
 import { useUnhurried } from '../../controls/useUnhurried';
 import type { Cell } from '../../open/cell';
-import { reportOf } from '../agents/report';
+import { reportFigure, reportOf } from '../agents/report';
 import { CellFrame } from '../CellFrame';
 import { Misfit, NoData } from '../data/NoData';
 import { Status } from '../lifecycle/Status';
@@ -30,6 +30,7 @@ export const start = (cell: RunCell): void => runnerOf(cell).start();
 export const outputs = [roundsOf, reportOf];
 
 export function figure(cell: RunCell, name: string): number | null | undefined {
+  if (reportOf(cell).ready) return reportFigure(cell, name);
   const { variants, total } = runnerOf(cell).store.getState();
   return roundsOf(cell).shown.stale ? undefined : variantFigure(variants, total, name);
 }
