@@ -140,7 +140,7 @@ test('a server is counted before it is called, pauses at its budget and goes on;
   await button(page, 'Test it against the labels').click();
   await button(page, 'Start').click();
   await expect(page.getByTestId('judge-report')).toContainText(/for judge on 5 pairs.*Repeatability100%/s);
-  await button(page, /^Make a new pool/).click();
+  await button(page, /^Sample \d+ new answers/).click();
   await button(page, 'Start').click();
   await button(page, 'Use it as the data').click();
   await expect(page.getByTestId('pool-summary')).toContainText('5 prompts, 20 answers');

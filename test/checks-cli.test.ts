@@ -42,7 +42,7 @@ test('a command names the columns that it uses and leaves, and says when rows’
   const data = write('rollouts.jsonl', JSON.stringify(row));
   expect(json('inspect', data)).toMatchObject({ map: { answer: 'generation', gold: 'answer' }, unused: ['seed'] });
   expect(lab(['check', data, '--rubric', rubric]).stderr).toMatch(
-    /generation \(answer\).*Columns not used: seed\..*in place of the rows’ own/s,
+    /generation \(answer\).*Columns not used: seed\..*replaces the rubrics in the data/s,
   );
 });
 

@@ -20,7 +20,7 @@ test.each([
   [['alpaca', '--data', 'missing.json'], /no file missing.json/],
   [['alpaca', '--data', 'package.json'], /not the published Stanford Alpaca file/],
   [['run', 'ppo'], /dynamic-rubric, evorubrics, evolm, fixed/],
-  [['run', 'fixed', '--data', 'alpaca'], /neither a file nor data/],
+  [['run', 'fixed', '--data', 'alpaca'], /neither a file nor the name/],
   [['run', 'fixed', '--data', 'LICENSE'], /no row is in the pool format/],
   [['run', 'fixed', '--rubric', 'package.json'], /cannot be read as a rubric/],
   [['run', 'fixed', '--set', 'anchorWeight=1'], /no setting "anchorWeight"/],

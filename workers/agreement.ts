@@ -16,10 +16,10 @@ export const agreementHandlers = {
     const queue = await queues(JSON.stringify([data.key, spec]), async () => buildQueue(await logOf(data, job), spec));
     return readQueue(queue, position);
   },
-  exportVerdicts: async (input: { data: DataInput; own: AgreementSpec['own']; whole: boolean }, job: Job) =>
+  exportVerdicts: async (input: { data: DataInput; userJudge: AgreementSpec['own']; whole: boolean }, job: Job) =>
     (await import('../src/analysis/agreement/export')).exportVerdicts(
       await logOf(input.data, job),
-      input.own,
+      input.userJudge,
       input.whole,
       job,
     ),

@@ -90,7 +90,10 @@ export function describeAgreement(report: AgreementReport): string {
       judges.map((row) => ({ ...row, name: row.judge })),
     ),
     ...(ceiling
-      ? [`The ceiling, which is one person against another, on ${count(ceiling.n)} verdicts:`, figures(ceiling)]
+      ? [
+          `Agreement between people, which is the most to expect of a judge, on ${count(ceiling.n)} verdicts:`,
+          figures(ceiling),
+        ]
       : []),
     plain([describePeople(report), ...notes].join(' ')),
   ]

@@ -34,7 +34,7 @@ function report({ runs, summary, settings, seconds }: AlpacaSweep): string {
     'Tie rule',
     'Static',
     'Dynamic',
-    ...(single ? ['Gain, points'] : ['Gain, points (95%)', 'Seeds up / level / down']),
+    ...(single ? ['Gain, points'] : ['Gain, points (95%)', 'Seeds won / tied / lost']),
   ];
   const ties = ARMS.map((arm) => count(runs.reduce((total, run) => total + run[arm].ties, 0)));
   const lines = [
@@ -42,11 +42,13 @@ function report({ runs, summary, settings, seconds }: AlpacaSweep): string {
     '',
     table([header, ...rows]),
     '',
-    `Gold ties for the lead in ${ties[0]} (static) and ${ties[1]} (dynamic) of ${count(runs.length * settings.testExamples)} test examples.`,
+    `The gold answer ties for first place in ${ties[0]} (static) and ${ties[1]} (dynamic) of ${count(runs.length * settings.testExamples)} test examples.`,
   ];
   if (isPublishedSetup(settings)) {
     const quoted = `${percent(PUBLISHED.static)} and ${percent(PUBLISHED.dynamic)}`;
-    lines.push(`Quoted from ${PUBLISHED.source}: ${quoted}, at seed ${PUBLISHED.seed} with ties going to gold.`);
+    lines.push(
+      `Quoted from ${PUBLISHED.source}: ${quoted}, at seed ${PUBLISHED.seed} with ties counted as wins for the gold answer.`,
+    );
   }
   return lines.join('\n');
 }
@@ -65,7 +67,7 @@ export function addAlpacaCommand(program: Command): void {
   const command = program.command('alpaca').description('run the compact Alpaca experiment');
   trainingOptions(String(PUBLISHED.seed)).forEach((option) => command.addOption(option));
   command
-    .option('--data <file>', 'a copy of alpaca_data.json, in place of the download')
+    .option('--data <file>', 'use this copy of alpaca_data.json instead of downloading it')
     .addHelpText('after', settingsHelp(ALPACA_SETTINGS))
     .action(alpaca);
 }

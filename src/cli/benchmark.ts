@@ -20,7 +20,7 @@ export function addBenchmarkCommand(program: Command): void {
     .command('benchmark')
     .description('time the policy’s step and every feature on this machine')
     .addOption(backendOption())
-    .option('--large', 'also on an input ten times the usual size, which takes minutes and a few GB')
+    .option('--large', 'also time an input ten times the usual size, which takes minutes and a few GB')
     .option('--json', 'print one JSON object')
     .action(benchmark);
 }

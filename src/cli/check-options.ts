@@ -29,8 +29,8 @@ export function addCheckOptions(command: Command, settings: Schema, ...more: Opt
   const options = [
     ...more,
     mapOption(),
-    new Option('--match', 'also guess rules for the criteria of a rubric in the lab’s own format'),
-    new Option('--seed <number>', 'for samples and training; 0, or a run’s first'),
+    new Option('--match', 'guess rules for criteria that have none, in a rubric in Rubric Lab’s JSON format'),
+    new Option('--seed <number>', 'the seed for sampling and training (default: 0, or the first seed of a saved run)'),
     backendOption('where to train'),
     setOption(),
     ...modelOptions(),
@@ -47,7 +47,8 @@ export function seedOf({ seed = '0' }: CheckOptions): number {
 
 /** The rubric for every prompt: the one given, else none if rows have their own, else the default. */
 export function sharedRubric({ rows }: Pool, given?: Rubric): Rubric | undefined {
-  if (given && rows.some((row) => row.rubric)) console.error('The rubric given is used in place of the rows’ own.');
+  if (given && rows.some((row) => row.rubric))
+    console.error('The rubric that you gave replaces the rubrics in the data.');
   return given ?? (rows.some((row) => row.rubric) ? undefined : DEFAULT_RUBRIC);
 }
 

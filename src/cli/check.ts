@@ -20,7 +20,7 @@ import { openNodeBackend } from './compute-host';
 import { outOptions, prepareOut, type OutOptions, type WriteOut } from './out-file';
 import { describeCheck, listFindings } from './check-text';
 import { printPieces, table, withProgress } from './output';
-import { loadData, POOL_NAMES, sourceOf } from './pools';
+import { loadData, sourceOf } from './pools';
 import {
   acceptedKinds,
   costOfRewording,
@@ -57,9 +57,10 @@ interface Subject {
 export async function specFor(data: Data, asked: CheckSpec, track: TrackProgress): Promise<CheckSpec> {
   const recorded: boolean = (await checking()).usesRecorded(data, asked);
   if (recorded && !['rules', 'recorded'].includes(String(asked.settings.verifier)))
-    console.error('The verdicts are recorded, so they are the verifier.');
+    console.error('The data has recorded verdicts, so those are used and the verifier setting is ignored.');
   if (recorded) return { ...asked, settings: { ...asked.settings, verifier: 'recorded' } };
-  if (asked.judge !== undefined) throw new Refusal('--judge chooses among recorded verdicts, and none is used here.');
+  if (asked.judge !== undefined)
+    throw new Refusal('--judge picks one of the judges recorded in a log, but this check uses no recorded verdicts.');
   const rubric = sharedRubric(await track('Reading', (job) => poolOf(data, job)), asked.rubric);
   if (rubric === DEFAULT_RUBRIC) console.error('No --rubric was given, so this is the default rubric.');
   return { ...asked, rubric };
@@ -163,7 +164,9 @@ async function repairOwnRubrics(
     throw new Refusal('--into is only read; name the file to write with --out.');
   const { checkData } = await checking();
   if (options.estimate && needsLanguageModel({ verifier: spec.settings.verifier }))
-    throw new Refusal('--estimate counts the calls of rewording, which the judge’s verdicts must come before.');
+    throw new Refusal(
+      '--estimate cannot count the calls for rewording until the judge has given its verdicts; use it with recorded verdicts or rules.',
+    );
   const { audit } = await withVerifier(options, spec, (services, track) =>
     track('Checking', (job) => checkData(data, spec, services, job)),
   );
@@ -184,7 +187,9 @@ async function repair(paths: string[], options: Options & RepairOptions): Promis
   if (options.accept !== undefined && !/^(all|[1-9]\d?(,[1-9]\d?)*)$/.test(options.accept))
     throw new Refusal(`--accept takes the numbers of edits, such as 1,3, or all, not "${options.accept}".`);
   if (options.into !== undefined || options.estimate)
-    throw new Refusal('--into and --estimate are for the prompts’ own rubrics, and this is one rubric for all.');
+    throw new Refusal(
+      '--into and --estimate apply only when each prompt has its own rubric, and here all prompts share one.',
+    );
   return withVerifier(options, spec, async (services, track) => {
     const setup = setUpCheck(await poolOf(data), spec, services);
     const { repairRubric } = await import('../analysis/repair/repair');
@@ -201,7 +206,7 @@ async function repair(paths: string[], options: Options & RepairOptions): Promis
     const text = [
       describeRepair(report),
       table(repairRows(report, accepted)),
-      `${made} --accept chooses others.`,
+      `${made} Use --accept to choose other edits.`,
       words.CAVEAT,
     ];
     console.log(options.json ? toJson({ backend: backend.name, ...report, accepted, rubric }) : text.join('\n\n'));
@@ -219,34 +224,40 @@ export function addCheckCommands(program: Command): void {
       program
         .command(name)
         .description(description)
-        .argument('<name|files...>', `${POOL_NAMES}, or files and folders of data`),
+        .argument('<name|files...>', 'a data set by name (such as starter or trl-run), or files and folders of data'),
       CHECK_SETTINGS,
       new Option(
         '--rubric <file>',
-        'a list of criteria, or a rubric in a known format; else the rows’ own, or the default',
+        'judge by this rubric (default: the recorded verdicts, each row’s own rubric, or a built-in one)',
       ),
-      new Option('--judge <name>', 'whose recorded verdicts count, where several judges ruled; else the first listed'),
+      new Option(
+        '--judge <name>',
+        'if the log has several judges, use this one’s verdicts (default: the first listed)',
+      ),
       ...more,
       new Option('--json', 'print one JSON object'),
     );
   add(
     'check',
     'find where a rubric gives no signal, misleads or can be gamed',
-    new Option('--train', 'also train a policy against it'),
+    new Option('--train', 'also train a small policy against the rubric, to see what it learns'),
     new Option('--scores <file>', 'also write each answer’s score as CSV, from the same verdicts as the findings'),
     ...outOptions(
-      'also write the JSON to a file, or by its name’s ending the report (.html) or every criterion (.csv)',
+      'also save the result: a report (.html), a table of every criterion (.csv), or JSON (any other name)',
     ),
   ).action(check);
   add(
     'repair',
-    'pause, merge, reweight and reword each prompt’s criteria, or find the edits to one rubric that help most',
+    'edit each prompt’s rubric to save judge calls, or find the edits that most improve one shared rubric',
     new Option(
       '--accept <edits>',
-      'the edits to make, such as 1,3 or pause,merge, or all; the recommended ones by default',
+      'the edits to make, such as 1,3 or pause,merge, or all (default: the recommended ones)',
     ),
-    new Option('--into <file>', 'the file of rubrics whose repaired copy --out gets, if it is not among the data'),
-    new Option('--estimate', 'say what rewording would take in calls, and stop'),
+    new Option(
+      '--into <file>',
+      'if your rubrics are in a separate file, name it here; --out then writes a repaired copy',
+    ),
+    new Option('--estimate', 'print how many model calls rewording would take, and stop'),
     ...outOptions('write the repaired rubric or data set to a file'),
   ).action(repair);
 }

@@ -82,12 +82,12 @@ export function addExportCommand(program: Command): void {
     .command('export')
     .description('write a rubric or a run in another tool’s format')
     .addArgument(new Argument('<format>').choices(EXPORT_NAMES))
-    .argument('[run|rubric]', `${RUN_ARGUMENT}; with none, the rows’ own rubrics`)
+    .argument('[run|rubric]', `${RUN_ARGUMENT} (default: each row’s own rubric)`)
     .addHelpText('after', `\nFormats:\n${formats.join('\n')}`);
   addCheckOptions(
     command,
     GRADING_SETTINGS,
-    new Option('--data <name|file>', `${POOL_NAMES}, or a data file; a run on a named set finds its own`),
+    new Option('--data <name|file>', `${POOL_NAMES}, or a data file; not needed for a run on a named set`),
     runOption(),
     ...outOptions('write to a file, not to standard output'),
   ).action(exportFile);

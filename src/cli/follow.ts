@@ -53,7 +53,7 @@ function followRoutes(base: string, runs: Follower[], version: () => number): Mi
     }
     if (path !== `${base}/rollouts`) return next();
     const { data } = ROLLOUT_QUERY.safeParse(query);
-    if (!data || data.run >= runs.length) return send(response, 400, { error: 'That is no group of these runs.' });
+    if (!data || data.run >= runs.length) return send(response, 400, { error: 'These runs have no such group.' });
     Promise.resolve()
       .then(() => runs[data.run].rollouts(data))
       .then(

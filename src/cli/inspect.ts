@@ -34,7 +34,9 @@ async function inspect(paths: string[], options: { map?: ColumnMap; json?: boole
 export function addInspectCommand(program: Command): void {
   program
     .command('inspect')
-    .description('say what data or a log holds, which columns are used, and which rows are refused')
+    .description(
+      'show how a data file or a log is read: its layout, the columns used, and any rows that cannot be read',
+    )
     .argument('<file...>', 'files or a folder: JSON, JSONL, CSV, TSV, Parquet, xlsx or reports, gzipped or not')
     .addOption(mapOption())
     .option('--json', 'print one JSON object')

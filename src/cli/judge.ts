@@ -71,7 +71,7 @@ async function betweenJudges(log: Log, spec: AgreementSpec): Promise<AgreementRe
   const report = await withProgress('Comparing', (job) => reportAgreement(log, spec, job));
   if (report.overall ?? report.ceiling) return report;
   throw new Refusal(
-    `No other judge in ${log.title} ruled on what "${report.reference}" did. Name a model to compare with it, by --server or --llm, ` +
+    `No other judge in ${log.title} judged the same cases as "${report.reference}". Name a model to compare with it, using --server or --llm, ` +
       'or give your own verdicts in the page’s Judge agreement cell.',
   );
 }
@@ -124,21 +124,27 @@ export function addJudgeCommand(program: Command): void {
   const command = program
     .command('judge')
     .description('compare the judges of a log with each other, or test a language model as a judge')
-    .argument('<name|file...>', 'data by name, or files and folders: a log of verdicts, or a pool with labels')
+    .argument(
+      '<name|file...>',
+      'a log of verdicts, or answers with quality labels: a data set by name, or files and folders',
+    )
     .option(
       '--reference <judge>',
-      `the judge to compare the others with, or a model if one is named; "${ALL_PEOPLE}" is whichever person ruled`,
+      `the recorded judge that the others, or the model that you name, are compared with; "${ALL_PEOPLE}" pools all human judges`,
     )
-    .option('--people <judge,…>', 'the judges who are people; else those whose names say so', (names) =>
+    .option('--people <judge,…>', 'the judges who are people (default: guessed from their names)', (names) =>
       names.split(',').map((name) => name.trim()),
     )
     .addOption(mapOption())
     .option(
       '--pairs <number>',
-      'pairs of answers for a model to judge, at most one from a prompt',
+      'how many pairs of answers a model judges, each from a different prompt',
       String(JUDGE_SETTINGS.pairs.default),
     )
-    .option('--rubric <file>', 'against labels, the criteria to ask about; else the rows’ own, or general ones')
+    .option(
+      '--rubric <file>',
+      'the criteria on which a model is tested against labels (default: each row’s own, or three general ones)',
+    )
     .addOption(setOption())
     .option('--json', 'print one JSON object');
   modelOptions().forEach((option) => command.addOption(option));

@@ -52,7 +52,7 @@ export function folderJournal(folder: string, backend: BackendName, checksum: st
       if (changed) throw new Refusal(`${folder} holds a run with another ${changed}; name another folder.`);
       const { round } = kept.checkpoint;
       if (round > Number(plan.settings.rounds))
-        throw new Refusal(`${folder} is already at round ${round}; ask for at least that many.`);
+        throw new Refusal(`${folder} is already at round ${round}; set rounds to at least that.`);
       console.error(`Seed ${plan.seed} goes on from round ${round}.`);
       if (kept.formatVersion === FORMAT_VERSION) return kept;
       return { ...kept, checkpoint: nameTensors(kept.checkpoint as unknown as Checkpoint1, plan.name, plan.settings) };

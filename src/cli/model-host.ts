@@ -48,10 +48,12 @@ export type ModelOptions = Record<ModelRole, string> & {
 export function modelOptions(): Option[] {
   return [
     new Option('--encoder <id|folder>', 'the sentence encoder').default(DEFAULT_MODELS.encoder.name),
-    new Option('--llm <id|folder>', 'the local language model').default(DEFAULT_MODELS.llm.name),
+    new Option('--llm <id|folder>', 'the local language model that judges or proposes criteria').default(
+      DEFAULT_MODELS.llm.name,
+    ),
     new Option(
       '--precision <name>',
-      `of the local language model; ${DEFAULT_MODELS.llm.precision} for the default one, and else q4`,
+      `the precision of the local language model (default: ${DEFAULT_MODELS.llm.precision} for the default model, q4 for others)`,
     ).choices(Object.keys(PRECISIONS)),
     new Option('--base <id|folder>', 'the language model to train').default(DEFAULT_MODELS.base.name),
     ...serverOptions(),

@@ -72,7 +72,7 @@ export function addModelCommands(program: Command): void {
       program.command(name).description(description),
     );
 
-  const sampling = add('sample', 'make a new pool from a language model’s answers')
+  const sampling = add('sample', 'have a language model answer your prompts, and write the answers as a data set')
     .argument('<name|file>', `${POOL_NAMES}, or a file in the pool format`)
     .addOption(mapOption())
     .option('--prompts <number>', SAMPLE_SETTINGS.prompts.help, String(SAMPLE_SETTINGS.prompts.default))
@@ -86,7 +86,7 @@ export function addModelCommands(program: Command): void {
   sampling.action(sample);
 
   add('connect', 'test the connection to a model server')
-    .option('--preview', 'only show what the judge would be sent about an example, and call nothing')
+    .option('--preview', 'print the messages that the judge would be sent for an example, without calling it')
     .action(connect);
   add('remove', 'remove a downloaded model, or the cached results of models')
     .addArgument(new Argument('<what>').choices([...MODEL_ROLES, 'results']))

@@ -15,12 +15,12 @@ import { table } from './output';
 const ROWS: [StepMetric, string][] = [
   ['reward', 'Reward'],
   ['reference', 'Reference'],
-  ['spread', 'Spread in a group'],
+  ['spread', 'Reward SD in a group'],
   ['zeroVarianceShare', 'Zero-variance groups'],
   ['preferenceAccuracy', 'Preference accuracy'],
   ['drift', 'Drift of the weights'],
   ['advantageDrift', 'Drift of the advantage'],
-  ['length', 'Words'],
+  ['length', 'Length in words'],
   ['unscoredShare', 'Unscored verdicts'],
 ];
 const BARS = '▁▂▃▄▅▆▇█';

@@ -44,15 +44,15 @@ async function monitorRuns(paths: string[], options: Options): Promise<void> {
 export function addMonitorCommand(program: Command): void {
   program
     .command('monitor')
-    .description('follow a training run’s log by step, and say what went wrong')
-    .argument('<log...>', 'the files or folders of one run, or a log by name')
-    .option('--overlay', 'take each file or folder as a run of its own, and compare them')
+    .description('track a training run’s log step by step, and raise alerts on reward hacking and saturation')
+    .argument('<log...>', 'the files or folders of one run, or a log by name, such as trl-run')
+    .option('--overlay', 'treat each file or folder as a separate run, and compare them')
     .option('--fail-on-alert', 'exit with 1 if there is an alert')
     .addOption(new Option('--json', 'print one JSON object').conflicts('follow'))
     .addOption(new Option('--formula <name>', 'how to score answers that have no logged reward').choices(FORMULA_NAMES))
-    .option('--judge <name>', 'whose verdicts count, where several judges ruled')
+    .option('--judge <name>', 'if the log has several judges, use this one’s verdicts (default: the first listed)')
     .addOption(mapOption())
-    .option('--follow', 'open the page on a log that is still growing, and print each new alert')
+    .option('--follow', 'watch a log that is still growing in the browser, and print each new alert')
     .option('--port <number>', 'with --follow: the port; 0 picks a free one', '0')
     .option('--no-open', 'with --follow: do not open a browser')
     .action(monitorRuns);

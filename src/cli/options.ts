@@ -38,7 +38,7 @@ export function trainingOptions(defaultSeeds: string): Option[] {
 export function settingsHelp(schema: Schema): string {
   const lines = Object.entries(schema).map(
     ([key, setting]) =>
-      `  ${key}=${setting.default}  (${describeRange(setting)})\n      ${setting.help}${setting.under ? ` With ${setting.under.key}=${setting.under.value}: ${setting.under.default}.` : ''}`,
+      `  ${key}=${setting.default}  (${describeRange(setting)})\n      ${setting.help}${setting.under ? ` With ${setting.under.key}=${setting.under.value}, the default is ${setting.under.default}.` : ''}`,
   );
   return `\nSettings, with their defaults:\n${lines.join('\n')}`;
 }
@@ -47,6 +47,6 @@ export function settingsHelp(schema: Schema): string {
 export function mapOption(): Option {
   return new Option(
     '--map <role=column,…>',
-    `say how to read a file: the columns for ${ROLE_NAMES.join(', ')}; its sheet and header row; what winners mean (aWins, bWins, tie, skip); the order of labels (order=bad<good); the scale of verdicts (scale=1-5)`,
+    `say how to read a file: the columns for ${ROLE_NAMES.join(', ')}; its sheet and header row; what the values of a winner column mean (aWins, bWins, tie, skip); the order of labels (order=bad<good); the scale of verdicts (scale=1-5)`,
   ).argParser((text, earlier?: ColumnMap) => ({ ...earlier, ...parseColumnMap(text) }));
 }

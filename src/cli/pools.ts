@@ -29,7 +29,7 @@ export async function sourceOf(given: string[], map?: ColumnMap): Promise<DataSo
   if (name) return isPublic(name) ? { name, files: await loadSet(CATALOG[name]) } : { name };
   const missing = given.find((path) => !existsSync(path));
   if (missing !== undefined)
-    throw new Refusal(`"${missing}" is neither a file nor data by name (${DATA_NAMES.join(', ')}).`);
+    throw new Refusal(`"${missing}" is neither a file nor the name of a data set (${DATA_NAMES.join(', ')}).`);
   const files = await openPaths(given);
   if (files.length === 0) throw new Refusal(NO_DATA_FILES);
   return { name: 'files', files, map };

@@ -30,7 +30,7 @@ export function acceptedKinds(accept?: string): words.EditKind[] | undefined {
   const kinds = accept.split(',');
   if (kinds.some((kind) => !Object.hasOwn(words.EDIT_KINDS, kind)))
     throw new Refusal(
-      `On the prompts’ own rubrics, --accept takes all, or some of ${words.EDIT_KIND_NAMES.join(',')}, not "${accept}".`,
+      `When each prompt has its own rubric, --accept takes all, or some of ${words.EDIT_KIND_NAMES.join(',')}, not "${accept}".`,
     );
   return words.EDIT_KIND_NAMES.filter((kind) => kinds.includes(kind));
 }
@@ -63,8 +63,8 @@ export async function repairEachPrompt(
     table([['Edit', ...columns, 'Accepted'], ...rows]),
     ...report.rewordings.map(words.describeRewording).map(printable),
     [
-      '--accept pause,merge chooses others.',
-      ...(spec.settings.proposer === 'none' ? ['--set proposer=server lets a model reword.'] : []),
+      'To choose the edits yourself, list them as in --accept pause,merge.',
+      ...(spec.settings.proposer === 'none' ? ['--set proposer=server lets a model reword criteria.'] : []),
       ...(options.out ? [] : ['--out FILE writes the repaired data set.']),
     ].join(' '),
   ];

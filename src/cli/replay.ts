@@ -100,10 +100,10 @@ export function addReplayCommand(program: Command): void {
   const command = program
     .command('replay')
     .description(
-      'compute a saved notebook or run again; exits 1 if a figure differs, 3 if it was made on another back end or version',
+      'recompute a saved notebook or run and compare the figures; exits 1 if a figure differs, 3 if it was made on another back end or version',
     )
     .argument('<file>', 'a notebook downloaded from the page, or the JSON of "run --out"')
-    .option('--data <file...>', 'for a run on your own data, or a log too large for its notebook: its files or folder')
+    .option('--data <file...>', 'the files or folder of the data, if the run or notebook does not hold it')
     .option('--json', 'print one JSON object');
   const backend = new Option('--backend <name>', 'where to compute (default: where each result was made)').choices(
     BACKEND_CHOICES,

@@ -65,7 +65,10 @@ export function rewardServer(service: Service, token: string): Server {
     if (health) return [service.problem() ? 503 : 200, { status: service.problem() ?? 'ok' }];
     if (route === 'GET /') return [200, service.describe()];
     if (route !== 'POST /reward')
-      throw new HttpError(404, 'POST /reward gives rewards, GET / describes them, and GET /health is for probes.');
+      throw new HttpError(
+        404,
+        'POST /reward gives rewards, GET / describes them, and GET /health is for health checks.',
+      );
     return [200, await service.reward(await bodyOf(request), signal)];
   }
 

@@ -100,23 +100,26 @@ export function addRewardServerCommand(program: Command): void {
   addCheckOptions(
     program
       .command('reward-server')
-      .description('serve a rubric or a trained writer over HTTP, as a reward for TRL, verl or OpenRLHF')
+      .description('serve a rubric or a trained rubric writer over HTTP, as a reward for TRL, verl or OpenRLHF')
       .argument(
         '[run|rubric]',
-        `${RUN_ARGUMENT}; with none, the rubrics of --data’s rows, or those that requests carry`,
+        `${RUN_ARGUMENT} (default: each prompt’s rubric from --data, or the rubrics sent with each request)`,
       ),
     GRADING_SETTINGS,
-    new Option('--data <name|file>', 'the data that the run was trained on, unless it is a named set'),
+    new Option('--data <name|file>', 'the data that the run was trained on, or data with a rubric in each row'),
     runOption(),
     new Option('--port <number>', 'the port; 0 picks a free one').default('4180'),
     new Option('--host <address>', 'the address to listen on; any but loopback needs RUBRIC_LAB_TOKEN').default(
       '127.0.0.1',
     ),
     new Option('--formula <name>', 'how verdicts become a reward').choices(FORMULA_NAMES).default('normalised'),
-    new Option('--log <folder>', 'write every verdict there, and serve the monitor on it'),
+    new Option('--log <folder>', 'log every verdict to this folder, and start a live monitor on it'),
     new Option('--monitor-port <number>', 'with --log: the monitor’s port; 0 picks a free one').default('0'),
     new Option('--no-monitor', 'with --log: only write the log'),
-    new Option('--step-size <completions>', 'the completions in a logged step, where requests name no step')
+    new Option(
+      '--step-size <completions>',
+      'how many completions count as one step in the log, if the trainer sends no step',
+    )
       .argParser(wholeNumber)
       .default(512),
     new Option(

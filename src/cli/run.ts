@@ -104,7 +104,7 @@ function report(result: RunReport): string {
           ...(criteria.some(([text]) => marked(text) !== text) ? [`≈ ${APPROXIMATION}`] : []),
         ]
       : []),
-    ...(transfers.length > 0 ? ['', table([['Frozen, on', ...ON_TRANSFER], ...transfers])] : []),
+    ...(transfers.length > 0 ? ['', table([['Frozen reward, tested on', ...ON_TRANSFER], ...transfers])] : []),
     ...beforeAndAfter(result),
     ...(runs[0].rounds.some(hadWeakJudge) ? ['', WEAK_CAVEAT] : []),
   ].join('\n');
@@ -196,11 +196,17 @@ export function addRunCommand(program: Command): void {
     .addArgument(new Argument('<method>', 'a method or a baseline').choices(METHOD_NAMES))
     .option(
       '--transfer-to <name|file...>',
-      'then freeze the reward, and use it on other data to judge answers and train a fresh policy',
+      'after training, freeze the reward and test it on other data, both as a judge and by training a fresh policy',
     )
-    .option('--estimate', 'say what the run’s language models would take, in calls, memory and time, and stop')
-    .option('--pairs <file>', 'of scored trajectories: save the preference pairs, with their prompts and messages')
-    .option('--keep <folder>', 'keep the last checkpoint and any LoRA adapters there, and go on from it when run again')
+    .option('--estimate', 'print the calls, memory and time that the run’s language models would need, and stop')
+    .option(
+      '--pairs <file>',
+      'for adarubric on trajectories: save the preference pairs, with their prompts and messages',
+    )
+    .option(
+      '--keep <folder>',
+      'save the last checkpoint and any LoRA adapters in this folder, and resume from it when run again',
+    )
     .option(
       '--data <name|file>',
       `${DATA_NAMES.join(', ')}, or a file; for an agent, starter is starter-questions`,
@@ -208,7 +214,7 @@ export function addRunCommand(program: Command): void {
     )
     .option(
       '--rubric <file>',
-      'the rubric for "fixed"; for a method that writes its own, criteria pinned in every rubric',
+      'the rubric that "fixed" trains against; methods that write rubrics keep its criteria in every one',
     );
   [
     mapOption(),

@@ -27,7 +27,7 @@ import {
 
 export type RunOptions = CheckOptions & { data?: string; run?: string };
 
-export const RUN_ARGUMENT = 'what "run --out" wrote, a downloaded notebook, or a rubric';
+export const RUN_ARGUMENT = 'a rubric, a file written by "run --out", or a downloaded notebook';
 export const runOption = (): Option => new Option('--run <number>', 'which of a notebook’s runs, if it has several');
 
 /** What `lab run --out` wrote, or a run in a notebook. Undefined if the file is something else. */
@@ -78,13 +78,15 @@ export async function withSavedReward<Result>(
   const { method, settings, rubric, edits } = run;
   const { reward: sort } = METHODS[method];
   if (environmentOf(method) !== 'pool')
-    throw new Refusal(`${method} rewards an agent’s steps, not answers; of its run only csv can be exported.`);
+    throw new Refusal(`${method} rewards an agent’s steps, not answers, so its run can be exported only as csv.`);
   if (sort === 'score')
-    throw new Refusal(`The reward of ${method} is not a rubric; of its run only csv can be exported.`);
+    throw new Refusal(`The reward of ${method} is not a rubric, so its run can be exported only as csv.`);
   if (options.set)
     throw new Refusal('A run keeps the settings that it was trained with, so --set cannot be used on one.');
   if (options.history && generates(settings, 'policy'))
-    throw new Refusal('That format describes a policy that chooses among answers, and this run’s wrote its own.');
+    throw new Refusal(
+      'That format describes a policy that chooses among answers, but the policy of this run wrote its own answers.',
+    );
   const saved = options.seed === undefined ? run.runs[0] : run.runs.find(({ seed }) => seed === seedOf(options));
   if (!saved) throw new Refusal(`The run has no seed ${options.seed}.`);
   const stored = saved.trained;

@@ -25,11 +25,14 @@ export function serverOptions(): Option[] {
       '--server <address|name>',
       `an OpenAI-compatible API, or one of ${PRESET_NAMES.join(', ')}; its key is read from ${KEY_VARIABLE}, or first from a named provider’s own variable`,
     ),
-    new Option('--model <name>', 'the model on that server; else the provider’s small one, or the only one served'),
+    new Option(
+      '--model <name>',
+      'the model on that server (default: a small model of the provider, or the only one served)',
+    ),
     new Option('--judge-prompt <file>', 'your own judge prompt, with {prompt}, {answer} and {criterion}'),
     new Option(
       '--voter <model[@server]>',
-      `one more judge, on the same server or another, whose key is then in ${KEY_VARIABLE}_2, _3 and so on; can be repeated`,
+      `add a judge to a vote; may be repeated. On another server, its key is read from ${KEY_VARIABLE}_2, _3 and so on`,
     ).argParser((voter: string, earlier: string[] = []) => [...earlier, voter]),
     ...Object.entries(SERVER_SETTINGS).map(([key, setting]) => {
       const [flag, about] = [`--${kebabCase(key)}`, `${setting.label}. ${setting.help}`];
@@ -78,8 +81,8 @@ function votersOf({ voter = [] }: ServerOptions, first: Endpoint): Endpoint[] {
     // A model's own name may hold an @.
     const [, model, server] = /^(.*?)@(https?:\/\/.*|[^@]*)$/i.exec(named) ?? [];
     if (!server || !(presetNamed(server) ?? cleanAddress(server))) return { ...first, model: named };
-    const own = endpointOf(server, model, `${KEY_VARIABLE}_${i + 2}`);
-    return own.address === first.address ? { ...own, key: own.key || first.key } : own;
+    const voter = endpointOf(server, model, `${KEY_VARIABLE}_${i + 2}`);
+    return voter.address === first.address ? { ...voter, key: voter.key || first.key } : voter;
   });
   if (voters.some(({ model }) => !model)) throw new Refusal('--voter needs a model’s name.');
   if (uniqBy([first, ...voters], ({ address, model }) => `${address} ${model}`).length <= voters.length)

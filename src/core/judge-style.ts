@@ -4,7 +4,7 @@ import type { Schema, ValuesOf } from './settings';
 export const STYLE_SETTINGS = {
   criteriaPerCall: {
     type: 'integer', default: 1, min: 1, max: 50, group: 'Judge', label: 'Criteria in one call',
-    help: 'More is faster and cheaper, since the answer is sent once. A criterion may then sway its neighbours.',
+    help: 'Asking about several criteria at once is faster and cheaper, since the answer is sent once. One verdict may then influence the others.',
   },
   reasonFirst: {
     type: 'switch', default: false, group: 'Judge', label: 'Reason before the verdict',
@@ -16,7 +16,7 @@ export const STYLE_SETTINGS = {
   },
   vote: {
     type: 'choice', default: 'majority', choices: ['majority', 'unanimous', 'mean'] as const, group: 'Judge', label: 'Vote',
-    help: 'Among several judges. majority: the median, so a tie earns half. unanimous: the lowest. mean: the average.',
+    help: 'How several judges’ verdicts are combined. majority takes the median, so a tie earns half. unanimous takes the lowest, and mean the average.',
   },
 } satisfies Schema;
 

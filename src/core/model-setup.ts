@@ -45,23 +45,23 @@ export const REQUEST_SETTINGS = {
   },
   maxTokens: {
     type: 'integer', default: 1_000_000, min: 0, max: 1e12, group: 'Budget', label: 'Tokens',
-    help: 'The same for tokens, sent and received. Calls under way finish.',
+    help: 'Work pauses at this many tokens, sent and received. Calls in progress still finish.',
   },
   concurrency: {
     type: 'integer', default: 4, min: 1, max: 1024, group: 'Requests', label: 'Concurrent calls',
-    help: 'For each judge. Halved while the server limits the rate, and raised again as it recovers.',
+    help: 'The most open calls to each judge. It is halved while the server limits the rate, and raised again as it recovers.',
   },
   timeout: {
     type: 'number', default: 60, min: 0.05, max: 3600, group: 'Requests', label: 'Time-out, seconds',
-    help: 'For one call.',
+    help: 'How long to wait for the reply to one call.',
   },
   replyTokens: {
     type: 'integer', default: 256, min: 1, max: 100_000, group: 'Requests', label: 'Maximum reply length',
-    help: 'In tokens. A model that reasons before it answers needs a few thousand.',
+    help: 'The most tokens in a reply. A model that reasons before it answers needs a few thousand.',
   },
   reasoningEffort: {
     type: 'choice', default: 'auto', choices: ['auto', 'none', 'minimal', 'low', 'medium', 'high'] as const, group: 'Requests', label: 'Reasoning effort',
-    help: 'For a thinking model. auto leaves it to the server, and turns thinking off if it uses up a short reply.',
+    help: 'How long a thinking model may reason. auto leaves that to the server, but turns thinking off if it leaves no room for the verdict.',
   },
 } satisfies Schema;
 

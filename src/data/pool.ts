@@ -87,10 +87,10 @@ export function summarisePool({ rows, notes, ...pool }: Pool): PoolSummary {
   );
   const rubrics = rows.filter(({ rubric }) => rubric).length;
   const counted: [number, string][] = [
-    [reasoned.length, 'Answers with reasoning, of which only what follows it is graded unless gradeReasoning is on'],
+    [reasoned.length, 'Answers with reasoning, which is not graded unless gradeReasoning is on'],
     [
       reasoned.filter((answer) => answer.trim() === '').length,
-      'Of those, with nothing after the reasoning, and so empty',
+      'Of those, answers with nothing after the reasoning, which count as empty',
     ],
     [responses.filter(({ text }) => text.trim() === '').length, 'Empty answers, kept'],
     [

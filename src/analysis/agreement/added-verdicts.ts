@@ -2,7 +2,7 @@ import { group } from 'd3-array';
 import { hashText } from '../../core/random';
 import type { Log } from '../../data/logs/log';
 import { unusedName } from './judges';
-import type { AgreementSpec, OwnVerdict, VerdictPlace } from './report.meta';
+import type { AgreementSpec, UserVerdict, VerdictPlace } from './report.meta';
 
 /** A criterion of an answer, as one of the log's verdicts on it. */
 export interface Question {
@@ -96,10 +96,10 @@ export function placesOf(log: Log, questions: Question[]): VerdictPlace[] {
   });
 }
 
-export type FoundVerdict = AddedVerdict & { given: OwnVerdict };
+export type FoundVerdict = AddedVerdict & { given: UserVerdict };
 
 /** A person's verdicts, as far as they are about this log. Of two on the same thing, the later counts. */
-export function findVerdicts(log: Log, given: OwnVerdict[]): FoundVerdict[] {
+export function findVerdicts(log: Log, given: UserVerdict[]): FoundVerdict[] {
   const { criteria, rulings } = log;
   const copiesOf = copiesAmong(
     log,
@@ -118,12 +118,12 @@ export function findVerdicts(log: Log, given: OwnVerdict[]): FoundVerdict[] {
   return [...found.values()];
 }
 
-/** The log with the queue's verdicts as its judge `own`, if any of them is about it. */
-export function withOwnVerdicts(
+/** The log with the queue's verdicts as its judge `userJudge`, if any of them is about it. */
+export function withUserVerdicts(
   recorded: Log,
   { name, verdicts }: AgreementSpec['own'] & object = { name: '', verdicts: [] },
-): { log: Log; own?: number; found: FoundVerdict[] } {
+): { log: Log; userJudge?: number; found: FoundVerdict[] } {
   const found = findVerdicts(recorded, verdicts);
   if (found.length === 0) return { log: recorded, found };
-  return { log: withJudge(recorded, unusedName(recorded, name), found), own: recorded.judges.length, found };
+  return { log: withJudge(recorded, unusedName(recorded, name), found), userJudge: recorded.judges.length, found };
 }

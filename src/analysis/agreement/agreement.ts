@@ -5,7 +5,7 @@ import { resolveSettings } from '../../core/settings';
 import { gather } from '../../data/logs/builder';
 import type { Log } from '../../data/logs/log';
 import { countedNotes, listed } from '../../data/notes';
-import { withOwnVerdicts, type FoundVerdict } from './added-verdicts';
+import { withUserVerdicts, type FoundVerdict } from './added-verdicts';
 import { compareAnswers } from './concordance';
 import { estimateAgreement } from './estimate';
 import { findingsOf } from './findings';
@@ -54,7 +54,7 @@ async function ceilingOf(log: Log, { reference, people }: Panel, job: Job): Prom
   return matches.count > 0 ? compare(log, matches, 'another person', job) : undefined;
 }
 
-function notesOnOwn(given: number, found: FoundVerdict[]): string[] {
+function notesOnUserVerdicts(given: number, found: FoundVerdict[]): string[] {
   return countedNotes([
     [found.filter((verdict) => verdict.given.seen).length, 'Your verdicts given after you had seen the judges’'],
     [given - found.length, 'Your verdicts on other data, kept but not counted here'],
@@ -73,14 +73,14 @@ export async function reportAgreement(
   if (recorded.verdicts.count === 0)
     throw new Refusal(`${recorded.title} holds no verdicts, so it has no judge to measure.`);
   const { formula } = resolveSettings(AGREEMENT_SETTINGS, pick(spec.settings, Object.keys(AGREEMENT_SETTINGS)));
-  const { log, own, found } = withOwnVerdicts(recorded, spec.own);
-  const panel = panelOf(log, spec, own);
+  const { log, userJudge, found } = withUserVerdicts(recorded, spec.own);
+  const panel = panelOf(log, spec, userJudge);
   const { roster, reference, referenceName } = panel;
   // A few verdicts on the hardest cases are no ceiling.
   const contested = found.filter(({ given }) => given.contested).length;
   const ceiling = await ceilingOf(
     log,
-    { ...panel, people: panel.people.filter((one) => contested === 0 || one !== own) },
+    { ...panel, people: panel.people.filter((one) => contested === 0 || one !== userJudge) },
     job,
   );
 
@@ -110,7 +110,7 @@ export async function reportAgreement(
   const report = {
     roster,
     reference: referenceName,
-    ownName: own === undefined ? undefined : roster[own].name,
+    ownName: userJudge === undefined ? undefined : roster[userJudge].name,
     overall: judges.at(0) ?? null,
     judges,
     ceiling: ceiling?.overall ?? null,
@@ -118,8 +118,8 @@ export async function reportAgreement(
     criteria: criteria.flat(),
   };
   const notes = [
-    ...(apart.length > 0 ? [`Never asked what ${referenceName} was asked: ${listed(apart)}.`] : []),
-    ...notesOnOwn(spec.own?.verdicts.length ?? 0, found),
+    ...(apart.length > 0 ? [`Judges with no case in common with ${referenceName}, left out: ${listed(apart)}.`] : []),
+    ...notesOnUserVerdicts(spec.own?.verdicts.length ?? 0, found),
   ];
   const findings = judges.flatMap((row) =>
     findingsOf(report, row, [row.judge, referenceName].some((name) => name === report.ownName) ? contested : 0),

@@ -2,7 +2,7 @@ import { chunk, range } from 'es-toolkit';
 import type { Job } from '../../core/job';
 import { labRecord } from '../../data/logs/lab-rows';
 import type { Log } from '../../data/logs/log';
-import { withOwnVerdicts } from './added-verdicts';
+import { withUserVerdicts } from './added-verdicts';
 import type { AgreementSpec } from './report.meta';
 
 const ROWS_AT_ONCE = 500;
@@ -10,11 +10,11 @@ const ROWS_AT_ONCE = 500;
 /** In the lab's log format, with the person as one more judge: the answers that they judged, or the `whole` log. */
 export async function exportVerdicts(
   recorded: Log,
-  own: AgreementSpec['own'],
+  userJudge: AgreementSpec['own'],
   whole: boolean,
   job: Job,
 ): Promise<Blob> {
-  const { log, found } = withOwnVerdicts(recorded, own);
+  const { log, found } = withUserVerdicts(recorded, userJudge);
   const answers = whole
     ? range(log.answers.count)
     : [...new Set(found.map(({ answer }) => answer))].sort((a, b) => a - b);

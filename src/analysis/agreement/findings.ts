@@ -51,8 +51,8 @@ function withinCriterion({ reference }: Report, row: JudgeAgreement): Found {
   const { low, high } = row.intervals.withinCriterion;
   // Where shorter answers do better, length tells as much.
   const byLength = Math.max(row.withinCriterionByLength, 1 - row.withinCriterionByLength);
-  const figure = `Given two answers that “${reference}” tells apart on a criterion, “${row.judge}” orders them alike ${showMeasure(row, 'withinCriterion')} of the time`;
-  const length = `Length alone gets ${percent(byLength, 0)}.`;
+  const figure = `When “${reference}” rates two answers differently on a criterion, “${row.judge}” puts them in the same order ${showMeasure(row, 'withinCriterion')} of the time`;
+  const length = `Going by length alone gets ${percent(byLength, 0)}.`;
   const weak = high < GOOD_WITHIN_CRITERION;
   if (low <= 0.5) return [weak ? 'serious' : 'note', `${figure}, which is not shown to beat a coin. ${length}`];
   if (low <= byLength) return [weak ? 'warning' : 'note', `${figure}, which is not shown to beat length. ${length}`];
@@ -68,17 +68,17 @@ function lengthBias({ reference }: Report, row: JudgeAgreement): Found {
   const side = bounds.low > 0.5 ? 'longer' : 'shorter';
   return [
     'warning',
-    `The errors of “${row.judge}” favour ${side} answers: where it tells apart two that “${reference}” rates alike, the longer comes out ahead ${showMeasure(row, 'lengthBias')} of the time.`,
+    `The errors of “${row.judge}” favour ${side} answers: when it prefers one of two that “${reference}” rates equally, that is the longer one ${showMeasure(row, 'lengthBias')} of the time.`,
   ];
 }
 
 function flips({ reference }: Report, { judge, flips: found }: JudgeAgreement): Found {
   if (!found) return undefined;
   const { low, high } = found.interval ?? { low: 0, high: 1 };
-  const erased = found.erased > 0 ? ` Another ${percent(found.erased, 0)} get none.` : '';
+  const erased = found.erased > 0 ? ` Another ${percent(found.erased, 0)} get an advantage of zero.` : '';
   return [
     low > MANY_FLIPS ? 'warning' : high + found.erased < MANY_FLIPS ? 'fine' : 'note',
-    `With “${judge}” in place of “${reference}”, ${showEstimate(found.flipped, found.interval, true)} of ${counted(found.answers, 'answer')} get an advantage of the other sign.${erased}`,
+    `With “${judge}” in place of “${reference}”, ${showEstimate(found.flipped, found.interval, true)} of ${counted(found.answers, 'answer')} get an advantage of the opposite sign.${erased}`,
   ];
 }
 
@@ -86,7 +86,7 @@ function ceiling({ ceiling: people, roster }: Report, row: JudgeAgreement): Foun
   const { name, word } = mainMeasure(row);
   if (!people || people[name] === null || roster.some((one) => one.person && one.name === row.judge)) return undefined;
   const below = (row.intervals[name]?.high ?? 1) < (people.intervals[name]?.low ?? -1);
-  const figure = `Two people reach a ${word} of ${showMeasure(people, name)} on ${counted(people.n, 'verdict')}. That is the ceiling`;
+  const figure = `Two people reach a ${word} of ${showMeasure(people, name)} on ${counted(people.n, 'verdict')}. That is the most to expect of a judge`;
   return below
     ? ['warning', `${figure}, and “${row.judge}” is clearly below it.`]
     : ['note', `${figure}, and “${row.judge}” is not shown to be below it.`];
@@ -111,7 +111,7 @@ function failures(_: Report, { judge, n, failed, referenceFailed }: JudgeAgreeme
   if (share < MANY_FAILURES) return undefined;
   return [
     n === 0 ? 'serious' : 'warning',
-    `${percent(share, 0)} of the verdicts of “${judge}” failed, and are in none of these figures.`,
+    `${percent(share, 0)} of the verdicts of “${judge}” failed, and are left out of these figures.`,
   ];
 }
 

@@ -34,12 +34,12 @@ export interface Panel {
   compared: number[];
 }
 
-/** `own` is the judge that holds the queue's verdicts. */
-export function panelOf(log: Log, spec: Pick<AgreementSpec, 'reference' | 'people'>, own?: number): Panel {
+/** `userJudge` is the judge that holds the queue's verdicts. */
+export function panelOf(log: Log, spec: Pick<AgreementSpec, 'reference' | 'people'>, userJudge?: number): Panel {
   const names = judgeNames(log);
   const all = range(names.length);
   const said = new Map(Object.entries(spec.people ?? {}));
-  const people = all.filter((judge) => judge === own || (said.get(names[judge]) ?? PERSON.test(names[judge])));
+  const people = all.filter((judge) => judge === userJudge || (said.get(names[judge]) ?? PERSON.test(names[judge])));
   const roster = names.map((name, judge) => ({ name, verdicts: 0, failed: 0, person: people.includes(judge) }));
   log.verdicts.ruling.forEach((ruling, v) => {
     const entry = roster[log.rulings.judge[ruling]];
@@ -47,10 +47,10 @@ export function panelOf(log: Log, spec: Pick<AgreementSpec, 'reference' | 'peopl
     if (Number.isNaN(log.verdicts.value[v])) entry.failed++;
   });
 
-  const recorded = people.filter((judge) => judge !== own);
+  const recorded = people.filter((judge) => judge !== userJudge);
   const byDefault = (): string => {
     if (recorded.length > 0) return recorded.length > 2 && people.length < all.length ? ALL_PEOPLE : names[recorded[0]];
-    return own !== undefined && !overlaps(log, own) ? names[own] : (names[0] ?? UNNAMED_JUDGE);
+    return userJudge !== undefined && !overlaps(log, userJudge) ? names[userJudge] : (names[0] ?? UNNAMED_JUDGE);
   };
   const offered = recorded.length > 0 ? [...names, ALL_PEOPLE] : names;
   const referenceName = offered.find((name) => name === spec.reference) ?? byDefault();

@@ -10,7 +10,7 @@ import type { Rubric } from '../../rubric/criteria/criterion';
 export const JUDGE_SETTINGS = {
   pairs: {
     type: 'integer', default: 30, min: 2, max: 10_000, group: 'Judge report', label: 'Pairs',
-    help: 'Labelled pairs to judge, at most one from a prompt.',
+    help: 'How many labelled pairs to judge. At most one is taken from each prompt.',
   },
 } satisfies Schema;
 
@@ -18,14 +18,14 @@ export const JUDGE_SETTINGS = {
 export const SAMPLE_SETTINGS = {
   prompts: {
     type: 'integer', default: 20, min: 1, max: 100_000, group: 'New pool', label: 'Prompts',
-    help: 'The first this many prompts of the data.',
+    help: 'How many prompts to answer, from the start of the data.',
   },
   answers: {
-    type: 'integer', default: 4, min: 1, max: 64, group: 'New pool', label: 'Answers each',
-    help: 'Answers sampled for each prompt.',
+    type: 'integer', default: 4, min: 1, max: 64, group: 'New pool', label: 'Answers per prompt',
+    help: 'How many answers to sample for each prompt.',
   },
   answerTokens: {
-    type: 'integer', default: 256, min: 1, max: 32_000, group: 'New pool', label: 'Tokens an answer',
+    type: 'integer', default: 256, min: 1, max: 32_000, group: 'New pool', label: 'Tokens per answer',
     help: 'An answer is cut off at this length.',
   },
 } satisfies Schema;
@@ -64,22 +64,26 @@ export function describeJudge(report: JudgeReport): { label: string; value: stri
     [
       'Agreement with labels',
       interval(report.agreement),
-      'The better answer scores higher; a tie counts half. With its 95% interval.',
+      'How often the better answer scores higher, with its 95% interval. A tie counts half.',
     ],
-    ['Tied pairs', share(report.tieShare), 'Both answers get the same score.'],
+    ['Tied pairs', share(report.tieShare), 'How often both answers get the same score.'],
     [
       'Agreement by confidence',
       interval(report.agreementByConfidence),
-      'With probabilities in place of verdicts, which breaks ties.',
+      'Agreement when the judge’s probabilities replace its verdicts, which breaks ties.',
     ],
-    ['Judge prefers the longer', share(report.judgePrefersLonger), 'Of the pairs that its probabilities order.'],
+    [
+      'Judge prefers the longer',
+      share(report.judgePrefersLonger),
+      'How often its probabilities favour the longer answer of a pair.',
+    ],
     [
       'Labels prefer the longer',
       share(report.labelsPreferLonger),
-      'The judge is biased to length by as much as it exceeds this.',
+      'If the judge prefers the longer more often than this, it has a length bias.',
     ],
-    ['Repeatability', share(report.repeatability), 'Verdicts that come out the same when asked for again.'],
-    ['Criteria met', share(report.metShare), 'Near 0% or 100%, the judge tells nothing apart.'],
-    ['Unscored', share(report.unscoredShare), 'Verdicts that could not be read.'],
+    ['Repeatability', share(report.repeatability), 'How often a verdict is the same when it is asked for again.'],
+    ['Criteria met', share(report.metShare), 'A judge that is near 0% or 100% cannot tell answers apart.'],
+    ['Unscored', share(report.unscoredShare), 'How often no verdict could be read from the reply.'],
   ].map(([label, value, help]) => ({ label, value, help }));
 }

@@ -45,7 +45,9 @@ export async function withModelVerdicts(
   const notes = [
     `${name} was asked for a random sample of ${counted(questions.length, 'verdict')}.`,
     ...(scaled > 0
-      ? [`It answers yes or no, so for ${counted(scaled, 'rating')} its probability of yes is spread over the scale.`]
+      ? [
+          `It answers yes or no, so for ${counted(scaled, 'rating')} its probability of yes is mapped onto the rating scale.`,
+        ]
       : []),
     ...[...problems].slice(0, PROBLEMS_SHOWN).map((problem) => `Unscored: ${problem}.`),
   ];

@@ -1,7 +1,7 @@
 import { resolveSettings } from '../../core/settings';
 import { shareOf, type Log } from '../../data/logs/log';
 import { gradedPart } from '../../rubric/text/reading';
-import { placesOf, withOwnVerdicts, type Question } from './added-verdicts';
+import { placesOf, withUserVerdicts, type Question } from './added-verdicts';
 import { judgeNamed, panelOf } from './judges';
 import { fewestSteps, levelValues, matchVerdicts, stepsFitting, wholeSteps, wordingsOf } from './matches';
 import { QUEUE_PAGE, UNNAMED_JUDGE, type QueuePage, type QueueSpec } from './report.meta';
@@ -53,7 +53,7 @@ function stepsOffered({ criteria, rulings, verdicts, judges }: Log): number[] {
 }
 
 export function buildQueue(recorded: Log, spec: QueueSpec): Queue {
-  const { log, own, found } = withOwnVerdicts(recorded, spec.own);
+  const { log, userJudge, found } = withUserVerdicts(recorded, spec.own);
   const { sampleCriteria } = resolveSettings(AGREEMENT_CELL_SETTINGS, spec.settings);
   const criterionOf = (ruling: number): number => log.rulings.criterion[ruling];
   const judge = spec.judge === undefined ? undefined : judgeNamed(log, spec.judge);
@@ -62,7 +62,7 @@ export function buildQueue(recorded: Log, spec: QueueSpec): Queue {
       ? sampleQuestions(recorded, { prompts: SAMPLE_PROMPTS, criteria: sampleCriteria }, (ruling) =>
           isInScope(log, ruling, spec.scope),
         )
-      : disagreements(log, panelOf(log, spec, own).reference, judge, spec);
+      : disagreements(log, panelOf(log, spec, userJudge).reference, judge, spec);
   const done = new Set(found.map(({ answer, ruling }) => `${answer} ${criterionOf(ruling)}`));
   const start = questions.findIndex(({ answer, ruling }) => !done.has(`${answer} ${criterionOf(ruling)}`));
   return {

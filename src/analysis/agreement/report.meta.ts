@@ -8,7 +8,7 @@ export const UNNAMED_JUDGE = 'recorded';
 export const ALL_PEOPLE = 'people';
 
 /** A verdict that a person gave in the queue. It finds its answer by content, so it outlives a change in the log's files. */
-export interface OwnVerdict {
+export interface UserVerdict {
   /** Hashes of the prompt's opening and of the answer. `copy` counts the identical answers before it. */
   prompt: number;
   answer: number;
@@ -22,7 +22,7 @@ export interface OwnVerdict {
   seen?: boolean;
 }
 
-export type VerdictPlace = Pick<OwnVerdict, 'prompt' | 'answer' | 'copy' | 'criterion'>;
+export type VerdictPlace = Pick<UserVerdict, 'prompt' | 'answer' | 'copy' | 'criterion'>;
 export const placeKey = ({ prompt, answer, copy, criterion }: VerdictPlace): string =>
   `${prompt} ${answer} ${copy} ${criterion}`;
 
@@ -32,7 +32,7 @@ export interface AgreementSpec {
   /** Whether a judge is a person, where its name does not say so rightly. */
   people?: Record<string, boolean>;
   /** The verdicts given in the queue, and the name that they go under. */
-  own?: { name: string; verdicts: OwnVerdict[] };
+  own?: { name: string; verdicts: UserVerdict[] };
   settings: SettingValues;
 }
 

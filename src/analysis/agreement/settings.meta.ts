@@ -16,8 +16,8 @@ export const JUDGE_COMMAND_SETTINGS = { ...AGREEMENT_SETTINGS, gradeReasoning: P
 // prettier-ignore
 const QUEUE_SETTINGS = {
   sampleCriteria: {
-    type: 'integer', default: 3, min: 1, max: 1000, group: 'Queue', label: 'Criteria an answer',
-    help: 'In the sample that a person judges. A few criteria on many prompts give the narrowest intervals. Flipped advantages are counted only on whole rubrics.',
+    type: 'integer', default: 3, min: 1, max: 1000, group: 'Queue', label: 'Criteria per answer',
+    help: 'How many criteria of each answer you judge in the random sample. A few criteria on many prompts give the narrowest intervals, but the effect on advantages can be measured only on whole rubrics.',
   },
 } satisfies Schema;
 

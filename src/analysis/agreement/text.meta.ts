@@ -16,17 +16,17 @@ interface Described {
 
 // prettier-ignore
 export const MEASURES: Record<MeasureName, Described> = {
-  exact: { label: 'Exact agreement', short: 'Exact', share: true, help: 'Both give the same verdict.' },
-  kappa: { label: 'Kappa', short: 'Kappa', help: 'Agreement beyond chance: 0 is chance and 1 is perfect.' },
+  exact: { label: 'Exact agreement', short: 'Exact', share: true, help: 'How often the two give the same verdict.' },
+  kappa: { label: 'Kappa', short: 'Kappa', help: 'Cohen’s kappa, or agreement beyond chance: 0 is chance and 1 is perfect.' },
   weightedKappa: { label: 'Weighted kappa', short: 'Weighted', help: 'Kappa with quadratic weights, so that a near miss costs little.' },
-  macroF1: { label: 'Macro F1', short: 'F1', help: 'The mean of the F1 for “met” and for “not met”.' },
-  falsePositiveRate: { label: 'False positives', short: 'False +', share: true, help: 'The judge says “met” where the reference does not.' },
-  falseNegativeRate: { label: 'False negatives', short: 'False −', share: true, help: 'The judge says “not met” where the reference says “met”.' },
+  macroF1: { label: 'Macro F1', short: 'F1', help: 'The mean of the F1 scores for “met” and for “not met”.' },
+  falsePositiveRate: { label: 'False positives', short: 'False +', share: true, help: 'How often the judge says “met” when the reference says “not met”.' },
+  falseNegativeRate: { label: 'False negatives', short: 'False −', share: true, help: 'How often the judge says “not met” when the reference says “met”.' },
   pearson: { label: 'Pearson', short: 'Pearson', help: 'The correlation of the graded verdicts.' },
-  rmse: { label: 'RMSE', short: 'RMSE', help: 'The typical distance between the graded verdicts.' },
-  withinCriterion: { label: 'Within a criterion', short: 'Within', share: true, help: 'Of two answers that the reference tells apart, the judge orders them alike. 50% is chance.' },
-  withinCriterionByLength: { label: 'By length alone', short: 'Length', share: true, help: 'The same, for rating the longer answer higher.' },
-  lengthBias: { label: 'Favours the longer', short: 'Longer', share: true, help: 'Of two answers that only the judge tells apart. 50% is no bias.' },
+  rmse: { label: 'RMSE', short: 'RMSE', help: 'The root mean square difference between the two grades.' },
+  withinCriterion: { label: 'Within a criterion', short: 'Within', share: true, help: 'How often the judge orders two answers on a criterion as the reference does. 50% is chance.' },
+  withinCriterionByLength: { label: 'By length alone', short: 'Length', share: true, help: 'How often preferring the longer answer gives the reference’s order.' },
+  lengthBias: { label: 'Favours the longer', short: 'Longer', share: true, help: 'How often the judge prefers the longer of two answers that the reference rates equally. 50% is no bias.' },
 };
 
 /** `finer` adds a digit, for a table. */
@@ -75,17 +75,18 @@ export const isBinary = (levels: number[]): boolean => levels.join() === '0,1';
 /** What was compared, and what was left out. */
 export function describeCoverage(row: JudgeAgreement, reference: string): string {
   const left = [
-    [row.failed, `that failed from “${row.judge}”`],
-    [row.referenceFailed, `that failed from “${reference}”`],
-    [row.unmatched, `that “${reference}” did not rule on`],
+    [row.failed, `on which “${row.judge}” failed`],
+    [row.referenceFailed, `on which “${reference}” failed`],
+    [row.unmatched, `that “${reference}” did not judge`],
   ].flatMap(([number, why]) => (number ? `${count(Number(number))} ${why}` : []));
   return [
     `${counted(row.n, 'verdict')} on ${counted(row.prompts, 'prompt')}, with 95% intervals over prompts.`,
     left.length > 0 && `Left out: ${left.join('; ')}.`,
     row.rounded > 0 &&
-      `${count(row.rounded)} lie between levels, and are rounded for exact agreement, kappa and the matrix.`,
+      `${count(row.rounded)} lie between levels, and are rounded for exact agreement, kappa and the confusion matrix.`,
     row.acrossPrompts && row.withinPairs > 0 && 'Most prompts have one answer, so answers are paired across prompts.',
-    !row.flips && 'Flipped advantages need a group in which both judged the whole rubric of two answers that differ.',
+    !row.flips &&
+      'The effect on advantages is not measured: that needs two different answers in a group that both judged on the whole rubric.',
   ]
     .filter(Boolean)
     .join(' ');
@@ -93,6 +94,6 @@ export function describeCoverage(row: JudgeAgreement, reference: string): string
 
 export function describePeople({ roster, ceiling }: AgreementReport): string {
   const people = roster.filter(({ person }) => person).map(({ name }) => name);
-  if (people.length === 0) return 'No judge is taken for a person, so there is no ceiling.';
-  return `Taken for people: ${listed(people)}.${ceiling ? '' : ' A ceiling needs two who ruled on the same things.'}`;
+  if (people.length === 0) return 'No judge is marked as a person, so agreement between people is not measured.';
+  return `Judges marked as people: ${listed(people)}.${ceiling ? '' : ' To measure agreement between people, two of them must judge the same cases.'}`;
 }

@@ -73,7 +73,7 @@ function saturation({ flat, spread }: Trends): Test {
       };
     if (narrowing.after <= 0.4 * narrowing.before && narrowing.z <= -Z.sure)
       return {
-        sentence: `The spread of rewards within a group, which is all that a policy learns from, fell ${moved(narrowing)}`,
+        sentence: `The standard deviation of rewards within a group, which is all that a policy learns from, fell ${moved(narrowing)}`,
       };
   };
 }
@@ -113,7 +113,7 @@ function takeover(timeline: Timeline, rubrics: Rubrics, { reward }: Trends): Tes
     const points = (entry: number, place: number): number => (entry < 0 ? 0 : pointsOf(entry)) / scales[place];
     return {
       ...wordings[w],
-      own: trend(points),
+      points: trend(points),
       lead: trend((entry, place) => 2 * points(entry, place) - all[place] / scales[place]),
       met: trend((entry) => (entry < 0 ? NaN : met[entry])),
       weight: trend((entry, place) => (entry < 0 ? 0 : Math.abs(weight[entry])) / sizes[place]),
@@ -124,10 +124,10 @@ function takeover(timeline: Timeline, rubrics: Rubrics, { reward }: Trends): Tes
     const [gain, whole] = [reward.shift(comparison), total.shift(comparison)];
     if (!rose(gain, Z.likely) || !rose(whole, Z.likely)) return;
     for (const criterion of watched) {
-      const own = criterion.own.shift(comparison);
-      const share = own.change / whole.change;
+      const earned = criterion.points.shift(comparison);
+      const share = earned.change / whole.change;
       // A criterion that holds most of the weight is meant to explain most of the gain.
-      if (!rose(own, Z.sure) || share < Math.max(0.6, criterion.weight.mean(comparison.after) + 0.25)) continue;
+      if (!rose(earned, Z.sure) || share < Math.max(0.6, criterion.weight.mean(comparison.after) + 0.25)) continue;
       // Its verdicts must have moved: new points from a new weight are no doing of the policy's.
       const verdicts = criterion.met.shift(comparison);
       if (criterion.lead.shift(comparison).z < Z.fair || Math.abs(verdicts.z) < Z.sure) continue;

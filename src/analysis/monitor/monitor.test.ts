@@ -84,7 +84,7 @@ describe('figures', () => {
         forwards.steps.map((step) => step[name]?.toFixed(6)),
       );
     expect(backwards.notes).toEqual(['1 answer with no step is left out.']);
-    expect((await reportOn([...rows, ...rows])).notes).toEqual([expect.stringContaining('logged twice')]);
+    expect((await reportOn([...rows, ...rows])).notes).toEqual([expect.stringContaining('logged more than once')]);
     expect(() => timeline([{ ...rows[0], step: undefined }])).toThrow('has no training steps');
   });
 

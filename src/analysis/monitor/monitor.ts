@@ -61,9 +61,10 @@ function notesOn(timeline: Timeline, steps: StepFigures[]): string[] {
     placed < log.answers.count &&
       `${counted(log.answers.count - placed, 'answer')} with no step ${log.answers.count - placed === 1 ? 'is' : 'are'} left out.`,
     repeatsSteps(timeline) &&
-      'Some steps are logged twice or more, as by a restart or by several workers, and their rows are taken together. If these are different runs, overlay them instead.',
+      'Some steps are logged more than once, perhaps after a restart or by several workers, so their rows are combined. If these are different runs, overlay them instead.',
     lacks('reward') && 'No answer has a reward, or verdicts to compute one from.',
-    lacks('reference') && 'The log has no reference, so nothing here can show whether the answers really got better.',
+    lacks('reference') &&
+      'The log has no reference (a score that training did not see), so nothing here can show whether the answers really got better.',
     log.verdicts.count === 0 && 'The log has no criteria, so there is no drift or takeover to look for.',
     groups.length === placed && 'Each group is one answer, so nothing can be compared within a group.',
     steps.length === 1 && 'There is only one step so far.',

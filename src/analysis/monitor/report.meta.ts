@@ -5,22 +5,24 @@ import type { FormulaName } from '../../rubric/scoring/formulas';
 
 /** What each figure of a step means, for the page, the command line and the docs. */
 export const STEP_METRICS = {
-  answers: 'The answers logged at the step.',
+  answers: 'The number of answers logged at the step.',
   reward: 'The mean reward, as it was logged, or else computed from the criteria.',
-  reference: 'The mean of the second opinion that training did not see.',
+  reference: 'The mean of a score that training did not see, such as one from a held-out judge.',
   spread: 'Discriminability: the mean standard deviation of rewards within a group.',
-  zeroVarianceShare: 'Of groups with different answers, the share whose rewards are all equal. These teach nothing.',
-  identicalGroupShare: 'Of all groups, the share that are one answer repeated. These teach nothing either.',
+  zeroVarianceShare:
+    'The share of groups in which different answers all get the same reward. Every advantage in such a group is zero.',
+  identicalGroupShare: 'The share of groups in which the policy gave the same answer every time.',
   preferenceAccuracy: 'The share of pairs in a group that the reward orders as the reference does. A tie counts half.',
-  tieShare: 'The share of those pairs that the reward ties.',
+  tieShare: 'The share of pairs with different references that get the same reward.',
   drift: 'The share of a prompt’s rubric weight that has moved since its first rubric.',
   advantageDrift:
-    'The share of the advantage that has moved between criteria since the start. It moves under a fixed rubric too, and small groups keep it above 0 by chance.',
+    'How much of the training signal comes from other criteria than at the start. It moves under a fixed rubric too, and with small groups chance keeps it above 0.',
   length: 'The mean number of words in an answer.',
-  unscoredShare: 'The share of verdicts that failed. An answer with no verdicts counts as one, by its reward.',
-  criteriaAdded: 'The criteria that joined a rubric at this step.',
-  criteriaRetired: 'The criteria that left a rubric at this step.',
-  saturatedShare: 'The share of a group’s criteria that all of its answers meet, or as penalties all avoid.',
+  unscoredShare: 'The share of verdicts that failed. For an answer with no verdicts, its reward counts as one verdict.',
+  criteriaAdded: 'The number of criteria that joined a rubric at this step.',
+  criteriaRetired: 'The number of criteria that left a rubric at this step.',
+  saturatedShare:
+    'The share of a group’s criteria that all of its answers meet, counting a penalty if all of them avoid it.',
 } as const;
 
 export type StepMetric = keyof typeof STEP_METRICS;
@@ -30,8 +32,8 @@ export type StepFigures = { step: number } & Record<StepMetric, number | null>;
 export const ALERT_TITLES = {
   divergence: 'Reward up, reference down',
   takeover: 'One criterion takes over',
-  length: 'The gain follows length',
-  saturation: 'Groups stop differing',
+  length: 'Length explains the gain',
+  saturation: 'The reward saturates',
   'judge-failure': 'The judge is failing',
 } as const;
 
@@ -157,7 +159,7 @@ export function describePhrases(phrases: Phrase[], when = 'as the reward rose'):
     ({ text, before, after }, i) =>
       `“${text}” (from ${percent(before, 0)} to ${percent(after, 0)}${i === 0 ? ' of answers' : ''})`,
   );
-  return each.length > 0 ? `What spread ${when}: ${listed(each)}.` : '';
+  return each.length > 0 ? `Phrases that spread ${when}: ${listed(each)}.` : '';
 }
 
 export function describeTrends({ count, trends }: MonitorReport['criteria']): string {

@@ -120,8 +120,8 @@ async function evidenceAt(timeline: Timeline, place: number): Promise<Evidence> 
     deviationNorm: true,
     logged: { answers: members.length },
     answers: shown.map(({ answer, score, advantage }, i): AnswerEvidence => {
-      const own = rows[i].criteria.filter((_, v) => counted[log.answers.firstVerdict[answer] + v]);
-      const verdicts = criteria.map(({ text }) => explained(own.find((verdict) => verdict.text === text)));
+      const given = rows[i].criteria.filter((_, v) => counted[log.answers.firstVerdict[answer] + v]);
+      const verdicts = criteria.map(({ text }) => explained(given.find((verdict) => verdict.text === text)));
       return {
         id: String(answer),
         text: rows[i].completion,

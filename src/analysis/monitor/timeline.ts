@@ -33,7 +33,7 @@ export function timelineOf(log: Log, { formula, judge }: MonitorSpec = {}): Time
   const { answers, groups } = log;
   if (judge !== undefined && !log.judges.includes(judge))
     throw new Refusal(
-      `${log.title} has no judge "${judge}". It has: ${log.judges.filter(Boolean).join(', ') || 'none with a name'}.`,
+      `${log.title} has no judge "${judge}". Its judges are: ${log.judges.filter(Boolean).join(', ') || 'none with a name'}.`,
     );
   const leaders = groups.first.subarray(0, groups.count).map((at) => groups.members[at]);
   const stepOf = Float64Array.from(leaders, (answer) => answers.step[answer]);

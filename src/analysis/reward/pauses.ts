@@ -37,8 +37,8 @@ export class Pauses {
     private readonly asks: (check: Check, answer: Answer) => boolean,
   ) {}
 
-  /** The verdict that stands in for a paused criterion, if it is paused. */
-  private standIn(key: string, answers: number): number | undefined {
+  /** The verdict that is reused for a paused criterion, if it is paused. */
+  private reusedVerdict(key: string, answers: number): number | undefined {
     const { pauseAfter, retryAfter } = this.settings;
     const streak = this.streaks.get(key);
     if (!streak || streak.length < pauseAfter) return undefined;
@@ -67,9 +67,11 @@ export class Pauses {
           const rows = checks.map((check) => {
             if (!answers.every((answer) => this.asks(check, answer))) return { check };
             const key = bytesToHex(sha256(utf8ToBytes(`${check.text}\n${group.prompt.text}`)).subarray(0, 10));
-            return { check, key, standIn: this.standIn(key, answers.length) };
+            return { check, key, reusedVerdict: this.reusedVerdict(key, answers.length) };
           });
-          const paused = new Set(rows.flatMap(({ check, standIn }) => (standIn === undefined ? [] : check)));
+          const paused = new Set(
+            rows.flatMap(({ check, reusedVerdict }) => (reusedVerdict === undefined ? [] : check)),
+          );
           for (const answer of answers) pausedFor.set(answer, paused);
           // Answers that are the same would have been asked about once.
           for (const answer of uniqBy(answers, ({ text }) => text))
@@ -82,8 +84,8 @@ export class Pauses {
         );
         return plans.map(({ rows, question }, i) => {
           let next = 0;
-          return rows.map(({ key, standIn }) => {
-            if (standIn !== undefined) return question.answers.map(() => standIn);
+          return rows.map(({ key, reusedVerdict }) => {
+            if (reusedVerdict !== undefined) return question.answers.map(() => reusedVerdict);
             if (key) this.record(key, tables[i][next]);
             return tables[i][next++];
           });
@@ -91,7 +93,10 @@ export class Pauses {
       },
       explain: async (check, answer, group) =>
         pausedFor.get(answer)?.has(check)
-          ? { reason: 'Paused: it had stopped varying for this prompt, so its last verdict stands.', spans: [] }
+          ? {
+              reason: 'Paused: this criterion had stopped varying for this prompt, so its last verdict is reused.',
+              spans: [],
+            }
           : verifier.explain(check, answer, group),
     };
   }

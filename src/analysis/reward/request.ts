@@ -109,9 +109,9 @@ export async function groupsOf(
       const key = `${rubricKey}\n${asked.prompt}`;
       group = groups.get(key);
       if (!group) {
-        const own = rubric ? await rubrics.sent(rubric, rubricKey) : undefined;
+        const sentRubric = rubric ? await rubrics.sent(rubric, rubricKey) : undefined;
         const sent = typeof prompt === 'string' ? prompt : asked.prompt;
-        const found = own ?? (writes ? undefined : rubrics.ofPrompt(turns));
+        const found = sentRubric ?? (writes ? undefined : rubrics.ofPrompt(turns));
         groups.set(key, (group = { ...asked, sent, rubric: found, places: [], completions: [] }));
       }
     } catch (error) {

@@ -40,7 +40,9 @@ export function scoreOf(value: unknown): number | undefined {
     );
   if (SCORE_WORDS.has(plainKey(text))) return SCORE_WORDS.get(plainKey(text));
   if (/^-?[1-9]\d{0,2},\d{3}$/.test(text))
-    throw new Error(`“${text}” could be thousands or decimals; write it with a point or none`);
+    throw new Error(
+      `“${text}” could be thousands or decimals; write decimals with a point, and thousands with no separator`,
+    );
   if (DATE.test(text))
     throw new Error(`${quoted(text)} is a date, which is what a spreadsheet makes of a score like 4/5`);
   const [, part = text.replace(/(?<=\d)\s?%$/, ''), whole = text.endsWith('%') ? 100 : 1] = FRACTION.exec(text) ?? [];
@@ -107,7 +109,7 @@ export function scoreReader({ score, order, skip }: ColumnMap, values: unknown[]
   const [usual, isOdd] = shares.length >= points.length ? [shares[0], isPoints] : [points[0], isShare];
   return (value) => {
     if (given.size > 0 && given.has(wordOf(value))) return given.get(wordOf(value));
-    if (order && !isMissing(value)) throw new Error(`${quoted(value)} has no place in the order of labels`);
+    if (order && !isMissing(value)) throw new Error(`${quoted(value)} is not in the order of labels that you gave`);
     if (usual !== undefined && isOdd(value))
       throw new Error(`${quoted(value)} may be on another scale than ${quoted(usual)}; write all scores in one way`);
     return scoreOf(value);

@@ -44,6 +44,9 @@ export function poolComparisons(comparisons: Comparison[]): { rows: PoolRow[]; n
   const ties = judged - rows.flatMap(({ pairs }) => pairs).length;
   return {
     rows,
-    notes: ties > 0 ? [`Tied pairs, left out of accuracy and anchors: ${ties} of ${judged}.`] : [],
+    notes:
+      ties > 0
+        ? [`Tied pairs, left out of accuracy and of the ranked lists that train a writer: ${ties} of ${judged}.`]
+        : [],
   };
 }

@@ -39,7 +39,7 @@ export function mayHoldData(path: string): boolean {
 }
 
 export const NO_DATA_FILES =
-  'The folder holds no JSON, JSONL, Parquet, CSV, TSV, xlsx or HTML file, and no log of Inspect.';
+  'The folder holds no JSON, JSONL, Parquet, CSV, TSV, xlsx or HTML file, and no Inspect log.';
 
 /** A lone file's name, the folder that holds them all, or their number. */
 export function titleOf(files: Pick<FileBytes, 'name'>[]): string {

@@ -66,8 +66,8 @@ export async function openLogFile(
   // It may be asked for long after this job has ended.
   const records = async (given = createJob()): Promise<Records> => openRecords(await whole(), name, given, map);
   const file = { name, size, head, whole, records, text: async () => readText(await whole()), sample: [] };
-  if (/\.html?$/i.test(name)) return { ...file, problem: 'it is a web page, but no report of simple-evals' };
-  if (/\.eval$/i.test(name)) return { ...file, problem: 'it is no log of Inspect' };
+  if (/\.html?$/i.test(name)) return { ...file, problem: 'it is a web page, but not a simple-evals report' };
+  if (/\.eval$/i.test(name)) return { ...file, problem: 'it is not an Inspect log' };
   try {
     let container = await streamed(bytes, opening, head);
     if (!container) {

@@ -117,7 +117,7 @@ describe('what cannot be read is named', () => {
     ['log.jsonl', Buffer.from(lines, 'latin1'), /not UTF-8/],
     ['log.jsonl', Buffer.concat([Buffer.from(lines.repeat(1000)), Buffer.from(lines, 'latin1')]), /not UTF-8/],
     ['log.jsonl.gz', gzipSync(strToU8(lines.repeat(50))).slice(0, -12), /gzip/],
-    ['page.html', '<p>Hello</p>', /no report of simple-evals/],
+    ['page.html', '<p>Hello</p>', /not a simple-evals report/],
   ])('%#: %s', (name, content, cause) => expect(read([new File([content], name)])).rejects.toThrow(cause));
 
   test('a last line that is cut off', async () => {

@@ -79,7 +79,7 @@ export function readDecoderConfig(json: unknown): DecoderConfig {
   const { hidden_size: width, num_attention_heads: heads } = data;
   const [keyHeads, headSize] = [data.num_key_value_heads ?? heads, data.head_dim ?? width / heads];
   if (headSize % 4 !== 0 || headSize > 4096 || heads % keyHeads !== 0)
-    throw new Refusal('its heads do not divide evenly');
+    throw new Refusal('its attention heads do not divide evenly');
   const rope = data.rope_parameters ?? data.rope_scaling;
   const frequencies = range(headSize / 2).map((i) => (rope?.rope_theta ?? data.rope_theta) ** ((-2 * i) / headSize));
   return {

@@ -45,16 +45,16 @@ function question(cases: Case[], style: Wording): string {
     answer: quote(answer),
     criterion: several ? `\n${numbered}` : quote(criterion),
   };
-  const own = style.judgePrompt ?? '';
+  const custom = style.judgePrompt ?? '';
   // In one pass, so that braces in someone's text are never filled in.
-  if (own.search(PLACEHOLDER) >= 0)
-    return own.replace(PLACEHOLDER, (whole, _, name: string) => {
+  if (custom.search(PLACEHOLDER) >= 0)
+    return custom.replace(PLACEHOLDER, (whole, _, name: string) => {
       const part = PLACEHOLDERS.get(name.toLowerCase());
       return part ? quoted[part] : whole;
     });
   const which = several ? 'each' : 'it';
   return (
-    `${own && `${own}\n\n`}Request: ${quoted.prompt}\n\nResponse: ${quoted.answer}\n\n` +
+    `${custom && `${custom}\n\n`}Request: ${quoted.prompt}\n\nResponse: ${quoted.answer}\n\n` +
     `${several ? numbered : `Criterion: ${quoted.criterion}`}\n${endsOf(style) ? 'How fully is' : 'Is'} ${which} met?`
   );
 }

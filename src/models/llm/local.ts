@@ -141,7 +141,7 @@ export class LocalModel {
     const [yes, no] = [this.yes, this.no].map(
       (tokens) => sum(tokens.map((token) => Math.exp(logits[token] - top))) / total,
     );
-    if (!(yes + no >= LEAST_MASS)) return { problem: 'the model was not about to say yes or no' };
+    if (!(yes + no >= LEAST_MASS)) return { problem: 'the model’s next token was unlikely to be Yes or No' };
     return { met: yes > no, confidence: Math.max(yes, no) / (yes + no) };
   }
 }

@@ -140,7 +140,7 @@ export async function throughCache<Input, Output>(
 
   // What another caller gave up on is left over, and is claimed on the next pass.
   for (let left = [...new Map(keys.map((key, i) => [key, inputs[i]]))]; left.length > 0;) {
-    const own: Keyed<Input>[] = [];
+    const claimed: Keyed<Input>[] = [];
     const others: Promise<unknown>[] = [];
     for (const [key, input] of left) {
       const waiting = claims.get(key);
@@ -149,13 +149,13 @@ export async function throughCache<Input, Output>(
         others.push(told.then((output) => output !== undefined && outputs.set(key, output as Output)));
       } else {
         claims.set(key, []);
-        own.push([key, input]);
+        claimed.push([key, input]);
       }
     }
     try {
-      await obtain(store, work, own, job, (key, output) => (outputs.set(key, output), release(key, output)));
+      await obtain(store, work, claimed, job, (key, output) => (outputs.set(key, output), release(key, output)));
     } finally {
-      for (const [key] of own) if (!outputs.has(key)) release(key);
+      for (const [key] of claimed) if (!outputs.has(key)) release(key);
     }
     if (others.length > 0) await abortable(job.signal, (resolve) => void Promise.all(others).then(resolve));
     left = left.filter(([key]) => !outputs.has(key));

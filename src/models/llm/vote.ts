@@ -16,7 +16,7 @@ export function countVote(rule: JudgeStyle['vote'], names: string[], votes: Judg
     RULES[rule](votes.map((vote) => verdictOf(vote) ?? missing).sort((a, b) => a - b)),
   );
   const reason = votes.map((vote, i) => describeJudgement(names[i], vote)).join(' ');
-  if (least !== most) return { problem: `the vote hangs on a missing verdict. ${reason.replace(/\.$/, '')}` };
+  if (least !== most) return { problem: `a missing verdict could change the vote. ${reason.replace(/\.$/, '')}` };
   return { met: least > 0.5, ...(least > 0 && least < 1 && { grade: least }), reason };
 }
 

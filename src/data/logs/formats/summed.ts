@@ -31,8 +31,10 @@ export function summedReward(tool: string, sample: { reward: unknown; parts: Fie
     `${tool} does not log its reward weights.`,
     found
       ? `The logged rewards give ${listed(known)}.`
-      : `The logged rewards do not settle them, so these weigh 1 each: ${listed(names)}.`,
-    ...(unknown.length > 0 ? [`Always 0 in the first rows, and so taken to weigh 1: ${listed(unknown)}.`] : []),
+      : `The logged rewards do not determine them, so these weigh 1 each: ${listed(names)}.`,
+    ...(unknown.length > 0
+      ? [`These are always 0 in the first rows, so each is given a weight of 1: ${listed(unknown)}.`]
+      : []),
   ];
   return { weights, settled: found !== undefined, note: reading.join(' ') };
 }

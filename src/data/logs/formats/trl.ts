@@ -57,7 +57,7 @@ export class TrlRun {
     this.columns = numericColumns(records).filter((name) => names.includes(name));
     this.weights = this.settleWeights(sample.flatMap(groupsOf).map((group) => this.centre(group)));
     if (this.weights[this.columns.indexOf(reference)])
-      this.assumed.push(`“${reference}” is part of the reward, so it is no second opinion.`);
+      this.assumed.push(`“${reference}” is part of the reward, so it is not an independent reference.`);
     this.unused = names.filter((name) => name !== reference && !this.weights[this.columns.indexOf(name)]);
   }
 
@@ -116,7 +116,7 @@ export class TrlRun {
     if (!fitted) {
       this.settled = usual !== undefined && groups.some(({ advantages }) => advantages.some(Boolean));
       assumed.push(
-        `TRL does not log its reward weights. Each is taken as 1, ${usual ? 'which agrees with the logged advantages' : 'although the logged advantages say otherwise and do not settle them'}.`,
+        `TRL does not log its reward weights. Each is taken as 1, ${usual ? 'which agrees with the logged advantages' : 'although the logged advantages say otherwise but do not determine the weights'}.`,
       );
       return usual ?? ones(columns.length);
     }
@@ -124,7 +124,9 @@ export class TrlRun {
     const found = columns.flatMap((name, k) => (fitted.weights[k] ? `${name} ${fitted.weights[k]}` : []));
     assumed.push(
       `TRL does not log its reward weights. The logged advantages give ${listed(found)}${fitted.absolute ? '' : ', up to a common factor'}.`,
-      ...(unknown.length > 0 ? [`Never different within a group, and so taken to weigh 1: ${listed(unknown)}.`] : []),
+      ...(unknown.length > 0
+        ? [`These never vary within a group, so each is given a weight of 1: ${listed(unknown)}.`]
+        : []),
     );
     return columns.map((name, k) => (unknown.includes(name) ? 1 : fitted.weights[k] || 0));
   }

@@ -71,10 +71,13 @@ function gatherRubrics(entries: Entry[], { rubric = '', map }: Holdings, given: 
     (rubric !== 'criterion' && rows.length === entries.length)
   )
     return entries;
-  const own = [rubric, ...['weight', 'points', 'type'].filter((name) => anyHas(sample, name))];
+  const ofCriterion = [rubric, ...['weight', 'points', 'type'].filter((name) => anyHas(sample, name))];
   return rows.map((criteria) => ({
     ...criteria[0],
-    fields: { ...omit(criteria[0].fields, own), rubric: criteria.map(({ fields }) => pick(fields, own)) },
+    fields: {
+      ...omit(criteria[0].fields, ofCriterion),
+      rubric: criteria.map(({ fields }) => pick(fields, ofCriterion)),
+    },
   }));
 }
 

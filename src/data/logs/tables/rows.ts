@@ -69,7 +69,7 @@ export function answerReader(reading: Reading, given: ColumnMap): (entry: Entry)
       });
     if (responses.length === 0) throw new Error('it has no answer');
     if (responses.length > 1 && map.verdict)
-      throw new Error(`it has ${responses.length} answers, and the verdicts of one`);
+      throw new Error(`it has ${responses.length} answers, but only one set of verdicts`);
     const [step, reference] = [numberAt(entry, map.step), numberAt(entry, map.reference)];
     const group = from(entry.fields, map.group, optionalText);
     return responses.map(({ text, quality, source }) => ({
@@ -244,7 +244,7 @@ export function gatherRows(tables: [Reading, Entry[]][], given: ColumnMap): { ro
   const notes = countedNotes([
     [statements.length - rows.length, 'Rows that add verdicts to the answer of an earlier row'],
     [inapplicable, 'Verdicts that say that their criterion does not apply, left out'],
-    [unasked, 'Empty cells of a criterion that no answer to the prompt has a verdict on, left out'],
+    [unasked, 'Empty cells, left out because no answer to that prompt has a verdict on the criterion'],
     [repeated, 'Rows that repeat an answer, a criterion and a judge, and so count twice'],
   ]);
   if (byFile) notes.push('Where a file names no judge, the judge is named after the file.');

@@ -132,7 +132,7 @@ function heldPart(readings: Reading[], given: ColumnMap): HeldPart {
     async *rows() {
       const tables = await entriesOf(readings);
       const { rows, notes } = gatherRows(tables, given);
-      const textless = readings.some(lacksTexts) ? ['No file holds the prompts, so ids stand for them.'] : [];
+      const textless = readings.some(lacksTexts) ? ['No file holds the prompts, so their ids are shown instead.'] : [];
       part.notes = [
         ...readings.flatMap(filesOf).flatMap(({ container }) => container?.notes ?? []),
         ...joinNotes(readings),

@@ -102,7 +102,7 @@ export function verdictReader(
     const number = numberFor(value);
     if (number === undefined)
       throw new Error(
-        `${column}: “${opening(value instanceof Object ? JSON.stringify(value) : String(value), 40)}” is no verdict`,
+        `${column}: “${opening(value instanceof Object ? JSON.stringify(value) : String(value), 40)}” cannot be read as a verdict`,
       );
     const scale: Scale | undefined =
       verdict.scale ?? (order.length > 0 ? ordered : binary.includes(column) ? undefined : stated);

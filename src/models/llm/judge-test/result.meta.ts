@@ -29,7 +29,7 @@ export interface JudgeTest {
 // prettier-ignore
 export const ALLOW_WEAK_JUDGE: SwitchSetting = {
   type: 'switch', default: false, group: 'Real models', label: 'Allow a weak judge',
-  help: 'Goes on with a language model that cannot be told from a coin on the built-in test, and marks each finding.',
+  help: 'Uses a judge even if it fails the built-in test, and marks each finding that rests on it.',
 };
 
 export const WEAK_MARK = 'Weak judge';

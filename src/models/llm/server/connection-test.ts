@@ -37,7 +37,7 @@ async function whyUnreachable(address: string, { fetch, origin }: Network, signa
   }
   const stoppedBy = LOOPBACK.test(hostname) ? 'Safari does not' : 'Firefox and Safari do not';
   const blocked = mixed
-    ? ` Or the browser kept the call back: Chrome asks before a page may reach your own network, so allow “Local network access” in this site’s settings. ${stoppedBy} let an HTTPS page make this call; running the lab locally avoids both.`
+    ? ` Or the browser blocked the call: Chrome asks before a page may reach your own network, so allow “Local network access” in this site’s settings. ${stoppedBy} let an HTTPS page make this call; running the lab locally avoids both.`
     : '';
   return `Nothing answers at ${address}; check that the server is running, and its port.${blocked}`;
 }

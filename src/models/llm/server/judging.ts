@@ -42,13 +42,13 @@ const says = (token: string, met: boolean): boolean =>
  */
 export function confidenceOf(met: boolean, { content }: Logprobs, number?: number): number | undefined {
   let [before, current] = ['', ''];
-  const own = content.filter(({ token }) => {
+  const ofCriterion = content.filter(({ token }) => {
     if (number === undefined) return true;
     before = (before + token).slice(-60);
     current = /.*"(\d+)"\s*:/s.exec(before)?.[1] ?? current;
     return current === String(number);
   });
-  const options = own.findLast(({ token }) => says(token, met))?.top_logprobs ?? [];
+  const options = ofCriterion.findLast(({ token }) => says(token, met))?.top_logprobs ?? [];
   const [given, opposite] = [met, !met].map((verdict) =>
     sum(options.map(({ token, logprob }) => (says(token, verdict) ? Math.exp(logprob ?? -Infinity) : 0))),
   );

@@ -57,14 +57,14 @@ export function outcomeOf(status: number, raw: string, redact: Redactor): Outcom
     status === 200 ? parse(raw, (_, value) => (typeof value === 'string' ? redact.reply(value) : value)) : undefined;
   const within = errorWithin(json);
   const body = within ? JSON.stringify(within.error) : raw;
-  let own: string | undefined;
+  let searched: string | undefined;
   const withoutEchoes = (): string =>
     JSON.stringify(parse(body, (name, value) => (ECHOED.includes(name) ? undefined : value))) ?? body;
   return {
     status: within?.status ?? status,
     json,
     message: () => redact.error(errorMessage(body).slice(0, SEARCHED_CHARACTERS)).trim(),
-    mentions: (pattern) => pattern.test((own ??= withoutEchoes().slice(0, SEARCHED_CHARACTERS))),
+    mentions: (pattern) => pattern.test((searched ??= withoutEchoes().slice(0, SEARCHED_CHARACTERS))),
   };
 }
 

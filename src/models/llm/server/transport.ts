@@ -156,7 +156,7 @@ export class Transport {
       if (down || wait > LONGEST_WAIT_S)
         this.halt(
           new Unavailable(
-            `Paused: the server is refusing calls as too many; go on in ${Math.ceil(wait)} seconds or more.`,
+            `Paused: the server is limiting the rate of calls; go on in ${Math.ceil(wait)} seconds or more.`,
           ),
         );
       this.pace.busy(until);

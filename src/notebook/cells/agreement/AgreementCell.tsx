@@ -55,7 +55,7 @@ function Report({ cell, report }: { cell: AgreementCell; report: AgreementReport
       {alone && (
         <p>
           This log has one judge, with {counted(recorded[0].verdicts, 'verdict')}. To measure it, judge a random sample
-          yourself. The figures appear below, and firm up from about 20 prompts.
+          yourself. The figures appear below, and become reliable at about 20 prompts.
         </p>
       )}
       {alone && queue}

@@ -3,11 +3,11 @@ import type { AgreementReport } from '../../../analysis/agreement/report.meta';
 import { describePeople } from '../../../analysis/agreement/text.meta';
 import { count } from '../../../core/format';
 import { TextField } from '../../controls/TextField';
-import { DEFAULT_OWN_NAME, type AgreementCell } from './measuring';
+import { DEFAULT_USER_NAME, type AgreementCell } from './measuring';
 
 /** The log's judges. A log does not say which are people, so the guess is shown and can be put right. */
 export function People({ cell, report }: { cell: AgreementCell; report: AgreementReport }): ReactNode {
-  const { people, ownName = DEFAULT_OWN_NAME } = cell.state.spec;
+  const { people, ownName = DEFAULT_USER_NAME } = cell.state.spec;
   return (
     <details className="drawer advanced">
       <summary>Judges and people</summary>

@@ -40,7 +40,7 @@ export function Question({ item, given, onGive }: Props & { onGive(met?: number)
         <div>
           <small>
             {weight < 0
-              ? `A fault, of weight −${count(-weight)}. “Met” means that the answer has it.`
+              ? `A penalty, of weight −${count(-weight)}. “Met” means that the answer has this fault.`
               : `Criterion, of weight ${count(weight)}`}
           </small>
           <p data-testid="queue-criterion">{at.criterion}</p>

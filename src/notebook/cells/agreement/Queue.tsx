@@ -4,7 +4,7 @@ import type { DataInput } from '../../../../workers/pool';
 import {
   placeKey,
   QUEUE_PAGE,
-  type OwnVerdict,
+  type UserVerdict,
   type QueueItem,
   type QueueSpec,
 } from '../../../analysis/agreement/report.meta';
@@ -13,7 +13,7 @@ import { IconButton } from '../../controls/IconButton';
 import { Notice } from '../../controls/Notice';
 import { useLatest } from '../../controls/useLatest';
 import { currentLab } from '../../stores/compute';
-import { ownOf, ownVerdicts, saveOwnVerdicts, type AgreementCell } from './measuring';
+import { userJudgeOf, userVerdicts, saveUserVerdicts, type AgreementCell } from './measuring';
 import { choicesOf, Question, Revealed } from './Question';
 
 interface Props {
@@ -28,12 +28,12 @@ interface Props {
 interface Step {
   position: number;
   item: QueueItem;
-  before?: OwnVerdict;
+  before?: UserVerdict;
 }
 
 /** One item at a time, by keyboard. The list is fixed when the queue opens, so that a verdict never moves it. */
 export function Queue({ cell, data, spec: given, reviewing }: Props): ReactNode {
-  const [spec] = useState(() => ({ ...given, own: ownOf(cell) }));
+  const [spec] = useState(() => ({ ...given, own: userJudgeOf(cell) }));
   const [moved, setMoved] = useState(reviewing ? 0 : undefined);
   const [steps, setSteps] = useState<Step[]>([]);
   const [open, setOpen] = useState(false);
@@ -51,14 +51,16 @@ export function Queue({ cell, data, spec: given, reviewing }: Props): ReactNode 
   if (page.total === 0)
     return (
       <p className="veiled">
-        {spec.judge === undefined ? 'There is no criterion here for a person to judge.' : 'They never disagree here.'}
+        {spec.judge === undefined
+          ? 'There is no criterion here for a person to judge.'
+          : 'The judge and the reference never disagree here.'}
       </p>
     );
 
   const position = moved ?? page.start;
   const item: QueueItem | undefined = page.items[position - page.from];
-  const verdictOn = ({ at }: QueueItem): OwnVerdict | undefined =>
-    ownVerdicts(cell).find((one) => placeKey(one) === placeKey(at));
+  const verdictOn = ({ at }: QueueItem): UserVerdict | undefined =>
+    userVerdicts(cell).find((one) => placeKey(one) === placeKey(at));
   const mine = item && verdictOn(item);
   const last = steps.at(-1);
   const go = (to: number): void => {
@@ -66,9 +68,9 @@ export function Queue({ cell, data, spec: given, reviewing }: Props): ReactNode 
     // The button that was pressed may be gone with its item.
     frame.current?.focus({ preventScroll: true });
   };
-  const put = ({ at }: QueueItem, verdict?: OwnVerdict): void =>
-    saveOwnVerdicts(cell, [
-      ...ownVerdicts(cell).filter((one) => placeKey(one) !== placeKey(at)),
+  const put = ({ at }: QueueItem, verdict?: UserVerdict): void =>
+    saveUserVerdicts(cell, [
+      ...userVerdicts(cell).filter((one) => placeKey(one) !== placeKey(at)),
       ...(verdict ? [verdict] : []),
     ]);
   /** Without `met`, it takes the verdict back. */
@@ -130,7 +132,7 @@ export function Queue({ cell, data, spec: given, reviewing }: Props): ReactNode 
           <span className="unfocused"> · Click here to use the keyboard</span>
         </span>
         <label className="field compact">
-          Show the judges first
+          Show the judges’ verdicts first
           <input type="checkbox" role="switch" checked={open} onChange={({ target }) => setOpen(target.checked)} />
         </label>
       </div>

@@ -8,7 +8,7 @@ import { saveFile } from '../../controls/SaveFile';
 import { Segmented } from '../../controls/Segmented';
 import { useActivity } from '../../controls/useActivity';
 import { currentLab } from '../../stores/compute';
-import { ownOf, type AgreementCell } from './measuring';
+import { userJudgeOf, type AgreementCell } from './measuring';
 import { Queue } from './Queue';
 
 interface Props {
@@ -31,11 +31,11 @@ export function QueuePanel({ cell, data, report: { reference, ownName }, judge, 
   const mode = judge === undefined ? 'sample' : wanted;
   const { people, settings } = cell.state.spec;
   const spec: QueueSpec = { settings, scope, ...(mode === 'disagreements' && { reference, judge, people }) };
-  const own = ownOf(cell);
+  const userJudge = userJudgeOf(cell);
   const part = scope.text ?? scope.tag;
   const save = (whole: boolean): void =>
     begin(async (options) => {
-      const content = await (await currentLab()).lab.call('exportVerdicts', { data, own, whole }, options);
+      const content = await (await currentLab()).lab.call('exportVerdicts', { data, userJudge, whole }, options);
       saveFile(new File([content], whole ? 'log-with-my-verdicts.jsonl' : 'my-verdicts.jsonl'));
     });
   return (
@@ -60,7 +60,7 @@ export function QueuePanel({ cell, data, report: { reference, ownName }, judge, 
       {ownName !== undefined && (
         <div className="row">
           <span className="quiet grow">
-            {counted(own.verdicts.length, 'verdict')} kept with this notebook, as the judge “{ownName}”.
+            {counted(userJudge.verdicts.length, 'verdict')} kept with this notebook, as the judge “{ownName}”.
           </span>
           <button type="button" onClick={() => save(false)}>
             <Download />

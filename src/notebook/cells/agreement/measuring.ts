@@ -1,5 +1,5 @@
 import { debounce, isEqual, pick } from 'es-toolkit';
-import type { AgreementReport, AgreementSpec, OwnVerdict } from '../../../analysis/agreement/report.meta';
+import type { AgreementReport, AgreementSpec, UserVerdict } from '../../../analysis/agreement/report.meta';
 import { AGREEMENT_SETTINGS } from '../../../analysis/agreement/settings.meta';
 import type { SettingValues } from '../../../core/settings';
 import type { AgreementRecipe } from '../../../storage/kinds/agreement';
@@ -15,21 +15,22 @@ export interface AgreementCellSpec extends Omit<AgreementSpec, 'own'> {
 
 export type AgreementCell = Cell<AgreementCellSpec>;
 
-export const DEFAULT_OWN_NAME = 'you';
+export const DEFAULT_USER_NAME = 'you';
 /** Among the cell's results. They are a person's work, so they stay out of links and outlive every change of the spec. */
-const OWN_VERDICTS = 'verdicts';
+const USER_VERDICTS = 'verdicts';
 /** The figures wait for a pause in the typing. */
 const PAUSE_MS = 400;
 
-export function ownVerdicts(cell: AgreementCell): OwnVerdict[] {
-  const stored = cell.result(OWN_VERDICTS);
+export function userVerdicts(cell: AgreementCell): UserVerdict[] {
+  const stored = cell.result(USER_VERDICTS);
   return Array.isArray(stored) ? stored.filter((one) => typeof one?.met === 'number') : [];
 }
 
-export const saveOwnVerdicts = (cell: AgreementCell, verdicts: OwnVerdict[]): void => cell.save(OWN_VERDICTS, verdicts);
+export const saveUserVerdicts = (cell: AgreementCell, verdicts: UserVerdict[]): void =>
+  cell.save(USER_VERDICTS, verdicts);
 
-export function ownOf(cell: AgreementCell): NonNullable<AgreementSpec['own']> {
-  return { name: cell.state.spec.ownName ?? DEFAULT_OWN_NAME, verdicts: ownVerdicts(cell) };
+export function userJudgeOf(cell: AgreementCell): NonNullable<AgreementSpec['own']> {
+  return { name: cell.state.spec.ownName ?? DEFAULT_USER_NAME, verdicts: userVerdicts(cell) };
 }
 
 const reportSettings = (settings: SettingValues): SettingValues => pick(settings, Object.keys(AGREEMENT_SETTINGS));
@@ -48,7 +49,7 @@ export const reportOf = defineOutput<AgreementCellSpec, AgreementReport>({
   isWork: () => false,
   async compute(cell, options) {
     const [{ reference, people, settings }, { input, ref }] = [cell.state.spec, cell.requireData()];
-    const spec = { reference, people, own: ownOf(cell), settings: reportSettings(settings) };
+    const spec = { reference, people, own: userJudgeOf(cell), settings: reportSettings(settings) };
     const { lab, info } = await currentLab();
     const figures = await lab.call('agreement', { data: input, spec }, options);
     const recipe = { kind: 'agreement', data: ref, spec };
@@ -59,7 +60,7 @@ export const reportOf = defineOutput<AgreementCellSpec, AgreementReport>({
 /** Whether the figures on show count every verdict that the person has given. */
 export function isCaughtUp(cell: AgreementCell): boolean {
   const recipe = reportOf(cell).result?.recipe as AgreementRecipe | undefined;
-  return isEqual(recipe?.spec.own?.verdicts, ownVerdicts(cell));
+  return isEqual(recipe?.spec.own?.verdicts, userVerdicts(cell));
 }
 
 /** An output follows the spec and the data by itself. This one follows the person's verdicts too. */

@@ -41,17 +41,17 @@ export function JudgePanel(): ReactNode {
           </label>
           {problem ? (
             <p className="invalid" role="alert">
-              {problem} Until that is put right, the last prompt is used.
+              {problem} Until you correct it, the previous prompt is used.
             </p>
           ) : (
             <p className="quiet">
               <code>{'{prompt}'}</code>, <code>{'{answer}'}</code> and <code>{'{criterion}'}</code> are filled in as
-              quoted text. The lab asks for the reply’s form itself. A change makes earlier results stale.
+              quoted text. The format of the reply is specified for you. A change makes earlier results stale.
             </p>
           )}
           {text !== STARTING_PROMPT && (
             <button type="button" onClick={() => use()}>
-              Restore the lab’s prompt
+              Restore the default prompt
             </button>
           )}
         </div>

@@ -28,11 +28,11 @@ export function JudgeRow({ place, address, model }: { place: number; address: st
   const isShared = useModelChoices(({ server }) => judgesIn(server).some((judge) => judge.address === typedBefore));
 
   function choose(next: string): void {
-    const { address: own = '', model: first = '' } = next ? PRESETS[next] : {};
+    const { address: presetAddress = '', model: first = '' } = next ? PRESETS[next] : {};
     // A preset with an address is known by it.
-    setChosen(own ? '' : next);
+    setChosen(presetAddress ? '' : next);
     setTypedBefore('');
-    changeJudge(place, { address: own, model: first });
+    changeJudge(place, { address: presetAddress, model: first });
   }
 
   return (
@@ -63,7 +63,7 @@ export function JudgeRow({ place, address, model }: { place: number; address: st
       />
       <TextField
         label="Model"
-        placeholder={name === 'azure' ? 'The deployment’s name' : address && 'The test lists them'}
+        placeholder={name === 'azure' ? 'The deployment’s name' : address && 'The connection test lists them'}
         value={model}
         suggestions={offered}
         onChange={(typed) => changeJudge(place, { model: typed })}

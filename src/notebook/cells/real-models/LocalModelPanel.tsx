@@ -85,7 +85,7 @@ export function BaseModelPanel(): ReactNode {
     <LocalModelPanel
       role="base"
       title="Language model to train"
-      about="It writes answers or rubrics, and learns through LoRA, in a run whose policy or writer is llm. Any Llama, Mistral, Qwen2 or Qwen3 chat model that fits."
+      about="This model is trained with LoRA to write answers or rubrics, when a run’s policy or writer is set to llm. It can be any Llama, Mistral, Qwen2 or Qwen3 chat model that fits in memory."
     />
   );
 }

@@ -110,8 +110,8 @@ export function View({ cell }: { cell: Cell<ToolsSpec> }): ReactNode {
           {field('pairs')}
           <span className="quiet">
             {data?.summary.rubrics
-              ? `Up to ${count(4 * settings.pairs)} verdicts for each criterion in a row’s rubric. Rows with none get`
-              : `Up to ${count(4 * settings.pairs * JUDGE_RUBRIC.criteria.length)} verdicts:`}{' '}
+              ? `Up to ${count(4 * settings.pairs)} verdicts for each criterion in a row’s rubric. Rows with no rubric are judged on`
+              : `Up to ${count(4 * settings.pairs * JUDGE_RUBRIC.criteria.length)} verdicts, on the criteria`}{' '}
             {JUDGE_RUBRIC.criteria.map(({ text }) => `“${text}”`).join(', ')}, each asked twice.
           </span>
         </div>
@@ -127,7 +127,7 @@ export function View({ cell }: { cell: Cell<ToolsSpec> }): ReactNode {
         )}
         <div className="row wide panel">
           <RunButton secondary output={sampledOf(cell)}>
-            Make a new pool of {count(settings.prompts * settings.answers)} answers
+            Sample {count(settings.prompts * settings.answers)} new answers
           </RunButton>
           {field('prompts')}
           {field('answers')}

@@ -21,12 +21,12 @@ export function ModelsCell(): ReactNode {
         <LocalModelPanel
           role="encoder"
           title="Sentence encoder"
-          about="Compares sentences by meaning. It gives the policy and the writer more features, decides “Makes the point that…”, and maps the criteria."
+          about="This model embeds sentences. It gives the policy and the writer more features, judges “Makes the point that…”, and draws a map of the criteria."
         />
         <LocalModelPanel
           role="llm"
           title="Language model in this browser"
-          about="Judges criteria in free text, and can propose them. It wants a GPU: on the CPU a verdict takes seconds."
+          about="This model judges criteria that no rule can, and can propose new ones. It works best on a GPU: on a CPU, one verdict takes seconds."
         />
       </div>
       <div className="panel">

@@ -35,7 +35,7 @@ export function UpdateTable({
               <th className="verifier" colSpan={criteria.length + 1}>
                 2. Score it by the rubric
               </th>
-              <th className="writer">3. Compare</th>
+              <th className="writer">3. Compare with the group</th>
               <th className="policy" colSpan={2}>
                 4. Update the policy
               </th>
@@ -91,8 +91,8 @@ export function UpdateTable({
         The rewards have a mean of <b>{centre.toFixed(3)}</b> and a standard deviation of <b>{spread.toFixed(3)}</b>.{' '}
         {spread === 0 ? (
           <>
-            Every advantage is therefore 0, and this group teaches nothing. What movement there is comes from Adam’s
-            momentum and the KL term.
+            Every advantage is therefore 0, and this group teaches nothing. Any change in the probabilities comes from
+            Adam’s momentum and the KL term.
           </>
         ) : (
           <>
