@@ -49,8 +49,8 @@ export const ALPACA_SETTINGS = {
     help: 'Adds neighbouring word pairs to the features, so that the reordered answer stops tying with gold.',
   },
   matchedArms: {
-    type: 'switch', default: false, group: 'Repairs', label: 'Match the arms',
-    help: 'Gives the static arm the dynamic arm’s hard negatives, step floor and order of examples, so that only the rubric differs.',
+    type: 'switch', default: false, group: 'Repairs', label: 'Match the variants',
+    help: 'Gives the static variant the dynamic variant’s hard negatives, step floor and order of examples, so that only the rubric differs.',
   },
   trainExamples: {
     type: 'integer', default: 720, min: 1, max: 20_000, group: 'Examples', label: 'Training examples',
@@ -98,11 +98,11 @@ export const ALPACA_SETTINGS = {
   },
   staticFloor: {
     type: 'number', default: 0.1, min: 0, max: 1, group: 'Updates', label: 'Static step floor',
-    help: 'The static arm’s policy learns as if the rubric’s gap were at least this. Unused when the arms are matched.',
+    help: 'The static variant’s policy learns as if the gap in rubric score were at least this. It is unused when the variants are matched.',
   },
   dynamicFloor: {
     type: 'number', default: 0.05, min: 0, max: 1, group: 'Updates', label: 'Dynamic step floor',
-    help: 'The same floor for the dynamic arm.',
+    help: 'The dynamic variant’s policy learns as if the gap in rubric score were at least this.',
   },
   writerRate: {
     type: 'number', default: 0.04, min: 0, max: 10, group: 'Updates', label: 'Writer learning rate',
@@ -110,7 +110,7 @@ export const ALPACA_SETTINGS = {
   },
   anchorPull: {
     type: 'number', default: 0.1, min: 0, max: 10, group: 'Updates', label: 'Anchor regularisation',
-    help: 'How hard the writer is drawn back to the anchor weights.',
+    help: 'How strongly the writer is pulled back towards the anchor weights.',
   },
 } satisfies Schema;
 
