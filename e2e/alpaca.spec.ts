@@ -78,6 +78,11 @@ test('a cancelled sweep frees the worker; a whole one gives the reference counts
   test.skip(!hasShared('The reference counts in the page'));
   assertExpectedRuns((await sweep(page, EXPECTED_SEEDS)).runs);
   await expect(page.getByText('Seed 42: +1.94')).toBeVisible();
+  await page.getByRole('radio', { name: 'Gold must win alone' }).check();
+  await isSaved(page);
+  await page.reload();
+  await expect(page.getByRole('radio', { name: 'Gold must win alone' })).toBeChecked();
+  await expect(page.getByText('Seed 42: 0.00')).toBeVisible();
   await page.getByRole('switch', { name: 'See word order' }).first().check();
   await expect(page.getByText(/^Stale/)).toBeVisible();
   await expect(page.getByText('the quoted row is not comparable')).toBeVisible();

@@ -36,8 +36,10 @@ test('a comparison on several workers is cancelled, resumed, and equals the comm
   await button(page, 'Resume').click();
   await expect(status).toContainText('12 of 12', { timeout: 120_000 });
 
-  await expect(cell).toContainText(/no clear difference in quality between Fixed rubric, policyKl = 0.011/);
-  await expect(cell).toContainText(/DynamicRubric, policyKl = 0.01 has higher quality/);
+  await expect(cell).toContainText(
+    /Fixed rubric, policyKl = 0.011(These seeds show no clear difference|Its quality is within|It has the same)/,
+  );
+  await expect(cell).toContainText(/DynamicRubric, policyKl = 0.01It has higher quality/);
   await expect(cell.getByRole('group', { name: /^Heat map/ })).toHaveCount(2);
   await expectAccessible(page);
   const { variants } = await saved(page, 'Save every run');

@@ -28,9 +28,12 @@ export function plainInterval(interval: Interval | null | undefined, digits = 3)
   return interval.mean.toFixed(digits) + (interval.margin === null ? '' : ` ± ${interval.margin.toFixed(digits)}`);
 }
 
-/** Which side of zero a difference clearly lies on: 0 if its interval holds zero, and null for one seed, which cannot tell. */
-export function clearSign({ mean, margin }: Interval): number | null {
-  return margin === null ? null : Math.abs(mean) <= margin ? 0 : Math.sign(mean);
+/**
+ * Which side of zero a difference clearly lies on: 0 if its interval holds zero or it prints as zero with `digits`
+ * decimals, and null for one seed, which cannot tell.
+ */
+export function clearSign({ mean, margin }: Interval, digits: number): number | null {
+  return margin === null ? null : Math.abs(mean) <= margin ? 0 : Math.sign(Number(mean.toFixed(digits))) || 0;
 }
 
 export function gigabytes(bytes: number): string {

@@ -2,7 +2,7 @@ import { Refusal } from './refusal';
 
 /** Past 32 bits, the generator would silently part from NumPy's. */
 export const MAX_SEED = 2 ** 32 - 1;
-const MAX_SEEDS = 10_000;
+export const MAX_SEEDS = 10_000;
 
 /** Reads `42`, `0-199` or a list such as `0-19,42`. A repeated seed counts once, since it adds no evidence. */
 export function parseSeeds(text: string): number[] {
@@ -19,4 +19,15 @@ export function parseSeeds(text: string): number[] {
     }
   }
   return [...seeds];
+}
+
+/** Ranges that `parseSeeds` reads as these seeds, in rising order. */
+export function describeSeeds(seeds: number[]): string {
+  const all = new Set(seeds);
+  const sorted = [...all].sort((a, b) => a - b);
+  const lasts = sorted.filter((seed) => !all.has(seed + 1));
+  return sorted
+    .filter((seed) => !all.has(seed - 1))
+    .map((first, i) => (first === lasts[i] ? first : `${first}–${lasts[i]}`))
+    .join(', ');
 }

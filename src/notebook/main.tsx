@@ -15,9 +15,13 @@ import './styles/figures.css';
 import './styles/pool.css';
 import './styles/models.css';
 import './styles/compare.css';
+import './styles/paper.css';
 
 void chooseBackend(useCompute.getState().choice);
 startRouting();
+// A notebook that is saved as a web page has the same class, and so the same rules.
+for (const event of ['beforeprint', 'afterprint'])
+  addEventListener(event, () => document.documentElement.classList.toggle('on-paper', event === 'beforeprint'));
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>

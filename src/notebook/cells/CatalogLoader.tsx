@@ -16,7 +16,7 @@ export function CatalogLoader({ name }: { name: CatalogName }): ReactNode {
   useEffect(() => void loadCached(name), [name]);
 
   return (
-    <DropZone onFiles={onFiles}>
+    <DropZone onFiles={loaded ? undefined : onFiles}>
       <p>
         {set.about} <span className="quiet">{`${set.credit} Licence: ${set.licence}.`}</span>
       </p>

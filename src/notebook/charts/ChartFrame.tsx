@@ -2,6 +2,7 @@ import { Download, Info, Table2 } from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
 import { IconButton } from '../controls/IconButton';
 import { saveFile } from '../controls/SaveFile';
+import { useActivity } from '../controls/useActivity';
 import { Legend, type LegendItem } from './Legend';
 
 interface Props {
@@ -10,6 +11,8 @@ interface Props {
   legend?: LegendItem[];
   /** The figures behind the picture; the first row is the header. */
   table(): string[][];
+  /** For the saved picture, where the plot has no titles of its own. By default they come from the table's header. */
+  axes?: { x?: string; y?: string };
   className?: string;
   /** Holds one SVG element, which is what is saved as a picture. */
   children: ReactNode;
@@ -51,13 +54,18 @@ export function DataTable({
 }
 
 /** Every chart stands in one: its title and help, what its lines mean, its figures as a table, and its picture to save. */
-export function ChartFrame({ title, help, legend = [], table, className = '', children }: Props): ReactNode {
+export function ChartFrame({ title, help, legend = [], table, axes, className = '', children }: Props): ReactNode {
   const [open, setOpen] = useState<'help' | 'table' | 'save'>();
+  const [saving, start] = useActivity();
   const body = useRef<HTMLDivElement>(null);
   const toggle = (what: typeof open) => () => setOpen(open === what ? undefined : what);
   const save = async (type: 'svg' | 'png'): Promise<void> => {
     const { chartPicture } = await import('./picture');
-    saveFile(await chartPicture(body.current as HTMLElement, { title, help, legend }, type));
+    const [x, ...columns] = table()[0];
+    // A title that asks a question does not name what is measured.
+    const y = title.endsWith('?') || columns.length === 1 ? columns.join(', ') : title;
+    const caption = { title, help, legend, axes: { x: axes?.x ?? x, y: axes?.y ?? y } };
+    saveFile(await chartPicture(body.current as HTMLElement, caption, type));
   };
 
   return (
@@ -90,10 +98,11 @@ export function ChartFrame({ title, help, legend = [], table, className = '', ch
         {open === 'save' && (
           <div className="row">
             {(['svg', 'png'] as const).map((type) => (
-              <button key={type} type="button" onClick={() => void save(type)}>
+              <button key={type} type="button" onClick={() => start(() => save(type))}>
                 Save as {type.toUpperCase()}
               </button>
             ))}
+            {saving.error && <span role="alert">{saving.error}</span>}
           </div>
         )}
       </figcaption>

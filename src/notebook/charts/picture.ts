@@ -1,34 +1,66 @@
+import { describeOrigin, fileNameOf, originAt } from '../saving/origin';
 import type { LegendItem } from './Legend';
 
 const SVG = 'http://www.w3.org/2000/svg';
 /** A saved picture has no style sheet, so each element takes these with it. */
-const STYLES =
-  'fill fill-opacity stroke stroke-opacity stroke-width stroke-dasharray stroke-linejoin opacity font-size font-weight vector-effect'.split(
-    ' ',
-  );
-const [PAD, LINE, PNG_SCALE] = [16, 20, 3];
+const STYLES = [
+  ...['fill', 'fill-opacity', 'opacity', 'visibility', 'paint-order', 'vector-effect'],
+  ...['stroke', 'stroke-opacity', 'stroke-width', 'stroke-dasharray', 'stroke-linejoin', 'stroke-linecap'],
+  ...['font-size', 'font-weight', 'text-anchor', 'dominant-baseline', 'text-decoration'],
+];
+const FONT = 'Inter, Helvetica, Arial, sans-serif';
+const [PAD, LINE, SWATCH, PNG_SCALE] = [16, 19, 32, 3];
+/** A narrower picture would be mostly caption. */
+const LEAST_WIDTH = 420;
 
-function element(name: string, attributes: Record<string, string | number>, text = ''): SVGElement {
+export interface Caption {
+  title: string;
+  help: string;
+  legend: LegendItem[];
+  /** Titles for the axes of a plot that does not draw its own. */
+  axes: { x: string; y: string };
+}
+
+type Attributes = Record<string, string | number>;
+
+function element(name: string, attributes: Attributes, text = ''): SVGElement {
   const made = Object.assign(document.createElementNS(SVG, name), { textContent: text });
   for (const [key, value] of Object.entries(attributes)) made.setAttribute(key, String(value));
   return made;
 }
 
-interface Caption {
-  title: string;
-  help: string;
-  legend: LegendItem[];
+/** With some to spare, since the reader's font may be wider. */
+function widthOf(text: string, size: number, weight = 400): number {
+  const context = new OffscreenCanvas(1, 1).getContext('2d') as OffscreenCanvasRenderingContext2D;
+  context.font = `${weight} ${size}px ${FONT}`;
+  return 1.08 * context.measureText(text).width;
 }
 
-function standalone(holder: HTMLElement, { title, help, legend }: Caption): SVGElement {
-  const plot = holder.querySelector('svg') as SVGSVGElement;
+function wrap(text: string, fits: (line: string) => boolean): string[] {
+  const lines: string[] = [];
+  for (const word of text.match(/\S+/g) ?? []) {
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length > 0 && fits(longer)) lines[lines.length - 1] = longer;
+    else lines.push(word);
+  }
+  return lines;
+}
+
+function styledCopy(plot: SVGSVGElement): SVGElement {
   const copy = plot.cloneNode(true) as SVGSVGElement;
   const copies = copy.querySelectorAll<SVGElement>('*');
-  plot.querySelectorAll('*').forEach((original, i) => {
+  plot.querySelectorAll<SVGElement>('*').forEach((original, i) => {
     const style = getComputedStyle(original);
     for (const name of STYLES) copies[i].setAttribute(name, style.getPropertyValue(name));
+    if (style.transform !== 'none') copies[i].setAttribute('transform', style.transform);
     copies[i].removeAttribute('style');
   });
+  copy.removeAttribute('style');
+  return copy;
+}
+
+/** From the top: the title, the help, the legend, the plot between its axis titles, and where its figures come from. */
+function standalone(holder: HTMLElement, { title, help, legend, axes }: Caption, origin: string[]): SVGElement {
   const colour = (value: string): string => {
     const probe = holder.appendChild(document.createElement('i'));
     probe.style.color = value;
@@ -36,47 +68,77 @@ function standalone(holder: HTMLElement, { title, help, legend }: Caption): SVGE
     probe.remove();
     return color;
   };
-
-  const { width, height } = plot.getBoundingClientRect();
-  const lines = help.match(new RegExp(`\\S.{0,${Math.floor(width / 7)}}(?=\\s|$)`, 'g')) ?? [];
-  const top = PAD + LINE * (1 + lines.length + legend.length);
   const [ink, muted] = [colour('var(--ink)'), colour('var(--muted)')];
+  const plot = holder.querySelector('svg:not(.lucide)') as SVGSVGElement;
+  const { width, height } = plot.getBoundingClientRect();
+  const labels = [...plot.querySelectorAll('.recharts-label')];
+  const lacks = (upright: boolean): boolean =>
+    plot.matches('.recharts-surface') && !labels.some((label) => label.hasAttribute('transform') === upright);
+  const left = PAD + (lacks(true) ? LINE : 0);
+  const right = Math.max(left + width, PAD + LEAST_WIDTH);
+
+  const parts: SVGElement[] = [];
+  let y = PAD;
+  const write = (text: string, size: number, fill: string, weight = 400): void => {
+    for (const line of wrap(text, (longer) => PAD + widthOf(longer, size, weight) <= right)) {
+      parts.push(element('text', { x: PAD, y: y + size, fill, 'font-size': size, 'font-weight': weight }, line));
+      y += size + 6;
+    }
+  };
+  write(title, 16, ink, 650);
+  write(help, 13, muted);
+
+  let x = Infinity;
+  for (const { label, colour: stroke, dash = 'none' } of legend) {
+    const room = SWATCH + widthOf(label, 13);
+    if (x + room > right) [x, y] = [PAD, y + LINE];
+    parts.push(
+      element('path', { d: `M${x},${y - 4}h24`, stroke: colour(stroke), 'stroke-width': 3, 'stroke-dasharray': dash }),
+      element('text', { x: x + SWATCH, y, fill: ink }, label),
+    );
+    x += room + PAD;
+  }
+
+  y += PAD;
+  const copy = styledCopy(plot);
+  for (const [key, value] of Object.entries({ x: left, y, width, height, overflow: 'visible' }))
+    copy.setAttribute(key, String(value));
+  parts.push(copy);
+  const axisTitle = (text: string, transform: string, room: number): number =>
+    parts.push(
+      element(
+        'text',
+        { transform, fill: muted, 'text-anchor': 'middle', 'font-size': Math.min(13, (13 * room) / widthOf(text, 13)) },
+        text,
+      ),
+    );
+  if (lacks(true)) axisTitle(axes.y, `translate(${PAD + 10} ${y + height / 2}) rotate(-90)`, height + PAD);
+  y += height;
+  if (lacks(false)) axisTitle(axes.x, `translate(${left + width / 2} ${(y += 10)})`, width);
+  y += 10;
+  write(origin.join(' '), 11, muted);
+
+  const size = { width: Math.ceil(right + PAD), height: Math.ceil(y + PAD) };
   const root = element('svg', {
-    width: Math.ceil(width + 2 * PAD),
-    height: Math.ceil(top + height + PAD),
-    'font-family': 'Inter, system-ui, sans-serif',
+    ...size,
+    viewBox: `0 0 ${size.width} ${size.height}`,
+    'font-family': FONT,
     'font-size': 13,
   });
-  const baseline = (line: number): number => PAD + LINE * line + 12;
-  copy.removeAttribute('style');
-  for (const [key, value] of Object.entries({ x: PAD, y: top, width, height })) copy.setAttribute(key, String(value));
   root.append(
+    element('title', {}, title),
     element('rect', { width: '100%', height: '100%', fill: colour('var(--card)') }),
-    element('text', { x: PAD, y: baseline(0), fill: ink, 'font-size': 16, 'font-weight': 650 }, title),
-    ...lines.map((line, i) => element('text', { x: PAD, y: baseline(1 + i), fill: muted }, line)),
-    ...legend.flatMap(({ label, colour: stroke, dash = 'none', value = '' }, i) => {
-      const y = baseline(1 + lines.length + i);
-      return [
-        element('path', {
-          d: `M${PAD},${y - 4}h24`,
-          stroke: colour(stroke),
-          'stroke-width': 3,
-          'stroke-dasharray': dash,
-        }),
-        element('text', { x: PAD + 32, y, fill: ink }, `${label} ${value}`),
-      ];
-    }),
-    copy,
+    ...parts,
   );
   return root;
 }
 
-/** The chart in `holder` with its caption and legend, in the colours on show. */
+/** The chart in `holder` with all that a reader needs who has only the picture, in the colours on show. */
 export async function chartPicture(holder: HTMLElement, caption: Caption, type: 'svg' | 'png'): Promise<File> {
-  const name = `${caption.title.toLowerCase().replace(/[^a-z0-9]+/g, '-')}.${type}`;
-  const svg = new File([new XMLSerializer().serializeToString(standalone(holder, caption))], name, {
-    type: 'image/svg+xml',
-  });
+  const origin = originAt(holder);
+  const name = fileNameOf(caption.title, type, origin);
+  const markup = new XMLSerializer().serializeToString(standalone(holder, caption, describeOrigin(origin)));
+  const svg = new File([markup], name, { type: 'image/svg+xml' });
   if (type === 'svg') return svg;
   const image = Object.assign(new Image(), { src: URL.createObjectURL(svg) });
   await image.decode();

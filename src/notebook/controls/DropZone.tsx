@@ -1,9 +1,10 @@
 import { useState, type ReactNode } from 'react';
 import { carriesFiles, droppedFiles } from './picked-files';
 
-/** Takes files dropped anywhere on its children. */
-export function DropZone({ onFiles, children }: { onFiles(files: File[]): void; children: ReactNode }): ReactNode {
+/** Takes files dropped anywhere on its children. Without `onFiles`, it leaves them to the page. */
+export function DropZone({ onFiles, children }: { onFiles?(files: File[]): void; children: ReactNode }): ReactNode {
   const [over, setOver] = useState(false);
+  if (!onFiles) return <div className="stack">{children}</div>;
   return (
     <div
       className={`stack drop ${over ? 'over' : ''}`}

@@ -4,6 +4,8 @@ interface Props {
   label: string;
   value: string;
   onChange(value: string): void;
+  /** What the value belongs to, where that can change under the field. What was typed for one is never kept for another. */
+  subject?: string;
   placeholder?: string;
   secret?: boolean;
   suggestions?: string[];
@@ -11,10 +13,25 @@ interface Props {
 }
 
 /** Takes effect on Enter or on leaving the field. */
-export function TextField({ label, value, onChange, placeholder, secret, suggestions, problemOf }: Props): ReactNode {
+export function TextField({
+  label,
+  value,
+  subject,
+  onChange,
+  placeholder,
+  secret,
+  suggestions,
+  problemOf,
+}: Props): ReactNode {
   const list = useId();
   const [draft, setDraft] = useState<string>();
   const [problem, setProblem] = useState<string>();
+  const [typedFor, setTypedFor] = useState(subject);
+  if (typedFor !== subject) {
+    setTypedFor(subject);
+    setDraft(undefined);
+    setProblem(undefined);
+  }
   const commit = (): void => {
     if (draft === undefined) return;
     const found = problemOf?.(draft.trim());

@@ -18,6 +18,16 @@ export interface DataInUse {
   ref: DataRef;
 }
 
+/** Where a cell's figures come from, as a saved table or chart states it. */
+export interface Origin {
+  methods: string[];
+  data: string[];
+  seeds: number[];
+  /** How a tie is counted, and the same in a word or two for a file's name. */
+  ties?: string;
+  tiesInShort?: string;
+}
+
 /** A kind of cell's code, which loads when a notebook first holds one. */
 export interface CellModule<Spec = unknown> {
   View: ComponentType<{ cell: Cell<Spec> }>;
@@ -27,6 +37,10 @@ export interface CellModule<Spec = unknown> {
   run?(cell: Cell<Spec>): Promise<void>;
   /** A number for a note, such as `2.quality`. Undefined until it has been computed, and while it is stale. */
   figure?(cell: Cell<Spec>, name: string): number | null | undefined;
+  /** The parts of its origin that the recipes of its results do not tell. */
+  origin?(cell: Cell<Spec>): Partial<Origin>;
+  /** Goes back to its beginning for an audience, and loses nothing. */
+  rewind?(cell: Cell<Spec>): void;
 }
 
 export interface CellState<Spec> {

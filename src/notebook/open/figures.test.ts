@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { fillFigures } from './figures';
 
 const lookup = (name) => ({ a: 0.8374, b: 0.25, c: 0.2504, none: null })[name];
-const filled = (text) => fillFigures(text, lookup).text;
+const isFigure = (name) => ['none', 'later'].includes(name);
+const filled = (text) => fillFigures(text, lookup, isFigure).text;
 
 test('figures are plain, shares or differences, and a word agrees with the figure as printed', () => {
   expect(filled('{{a}} {{b%}} {{b - a}} {{a - b%}} {{none}}')).toBe(
@@ -16,7 +17,7 @@ test('figures are plain, shares or differences, and a word agrees with the figur
 });
 
 test('a figure that is not there yet holds the note back, and braces in maths and code are left alone', () => {
-  expect(fillFigures('{{a - later}}', lookup).waiting).toBe(true);
+  expect(fillFigures('{{a - later}}', lookup, isFigure).waiting).toBe(true);
   const text = '$x^{{a}}$ `{{a}}`\n\n$$\n\\frac{{a}}{2}\n$$';
-  expect(fillFigures(text, lookup)).toEqual({ text, figures: false, waiting: false });
+  expect(fillFigures(text, lookup, isFigure)).toEqual({ text, figures: false, waiting: false });
 });

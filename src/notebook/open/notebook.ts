@@ -133,6 +133,12 @@ export class OpenNotebook implements CellHost {
     if (future.length > 0) this.show(future[0], [...past, doc], future.slice(1));
   }
 
+  /** Opens on the title slide, with nothing that a rehearsal left on show. */
+  present(): void {
+    for (const cell of this.cells) cell.state.module?.rewind?.(cell);
+    this.store.setState({ presenting: 0 });
+  }
+
   /** Resolves once a cell's code has loaded and begun. */
   async whenStarted(cell: Cell): Promise<void> {
     await this.started.get(cell);

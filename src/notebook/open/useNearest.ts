@@ -2,6 +2,7 @@ import { useCallback, useSyncExternalStore } from 'react';
 import { useStore } from 'zustand';
 import type { Cell } from './cell';
 import type { Lookup } from './figures';
+import { outputsOf } from './kinds';
 
 /** The nearest cell that fits. The caller renders again when that is another cell, or its spec, data or results change. */
 export function useNearest<Spec>(
@@ -27,8 +28,19 @@ export function useNearest<Spec>(
   return find() as Cell<Spec> | undefined;
 }
 
-/** The figures of the nearest cell that has any. */
-export function useFigures(from: { id: string; notebook: Cell['notebook'] }, side: 'above' | 'below'): Lookup {
+/** The figures of the nearest cell that has any. `obstacle` says why they will not come however long one waits. */
+export function useFigures(
+  from: { id: string; notebook: Cell['notebook'] },
+  side: 'above' | 'below',
+): { lookup: Lookup; obstacle?: string } {
   const source = useNearest(from, ({ state }) => state.module?.figure !== undefined, side);
-  return (name) => source?.state.module?.figure?.(source, name);
+  const loaded = useNearest(from, ({ state }) => !state.module && !state.loadError) === undefined;
+  const lookup: Lookup = (name) => source?.state.module?.figure?.(source, name);
+  if (!source) return { lookup, obstacle: loaded ? 'No cell in this notebook computes them.' : undefined };
+  const { data } = source.state;
+  const unfit = data && outputsOf(source).every(({ ready, kind }) => kind.optional || !ready);
+  return {
+    lookup,
+    obstacle: unfit ? `The cell that computes them cannot run on ${data.summary.title} as it is set up.` : undefined,
+  };
 }

@@ -1,12 +1,15 @@
-import { LayoutGrid } from 'lucide-react';
+import { FileSearch, LayoutGrid } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
+import { createStore, useStore } from 'zustand';
 import { Boundary } from '../controls/Boundary';
-import { useRoute } from '../stores/route';
+import { TableButtons } from '../saving/TableButtons';
+import { useRoute, type Route } from '../stores/route';
 import { BackendAlert, BackendMenu } from './BackendMenu';
 import { DisplayButtons } from './DisplayButtons';
 import { NotebookBar, SaveAlert } from './NotebookBar';
 import { NotebookPage } from './NotebookPage';
 import { PageDrop } from './PageDrop';
+import { SlideBar } from './SlideBar';
 import { UpdateAlert } from './UpdateAlert';
 
 const Gallery = lazy(() => import('./Gallery'));
@@ -44,9 +47,29 @@ function Page(): ReactNode {
   }
 }
 
+function Pages({ page }: { page: Route['page'] }): ReactNode {
+  return (
+    <nav className="grow" aria-label="Pages">
+      <a href="#/notebooks" aria-current={page === 'gallery' ? 'page' : undefined}>
+        <LayoutGrid />
+        <span>
+          Lessons<span className="if-room"> and notebooks</span>
+        </span>
+      </a>
+      <a className="door-link" href="#/analyse" aria-current={page === 'analyse' ? 'page' : undefined}>
+        <FileSearch />
+        Analyse my run or rubric
+      </a>
+    </nav>
+  );
+}
+
+const NO_NOTEBOOK = createStore<{ presenting?: number }>(() => ({}));
+
 export function App(): ReactNode {
   const route = useRoute();
   const notebook = route.page === 'notebook' ? route.notebook : undefined;
+  const slide = useStore(notebook?.store ?? NO_NOTEBOOK, (state) => state.presenting);
   return (
     <>
       <header className="top">
@@ -55,19 +78,15 @@ export function App(): ReactNode {
             <img src="icon.svg" alt="" />
             Rubric Lab
           </a>
-          <nav className="grow" aria-label="Pages">
-            <a href="#/notebooks" aria-current={route.page === 'gallery' ? 'page' : undefined}>
-              <LayoutGrid />
-              Lessons and notebooks
-            </a>
-            <a className="door-link" href="#/analyse" aria-current={route.page === 'analyse' ? 'page' : undefined}>
-              <span>
-                Analyse<span className="if-room"> my run or rubric</span>
-              </span>
-            </a>
-          </nav>
-          {notebook && <NotebookBar key={notebook.key} notebook={notebook} />}
-          <BackendMenu />
+          {notebook && slide !== undefined ? (
+            <SlideBar notebook={notebook} slide={slide} />
+          ) : (
+            <>
+              <Pages page={route.page} />
+              {notebook && <NotebookBar key={notebook.key} notebook={notebook} />}
+              <BackendMenu />
+            </>
+          )}
           <DisplayButtons />
         </div>
         <BackendAlert />
@@ -78,6 +97,7 @@ export function App(): ReactNode {
         <Page />
       </Boundary>
       <PageDrop />
+      <TableButtons />
       <footer className="quiet">
         Nothing that you load leaves this browser, unless you connect a model server.{' '}
         <a href="THIRD-PARTY-NOTICES.txt" target="_blank">

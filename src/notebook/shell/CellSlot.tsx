@@ -7,6 +7,7 @@ import { Notice } from '../controls/Notice';
 import type { Cell } from '../open/cell';
 import { CELL_KINDS } from '../open/kinds';
 import type { OpenNotebook } from '../open/notebook';
+import { cellsBySlot } from '../saving/slots';
 import { AddCell, focusCell } from './AddCell';
 
 function Tools({
@@ -65,7 +66,13 @@ export const CellSlot = memo(function CellSlot({
   const label = CELL_KINDS.get(cell.kind)?.label ?? 'unknown';
   const loading = <div className="loading" role="status" aria-label={`Loading a ${label} cell`} />;
   return (
-    <div className={`slot of-${cell.kind}`} id={`slot-${cell.id}`} tabIndex={-1} data-testid="cell">
+    <div
+      ref={(slot) => void (slot && cellsBySlot.set(slot, cell))}
+      className={`slot of-${cell.kind}`}
+      id={`slot-${cell.id}`}
+      tabIndex={-1}
+      data-testid="cell"
+    >
       {place !== undefined && <Tools notebook={notebook} cell={cell} place={place} count={count} />}
       <Boundary what={`This ${label} cell`} loading={loading}>
         {loadError ? (

@@ -12,6 +12,7 @@ import { CELL_KINDS } from '../open/kinds';
 import { deleteStored } from '../storage/database';
 import { namedNotebooks, type ListedNotebook } from '../storage/listing';
 import { openFile, openNew } from '../stores/route';
+import { OtherDoor } from './OtherDoor';
 import StorageDialog from './StorageDialog';
 
 function blank(): NotebookDoc {
@@ -52,7 +53,7 @@ function Notebooks(): ReactNode {
         </Notice>
         {rows?.length === 0 && (
           <p className="quiet">
-            None yet. A lesson becomes yours, and is saved in this browser, as soon as you run or change it.
+            You have no notebooks yet. When you run or change a lesson, your copy is saved here, in this browser.
           </p>
         )}
         {rows && rows.length > 0 && (
@@ -80,12 +81,15 @@ export default function Gallery(): ReactNode {
   return (
     <main className="gallery">
       <title>Rubric Lab</title>
-      <div className="opening">
-        <h1>Will your rubric keep teaching?</h1>
-        <p>
-          Train a small policy against a rubric, right here in the browser, and see the reward saturate, get gamed or
-          keep teaching. Each lesson is a notebook that you can change, keep and share.
-        </p>
+      <div className="doors">
+        <div className="opening">
+          <h1>Will your rubric keep teaching?</h1>
+          <p>
+            Train a small policy against a rubric, right here in the browser, and see the reward saturate, get gamed or
+            keep teaching. Each lesson is a notebook that you can change, keep and share.
+          </p>
+        </div>
+        <OtherDoor />
       </div>
       <Notebooks />
       {[...new Set(LESSONS.map(({ shelf }) => shelf))].map((shelf) => (

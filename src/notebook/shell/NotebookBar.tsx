@@ -4,10 +4,12 @@ import { useStore } from 'zustand';
 import { Boundary } from '../controls/Boundary';
 import { IconButton } from '../controls/IconButton';
 import { Notice } from '../controls/Notice';
+import { saveFile } from '../controls/SaveFile';
 import { useActivity } from '../controls/useActivity';
 import type { OpenNotebook } from '../open/notebook';
 import { usePersistence } from '../storage/persistence';
 import { downloadNotebook, openCopy } from '../stores/route';
+import { Outline } from './Outline';
 import { PersistenceRefused } from './PersistenceRefused';
 
 const DIALOGS = {
@@ -15,6 +17,9 @@ const DIALOGS = {
   replay: lazy(() => import('./ReplayDialog')),
 };
 const StorageDialog = lazy(() => import('./StorageDialog'));
+
+/** Two cells, such as Data and a rubric check, can already fill many screens. */
+const OUTLINED_CELLS = 2;
 
 const STATUS = { fresh: '', saving: 'Saving…', saved: 'Saved', failed: 'Not saved' };
 
@@ -55,13 +60,15 @@ export function NotebookBar({ notebook }: { notebook: OpenNotebook }): ReactNode
   );
   const copy = async (): Promise<unknown> =>
     openCopy({ ...(await notebook.bundle(true)), doc: { ...doc, title: `${doc.title} (copy)` } });
+  const saveWebPage = async (): Promise<void> =>
+    saveFile(await (await import('../saving/web-page')).webPage(doc.title));
 
   return (
     <>
       <span className={`quiet saving ${status}`}>
         <span className="row tight" data-testid="saved">
           {status === 'saved' && <Check />}
-          {activity.cancel ? 'Packing…' : STATUS[status]}
+          {activity.cancel ? 'Preparing…' : STATUS[status]}
         </span>
         {status !== 'fresh' && status !== 'failed' && granted === false && (
           <button type="button" className="link" popoverTarget="persistence">
@@ -88,6 +95,7 @@ export function NotebookBar({ notebook }: { notebook: OpenNotebook }): ReactNode
           </IconButton>
         </span>
       )}
+      {doc.cells.length >= OUTLINED_CELLS && <Outline />}
       <button type="button" onClick={runAll.cancel ?? (() => void notebook.runAll())}>
         {runAll.cancel ? <Square /> : <FastForward />}
         {runAll.cancel ? 'Stop' : 'Run all'}
@@ -101,18 +109,22 @@ export function NotebookBar({ notebook }: { notebook: OpenNotebook }): ReactNode
         <ChevronDown />
       </button>
       <div ref={menu} id="notebook-menu" popover="auto" className="menu choices">
-        {item('Download', 'One file, with the runs on show and their data.', () =>
+        {item('Download', 'Save one file with the current results and their data.', () =>
           start(() => downloadNotebook(notebook, false)),
         )}
-        {item('Download with history', 'A backup: also earlier runs, and the data that they used.', () =>
+        {item('Download with history', 'Save a backup that also holds earlier runs and their data.', () =>
           start(() => downloadNotebook(notebook, true)),
         )}
-        {item('Replay', 'Compute every figure again, and report any that differ.', () => setDialog('replay'))}
-        {item('Make a copy', 'With its runs and their history.', () => start(copy))}
-        {item('Present', 'One cell at a time, by the arrow keys.', () => notebook.store.setState({ presenting: 0 }))}
+        {item('Save as a web page', 'Save one HTML file that anyone can read without the app.', () =>
+          start(saveWebPage),
+        )}
+        {item('Print', 'Print every cell, or save it as a PDF.', () => print())}
+        {item('Replay', 'Compute every result again, and list any numbers that differ.', () => setDialog('replay'))}
+        {item('Make a copy', 'Copy the cells with their results and history.', () => start(copy))}
+        {item('Present', 'Show one cell at a time, with the arrow keys or a clicker.', () => notebook.present())}
         {item(
           doc.hideControls ? 'Show the controls' : 'Hide the controls',
-          'Settings and editing. A link keeps the choice.',
+          `${doc.hideControls ? 'Show' : 'Hide'} settings and editing. A shared link keeps this choice.`,
           () => notebook.edit({ hideControls: !doc.hideControls }),
         )}
       </div>
@@ -156,7 +168,8 @@ export function SaveAlert({ notebook }: { notebook: OpenNotebook }): ReactNode {
       <Notice>
         <div className="row">
           <span className="grow">
-            Another tab has changed this notebook, so this tab goes on in a copy. Both are under Lessons and notebooks.
+            Another tab has changed this notebook, so this tab continues in a copy. Both are listed under Lessons and
+            notebooks.
           </span>
           <button type="button" onClick={() => notebook.autosave.state.setState({ forked: false })}>
             Got it

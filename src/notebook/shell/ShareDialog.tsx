@@ -2,6 +2,7 @@ import { Download, Link } from 'lucide-react';
 import { useCallback, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { NotebookDoc } from '../../core/notebook';
+import { copyText } from '../controls/clipboard';
 import { Dialog } from '../controls/Dialog';
 import { Notice } from '../controls/Notice';
 import { useActivity } from '../controls/useActivity';
@@ -12,7 +13,18 @@ import { archiveWorker } from '../stores/archive';
 import { downloadNotebook } from '../stores/route';
 
 /** Fields that hold only names of the app's own. */
-const NAMES = new Set(['method', 'settings', 'shared', 'kind', 'measure', 'name', 'target', 'key', 'figure']);
+const NAMES = new Set([
+  'method',
+  'settings',
+  'shared',
+  'kind',
+  'measure',
+  'name',
+  'target',
+  'key',
+  'figure',
+  'tieRule',
+]);
 
 /** All other text in a spec, wherever it stands, so that none can go out unseen. */
 function wordingIn(value: unknown): string[] {
@@ -55,8 +67,7 @@ export default function ShareDialog({ notebook, onClose }: { notebook: OpenNoteb
   );
   const link = value && `${location.origin}${location.pathname}#/link/${value.code}`;
   const copy = async (): Promise<void> => {
-    if (!isSecureContext) throw new Error('Without HTTPS the page cannot copy for you: select the link, and copy it.');
-    await navigator.clipboard.writeText(link ?? '');
+    await copyText(link ?? '', 'Select the link, and copy it.');
     setCopied(link);
   };
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Recipe } from '../../core/notebook';
 import { readAlpaca, type AlpacaRow } from '../../methods/alpaca/data';
 import type { DataSource } from '../../data/sources';
-import { ALPACA_SETTINGS, type AlpacaSettings } from '../../methods/alpaca/description.meta';
+import { ALPACA_SETTINGS, TIE_RULE_NAMES, type AlpacaSettings } from '../../methods/alpaca/description.meta';
 import type { AlpacaRound, AlpacaSpec } from '../../methods/alpaca/run';
 import type { CellFormat } from '../kind';
 import { seed, settingsIn } from '../schemas';
@@ -18,13 +18,15 @@ export interface SweepRecipe extends Recipe {
 
 const rowsOf = (source: DataSource): Promise<AlpacaRow[]> => readAlpaca((source as { files: Blob[] }).files);
 
+const sweepSpec = z.object({ seeds: z.string(), tieRule: z.enum(TIE_RULE_NAMES).optional() });
+
 export const format: CellFormat = {
   specs: {
     'alpaca-data': z.object({}),
     'alpaca-run': z.object({ seed, settings: settingsIn(ALPACA_SETTINGS) }),
     'alpaca-result': z.object({}),
-    'alpaca-sweep': z.object({ seeds: z.string() }),
-    'alpaca-repairs': z.object({ seeds: z.string() }),
+    'alpaca-sweep': sweepSpec,
+    'alpaca-repairs': sweepSpec,
   },
   recipes: {
     async 'alpaca-run'({ data, spec }: AlpacaRunRecipe, { backend, read }, saved: AlpacaRound[]) {

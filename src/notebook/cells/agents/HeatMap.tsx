@@ -2,6 +2,7 @@ import { useState, type CSSProperties, type ReactNode } from 'react';
 import type { DimensionScore, ScoredTrajectory, TaskRubric } from '../../../core/agent-views';
 import { opening, percent } from '../../../core/format';
 import type { Trajectory } from '../../../core/trajectory';
+import { savedAs } from '../../saving/whole-table';
 
 const STEPS_SHOWN = 300;
 const CHARACTERS_SHOWN = 1500;
@@ -25,10 +26,27 @@ interface Props {
 export function HeatMap({ trajectory, scored, rubric: { dimensions }, least }: Props): ReactNode {
   const [picked, setPicked] = useState<[step: number, dimension: number]>();
   const cell = picked && scored.steps[picked[0]][picked[1]];
+  const overall = (name: string): number | undefined =>
+    Object.hasOwn(scored.dimensions, name) ? scored.dimensions[name] : undefined;
+  const everyRow = (): string[][] => [
+    [
+      'Step',
+      'Action',
+      ...dimensions.map(({ name, weight }) => `${name} (weight ${percent(weight, 0)})`),
+      'Step credit',
+    ],
+    ...scored.steps.map((scores, k) => [
+      String(k + 1),
+      `${trajectory.steps[k].action} ${opening(trajectory.steps[k].input, 90)}`,
+      ...scores.map(({ score, confidence }) => (confidence > 0 ? String(score) : '–')),
+      scored.stepRewards[k].toFixed(2),
+    ]),
+    ['All', '', ...dimensions.map(({ name }) => overall(name)?.toFixed(1) ?? '–'), scored.score?.toFixed(2) ?? '–'],
+  ];
   return (
     <>
       <div className="scroll heat-scroll" tabIndex={0} role="group" aria-label="Steps by dimensions">
-        <table className="step-heat">
+        <table className="step-heat" aria-rowcount={scored.steps.length + 2} ref={savedAs(everyRow)}>
           <thead>
             <tr>
               <th>Step</th>
@@ -71,7 +89,7 @@ export function HeatMap({ trajectory, scored, rubric: { dimensions }, least }: P
             <tr>
               <th>Over all {scored.steps.length} steps</th>
               {dimensions.map(({ name }) => {
-                const score = Object.hasOwn(scored.dimensions, name) ? scored.dimensions[name] : undefined;
+                const score = overall(name);
                 return (
                   <td key={name} style={heat({ score: score ?? 3, confidence: 1 })}>
                     {score?.toFixed(1) ?? '·'}

@@ -3,6 +3,7 @@ import type { Agreement, MeasureName } from '../../../analysis/agreement/report.
 import { arePerPrompt, columnsFor, MEASURES, showBounds, showValue } from '../../../analysis/agreement/text.meta';
 import { count, counted } from '../../../core/format';
 import { Segmented } from '../../controls/Segmented';
+import { savedAs } from '../../saving/whole-table';
 
 interface Part {
   name: string;
@@ -40,6 +41,18 @@ export function Breakdown({ parts, omitted }: { parts: Record<By, Part[]>; omitt
       </button>
     </th>
   );
+  const everyRow = (): string[][] => [
+    [HEADINGS[by], 'Verdicts', 'Failed', ...columns.flatMap((key) => [MEASURES[key].label, '95% interval'])],
+    ...found.map(({ name, row }) => [
+      name,
+      count(row.n),
+      count(row.failed + row.referenceFailed),
+      ...columns.flatMap((key) => [
+        showValue(row[key], MEASURES[key].share, true),
+        showBounds(row.intervals[key], MEASURES[key].share),
+      ]),
+    ]),
+  ];
   return (
     <div className="stack breakdown">
       <div className="row spread">
@@ -59,7 +72,7 @@ export function Breakdown({ parts, omitted }: { parts: Record<By, Part[]>; omitt
         )}
       </div>
       <div className="scroll">
-        <table aria-label={`Agreement by ${by}`}>
+        <table aria-label={`Agreement by ${by}`} aria-rowcount={found.length + 1} ref={savedAs(everyRow)}>
           <thead>
             <tr>
               <th>{HEADINGS[by]}</th>

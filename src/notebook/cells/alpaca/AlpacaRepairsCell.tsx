@@ -1,14 +1,15 @@
-import { useState, type ReactNode } from 'react';
-import { clearSign, count, percent, signedInterval } from '../../../core/format';
+import type { ReactNode } from 'react';
+import { clearSign, counted, percent, signedInterval } from '../../../core/format';
 import type { Interval } from '../../../core/interval';
 import type { TieRule } from '../../../methods/alpaca/description.meta';
 import type { AlpacaSweep } from '../../../methods/alpaca/sweep';
 import { IntervalBar } from '../../charts/IntervalBar';
 import { Computed } from '../../controls/Provenance';
-import { useCell } from '../../open/cell';
+import { useCell, type Origin } from '../../open/cell';
 import { CellFrame } from '../CellFrame';
+import { alpacaOrigin } from './origin';
 import { SweepControls } from './SweepControls';
-import { defineSweeps, type SweepCell } from './sweeps';
+import { defineSweeps, tieRuleOf, type SweepCell } from './sweeps';
 
 const REPAIRS = [
   { label: 'Neither repair', wordPairs: false, matchedArms: false },
@@ -24,8 +25,11 @@ const repairsOf = defineSweeps('The four repairs', (settings, seeds) =>
 
 export const outputs = [repairsOf];
 
+export const origin = (cell: SweepCell): Partial<Origin> =>
+  alpacaOrigin(tieRuleOf(cell), repairsOf(cell).result?.figures.runs);
+
 function verdict(gain: Interval): string {
-  const sign = clearSign(gain);
+  const sign = clearSign(gain, 2);
   if (sign === null) return 'One seed cannot tell that from chance.';
   return sign === 0
     ? 'That is no clear difference.'
@@ -42,7 +46,7 @@ function RepairsTable({ repairs, rule }: { repairs: AlpacaSweep[]; rule: TieRule
         <table>
           <thead>
             <tr>
-              <th>Mean of {count(repairs[0].runs.length)} seeds</th>
+              <th>Mean of {counted(repairs[0].runs.length, 'seed')}</th>
               <th>Static</th>
               <th>Dynamic</th>
               <th>Gain, in points</th>
@@ -77,7 +81,7 @@ export function View({ cell }: { cell: SweepCell }): ReactNode {
   useCell(cell);
   const repairs = repairsOf(cell).shown.results.flatMap((result) => result?.figures ?? []);
   const done = repairs.length === REPAIRS.length;
-  const [rule, setRule] = useState<TieRule>('shared');
+  const rule = tieRuleOf(cell);
   return (
     <CellFrame
       kind="Compare"
@@ -85,7 +89,7 @@ export function View({ cell }: { cell: SweepCell }): ReactNode {
       status={<Computed backend={repairs.at(0)?.backend} />}
       cell={cell}
     >
-      <SweepControls output={repairsOf(cell)} action="Run all four" rule={done ? rule : undefined} onRule={setRule} />
+      <SweepControls output={repairsOf(cell)} action="Run all four" />
       {done && <RepairsTable repairs={repairs} rule={rule} />}
     </CellFrame>
   );

@@ -4,10 +4,16 @@ import { count, percent, signed } from '../../../core/format';
 import { ARMS, isPublishedSetup, PUBLISHED, TIE_RULE_NAMES, TIE_RULES } from '../../../methods/alpaca/description.meta';
 import { Notice } from '../../controls/Notice';
 import { Computed, Quoted } from '../../controls/Provenance';
-import type { Cell } from '../../open/cell';
+import type { Cell, Origin } from '../../open/cell';
 import { useNearest } from '../../open/useNearest';
 import { CellFrame } from '../CellFrame';
+import { alpacaOrigin } from './origin';
 import { isAlpacaRun, playbackOf, runIn, specOf, type AlpacaCell } from './runner';
+
+export function origin(cell: Cell): Partial<Origin> {
+  const source = cell.notebook.nearest<AlpacaCell['state']['spec']>(cell.id, isAlpacaRun);
+  return alpacaOrigin(undefined, source && [specOf(source)]);
+}
 
 export function View({ cell }: { cell: Cell }): ReactNode {
   const source = useNearest<AlpacaCell['state']['spec']>(cell, isAlpacaRun);

@@ -8,19 +8,23 @@ import { BACKEND_LABELS, Computed } from '../../controls/Provenance';
 import { SEED_SETTING, SettingField } from '../../controls/SettingField';
 import { changedValues, SettingsPanel } from '../../controls/SettingsPanel';
 import { Transport } from '../../controls/Transport';
-import { useCell } from '../../open/cell';
+import { useCell, type Origin } from '../../open/cell';
 import { useCompute } from '../../stores/compute';
 import { useData } from '../../stores/data';
 import { CellFrame } from '../CellFrame';
 import { Status } from '../lifecycle/Status';
 import { AlpacaCharts } from './AlpacaCharts';
 import { ExampleInspector } from './ExampleInspector';
+import { alpacaOrigin } from './origin';
 import { alpacaRunOf, playbackOf, runIn, specOf, type AlpacaCell } from './runner';
 
 export { start } from './runner';
 export const outputs = [alpacaRunOf];
+export const origin = (cell: AlpacaCell): Partial<Origin> =>
+  alpacaOrigin('shared', [runIn(cell)?.recipe.spec ?? specOf(cell)]);
+export const rewind = (cell: AlpacaCell): void => playbackOf(cell).getState().seek(0);
 
-/** At the last round. `dynamic.shared` is an variant's accuracy under a tie rule, and `static.ties` its share of ties. */
+/** At the last round. `dynamic.shared` is a variant's accuracy under a tie rule, and `static.ties` its share of ties. */
 export function figure(cell: AlpacaCell, name: string): number | null | undefined {
   const { rounds, testExamples } = specOf(cell).settings;
   const last = runIn(cell)?.figures[rounds];

@@ -1,14 +1,15 @@
-import { useState, type ReactNode } from 'react';
-import { count, percent, signedInterval } from '../../../core/format';
+import type { ReactNode } from 'react';
+import { count, counted, percent, signedInterval } from '../../../core/format';
 import { PUBLISHED, type TieRule } from '../../../methods/alpaca/description.meta';
 import type { AlpacaSweep, SeedResult } from '../../../methods/alpaca/sweep';
 import { GainHistogram } from '../../charts/GainHistogram';
 import { Computed } from '../../controls/Provenance';
 import { SaveFile } from '../../controls/SaveFile';
-import { useCell } from '../../open/cell';
+import { useCell, type Origin } from '../../open/cell';
 import { CellFrame } from '../CellFrame';
+import { alpacaOrigin } from './origin';
 import { SweepControls } from './SweepControls';
-import { defineSweeps, type SweepCell } from './sweeps';
+import { defineSweeps, tieRuleOf, type SweepCell } from './sweeps';
 
 // The published seed is run apart if need be, so that it never joins a sweep that left it out.
 const sweepsOf = defineSweeps('The gain over many seeds', (settings, seeds) => [
@@ -19,6 +20,9 @@ const sweepsOf = defineSweeps('The gain over many seeds', (settings, seeds) => [
 ]);
 
 export const outputs = [sweepsOf];
+
+export const origin = (cell: SweepCell): Partial<Origin> =>
+  alpacaOrigin(tieRuleOf(cell), sweepsOf(cell).result?.figures.runs);
 
 /** With ties shared, in points: `gain` is the mean over the seeds, and `marked` the published seed's. */
 export function figure(cell: SweepCell, name: string): number | null | undefined {
@@ -54,8 +58,8 @@ function Distribution({ sweep, marked, rule }: { sweep: AlpacaSweep; marked: See
         grain={rule === 'shared' ? point / 2 : point}
       />
       <p data-testid="sweep-summary">
-        Over {count(runs.length)} {runs.length === 1 ? 'seed' : 'seeds'}, accuracy goes from {percent(accuracy.static)}{' '}
-        to {percent(accuracy.dynamic)}: a gain of <b>{signedInterval(gain)} points</b>
+        Over {counted(runs.length, 'seed')}, accuracy goes from {percent(accuracy.static)} to{' '}
+        {percent(accuracy.dynamic)}: a gain of <b>{signedInterval(gain)} points</b>
         {gain.margin !== null && ' (95% interval, shaded)'}. The dynamic variant is ahead on {count(wins)}, level on{' '}
         {count(draws)} and behind on {count(losses)}. <span className="quiet">It took {seconds.toFixed(1)} s.</span>
       </p>
@@ -72,7 +76,7 @@ function Distribution({ sweep, marked, rule }: { sweep: AlpacaSweep; marked: See
 export function View({ cell }: { cell: SweepCell }): ReactNode {
   useCell(cell);
   const [sweep, marked] = [sweepsOf(cell).result?.figures, markedIn(cell)];
-  const [rule, setRule] = useState<TieRule>('shared');
+  const rule = tieRuleOf(cell);
   return (
     <CellFrame
       kind="Compare"
@@ -80,7 +84,7 @@ export function View({ cell }: { cell: SweepCell }): ReactNode {
       status={<Computed backend={sweep?.backend} />}
       cell={cell}
     >
-      <SweepControls output={sweepsOf(cell)} action="Run the sweep" rule={sweep && rule} onRule={setRule} />
+      <SweepControls output={sweepsOf(cell)} action="Run the sweep" />
       {sweep && marked && <Distribution sweep={sweep} marked={marked} rule={rule} />}
     </CellFrame>
   );

@@ -4,7 +4,12 @@ import type { Result } from '../../../core/notebook';
 import { parseSeeds } from '../../../core/seeds';
 import { describeSettings, resolveSettings } from '../../../core/settings';
 import { sum } from '../../../core/statistics';
-import { ALPACA_SETTINGS, sweepWorkload, type AlpacaSettings } from '../../../methods/alpaca/description.meta';
+import {
+  ALPACA_SETTINGS,
+  sweepWorkload,
+  type AlpacaSettings,
+  type TieRule,
+} from '../../../methods/alpaca/description.meta';
 import type { AlpacaSweep } from '../../../methods/alpaca/sweep';
 import type { SweepRecipe } from '../../../storage/kinds/alpaca';
 import type { Cell } from '../../open/cell';
@@ -12,7 +17,15 @@ import { defineOutput, resultOf, type Inputs, type Output } from '../../open/out
 import { chosenBackend, labOn } from '../../stores/compute';
 import { ALPACA_DATA, alpacaFiles, hasAlpaca, type AlpacaRunSpec } from './runner';
 
-export type SweepCell = Cell<{ seeds: string }>;
+export interface SweepSpec {
+  seeds: string;
+  /** It chooses among counts that are all computed, so changing it makes nothing stale. */
+  tieRule?: TieRule;
+}
+
+export type SweepCell = Cell<SweepSpec>;
+
+export const tieRuleOf = (cell: SweepCell): TieRule => cell.state.spec.tieRule ?? 'shared';
 
 /** A sweep as a cell varies it. */
 type Sweep = Pick<SweepRecipe, 'settings' | 'seeds'> & { label: string };
@@ -25,7 +38,7 @@ function seedsOf(typed: string): number[] | undefined {
 export function defineSweeps(
   title: string,
   sweepsOf: (settings: AlpacaSettings, seeds: number[]) => Sweep[],
-): (cell: SweepCell) => Output<{ seeds: string }, AlpacaSweep> {
+): (cell: SweepCell) => Output<SweepSpec, AlpacaSweep> {
   const settingsOf = (source: unknown): AlpacaSettings =>
     resolveSettings(ALPACA_SETTINGS, (source as AlpacaRunSpec | undefined)?.settings);
   const essence = ({ settings, seeds }: Partial<Sweep>): Inputs => ({

@@ -7,6 +7,7 @@ import { AUDIT_COLUMNS, auditCells } from '../../../analysis/check/audit/text.me
 import { count } from '../../../core/format';
 import { Notice } from '../../controls/Notice';
 import { useLatest } from '../../controls/useLatest';
+import { savedAs } from '../../saving/whole-table';
 import { currentLab } from '../../stores/compute';
 
 const ROW_REMS = 3.25;
@@ -102,6 +103,10 @@ export function AuditTable({ input, query, all, onQuery, onOpen, children }: Pro
   useEffect(() => virtual.measure(), [virtual, height]);
   useEffect(() => void scroller.current?.scrollTo({ top: 0 }), [query]);
   const items = virtual.getVirtualItems();
+  const everyRow = async (): Promise<string[][]> => {
+    const found = await (await currentLab()).lab.call('auditRows', { ...input, query, first: 0, count: total });
+    return [AUDIT_COLUMNS, ...found.rows.map(auditCells)];
+  };
   const spacer = (size: number): ReactNode => size > 0 && <tr aria-hidden style={{ height: size }} />;
   /** A figure's largest values come first, and a third click returns to the surest waste. */
   const sortBy = (sort: AuditQuery['sort']): void => {
@@ -134,7 +139,7 @@ export function AuditTable({ input, query, all, onQuery, onOpen, children }: Pro
         role="group"
         aria-label="Every criterion"
       >
-        <table aria-rowcount={total + 1}>
+        <table aria-rowcount={total + 1} ref={savedAs(everyRow)}>
           <thead>
             <tr aria-rowindex={1}>
               {COLUMN_SORTS.map((sort, i) => (
@@ -167,6 +172,9 @@ export function AuditTable({ input, query, all, onQuery, onOpen, children }: Pro
           <p className="quiet no-rows">{value ? 'No criterion fits.' : 'Listing the criteria…'}</p>
         )}
       </div>
+      {total > items.length && (
+        <p className="quiet printed">Only the rows in view are printed. Save the table for all {count(total)}.</p>
+      )}
     </div>
   );
 }

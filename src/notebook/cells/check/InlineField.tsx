@@ -4,6 +4,7 @@ import { TextField } from '../../controls/TextField';
 interface Props {
   label: string;
   value: string;
+  subject?: string;
   numeric?: boolean;
   /** The most characters that it takes. */
   most?: number;

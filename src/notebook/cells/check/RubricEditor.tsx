@@ -7,7 +7,6 @@ import type { Criterion } from '../../../rubric/criteria/criterion';
 import { APPROXIMATION, isApproximate } from '../../../rubric/rules/approximation';
 import { describeRule } from '../../../rubric/rules/describe';
 import { suggestRule } from '../../../rubric/rules/match';
-import { DropZone } from '../../controls/DropZone';
 import { IconButton } from '../../controls/IconButton';
 import { Meter } from '../../controls/Meter';
 import { Notice } from '../../controls/Notice';
@@ -18,6 +17,7 @@ import { AddCriteria, useImporting } from './AddCriteria';
 import { byModel, type CheckCell } from './checking';
 import { InlineField } from './InlineField';
 import { ExampleView } from './ExampleView';
+import { RubricDrop } from './RubricDrop';
 import { RuleBuilder } from './RuleBuilder';
 
 /** Two real answers under the rubric as it stands, by rules alone. */
@@ -65,13 +65,13 @@ export function RubricEditor({ cell, report }: { cell: CheckCell; report?: Check
   };
   const textProblem = (i: number, typed: string): string | undefined =>
     !typed
-      ? 'Enter some words.'
+      ? 'Write the criterion.'
       : criteria.some(({ text }, j) => j !== i && text === typed)
-        ? 'Another criterion says this.'
+        ? 'The rubric already has this criterion.'
         : undefined;
 
   return (
-    <DropZone onFiles={([file]) => void importing.take(file)}>
+    <RubricDrop onRubric={(file) => void importing.take(file)}>
       {criteria.length > 0 && (
         <div className="scroll">
           <table className="editor" aria-label="The rubric">
@@ -80,7 +80,7 @@ export function RubricEditor({ cell, report }: { cell: CheckCell; report?: Check
                 <th>Criterion</th>
                 <th>Weight</th>
                 <th>Judged by</th>
-                <th>Met by</th>
+                <th>Pass rate</th>
                 <td />
               </tr>
             </thead>
@@ -101,6 +101,7 @@ export function RubricEditor({ cell, report }: { cell: CheckCell; report?: Check
                         <InlineField
                           label={`Criterion ${i + 1}`}
                           value={text}
+                          subject={text}
                           most={LIMITS.criterionCharacters}
                           problemOf={(typed) => textProblem(i, typed)}
                           onChange={(typed) => reword(i, typed)}
@@ -111,6 +112,7 @@ export function RubricEditor({ cell, report }: { cell: CheckCell; report?: Check
                           numeric
                           label={`Weight ${i + 1}`}
                           value={String(weight)}
+                          subject={text}
                           problemOf={(typed) =>
                             typed && Math.abs(Number(typed)) <= LIMITS.weight ? undefined : 'Enter a number.'
                           }
@@ -151,7 +153,7 @@ export function RubricEditor({ cell, report }: { cell: CheckCell; report?: Check
                       </td>
                     </tr>
                     {open === i && (
-                      <tr>
+                      <tr data-unsaved>
                         <td colSpan={5}>
                           <RuleBuilder text={text} rule={rule} onChange={(next) => edit(i, { rule: next })} />
                         </td>
@@ -169,7 +171,7 @@ export function RubricEditor({ cell, report }: { cell: CheckCell; report?: Check
           <div className="row">
             <span className="grow">
               {unconfirmed.length === 1 ? 'One rule was' : `${unconfirmed.length} rules were`} matched to your wording.
-              Click a match to change it or drop it.
+              Click a match to change or remove it.
             </span>
             <button type="button" onClick={() => cell.change({ guessed: [] })}>
               Confirm the matches
@@ -188,6 +190,6 @@ export function RubricEditor({ cell, report }: { cell: CheckCell; report?: Check
           {previewing && <Preview cell={cell} />}
         </details>
       )}
-    </DropZone>
+    </RubricDrop>
   );
 }

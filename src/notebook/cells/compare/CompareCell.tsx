@@ -1,6 +1,6 @@
 import { lazy, memo, Suspense, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { count } from '../../../core/format';
+import { count, counted } from '../../../core/format';
 import { meanOfPresent } from '../../../core/statistics';
 import { dataKindsOf } from '../../../methods/list.meta';
 import { Notice } from '../../controls/Notice';
@@ -13,6 +13,7 @@ import { Misfit, NoData } from '../data/NoData';
 import { RunButton, Status } from '../lifecycle/Status';
 import { CompareSetupForm } from './CompareSetupForm';
 import { comparisonOf, refusalsIn, runsOf, type CompareCell, type Plan } from './comparison';
+import { labelOf, repeatedIn } from './plan';
 import { firstComparison } from './spec';
 
 // Its statistics are large, and needed only once there is a result.
@@ -74,14 +75,25 @@ export function View({ cell }: { cell: CompareCell }): ReactNode {
       />
       <fieldset className="stack" disabled={!output.ready || output.activity.cancel !== undefined}>
         <CompareSetupForm cell={cell} spec={spec} />
+        <p className="simple">
+          This compares <b>{[...new Set(spec.methods.map((method) => labelOf(method, spec.axes)))].join('; ')}</b> on
+          seeds {spec.seeds}
+          {spec.axes.map(({ key, values }) => `, with ${key} set to each of ${values}`)}.
+        </p>
+        {repeatedIn(spec.methods, spec.axes).map((label) => (
+          <Notice key={label}>
+            “{label}” is listed more than once with the same settings, so it runs once. Change a setting of one to
+            compare them.
+          </Notice>
+        ))}
         <div className="row">
           <RunButton output={output}>
             {output.fresh && output.shown.results.includes(undefined) ? 'Resume' : 'Compare'}
           </RunButton>
           <span className="quiet" data-testid="compare-status">
             {plan
-              ? `${count(keys.filter((key) => shown[key]).length)} of ${count(keys.length)} runs on ${plan.data.title} are done.`
-              : `On ${data?.summary.title ?? 'the data in use'}.`}{' '}
+              ? `${count(keys.filter((key) => shown[key]).length)} of ${counted(keys.length, 'run')} on ${plan.data.title} ${keys.length === 1 ? 'is' : 'are'} done.`
+              : `It will run on ${data?.summary.title ?? 'the data in use'}.`}{' '}
             Finished runs are not repeated.
           </span>
         </div>

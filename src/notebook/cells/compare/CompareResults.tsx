@@ -11,9 +11,10 @@ import { RankerTeacherPlot } from '../../charts/RankerTeacherPlot';
 import { SaveFile } from '../../controls/SaveFile';
 import { Segmented } from '../../controls/Segmented';
 import { WeakJudgeMark } from '../../controls/WeakJudge';
+import { savedAs } from '../../saving/whole-table';
 import { runsOf, type Plan } from './comparison';
 import { HeatMaps } from './HeatMaps';
-import { intervalOf, pairedDifference, readerOf, sentenceOf, type Outcome } from './summary';
+import { DIGITS, intervalOf, pairedDifference, readerOf, sentenceOf, type Outcome } from './summary';
 
 export default function CompareResults({ plan, results }: { plan: Plan; results: Results }): ReactNode {
   const family = environmentOf(plan.variants[0].method);
@@ -36,6 +37,27 @@ export default function CompareResults({ plan, results }: { plan: Plan; results:
   const differences = outcomes.map((outcome) => (outcome === base ? null : pairedDifference(outcome, base, read)));
   const meanOf = ({ runs }: Outcome, name: string): number | undefined =>
     intervalOf(runs.map((run) => readerOf(name, transferred)(run)))?.mean;
+  const seedsOf = ({ runs }: Outcome): string => String(runs.filter((run) => read(run) !== null).length);
+  const finalOf = ({ runs }: Outcome): string => plainInterval(intervalOf(runs.map((run) => read(run))));
+  const everyRow = (): string[][] => [
+    [
+      'Method',
+      'Seeds',
+      `Final ${metric}${transferred ? ` on ${target.title}` : ''} (95% CI)`,
+      `Paired difference (95% CI)`,
+    ],
+    ...outcomes.map((outcome, i) => [
+      outcome.label + (outcome === base ? ' (baseline)' : ''),
+      seedsOf(outcome),
+      finalOf(outcome),
+      differences[i] ? signedInterval(differences[i], DIGITS) : '–',
+    ]),
+  ];
+  // A metric of another kind of policy or writer would draw an empty chart.
+  const measured = Object.keys(metrics).filter(
+    (name) =>
+      name === metric || outcomes.some(({ runs }) => runs.some((run) => run?.rounds.some((round) => name in round))),
+  );
 
   return (
     <section className="stack panel" aria-label="Comparison">
@@ -43,13 +65,13 @@ export default function CompareResults({ plan, results }: { plan: Plan; results:
         <label className="field compact">
           Metric
           <select value={metric} onChange={(event) => setMetric(event.target.value)}>
-            {Object.keys(metrics).map((name) => (
+            {measured.map((name) => (
               <option key={name}>{name}</option>
             ))}
           </select>
         </label>
         <label className="field compact grow">
-          Against
+          Baseline
           <select value={base.label} onChange={(event) => setBase(event.target.value)}>
             {outcomes.map(({ label }) => (
               <option key={label}>{label}</option>
@@ -67,8 +89,8 @@ export default function CompareResults({ plan, results }: { plan: Plan; results:
       </div>
       <div className="charts">
         <BandChart
-          title={`Over the rounds: ${metric}`}
-          help={`${metrics[metric]} Bands are 95% intervals.`}
+          title={`Mean ${metric} by round${transferred ? `, on ${target.title}` : ''}`}
+          help={`${metrics[metric]} Bands are 95% intervals of the mean over seeds.`}
           series={outcomes.map(({ label, runs, settings }) => ({
             label,
             bands: range(Number(settings.rounds) + 1).map((round) => intervalOf(runs.map((run) => read(run, round)))),
@@ -86,14 +108,14 @@ export default function CompareResults({ plan, results }: { plan: Plan; results:
       </div>
       {axes.length > 0 && <HeatMaps outcomes={outcomes} axes={axes} read={read} metric={metric} />}
       <div className="scroll" tabIndex={0} role="group" aria-label="Paired differences">
-        <table>
+        <table className="differences" aria-label={`Final ${metric}, with paired differences`} ref={savedAs(everyRow)}>
           <thead>
             <tr>
-              <th>At the last round</th>
+              <th>Method</th>
               <th>Seeds</th>
-              <th>{metric}</th>
+              <th>Final {metric}</th>
               <th>Paired difference</th>
-              <th>95% interval against zero</th>
+              <th>Its 95% interval, against zero</th>
             </tr>
           </thead>
           <tbody>
@@ -104,11 +126,14 @@ export default function CompareResults({ plan, results }: { plan: Plan; results:
                   <th>
                     <WeakJudgeMark shown={runs.some((run) => run?.rounds.some(hadWeakJudge))} />
                     {label}
-                    {outcomes[i] !== base && <small>{sentenceOf(label, base.label, metric, difference)}</small>}
+                    {outcomes[i] !== base && <small>{sentenceOf(base.label, metric, difference)}</small>}
                   </th>
-                  <td>{runs.filter((run) => read(run) !== null).length}</td>
-                  <td>{plainInterval(intervalOf(runs.map((run) => read(run))))}</td>
-                  <td>{difference && <b>{signedInterval(difference, 3)}</b>}</td>
+                  <td>{seedsOf(outcomes[i])}</td>
+                  <td>{finalOf(outcomes[i])}</td>
+                  <td>
+                    {difference && <b>{signedInterval(difference, DIGITS)}</b>}
+                    {outcomes[i] === base && <span className="quiet">Baseline</span>}
+                  </td>
                   <td className="flush">
                     {difference && (
                       <IntervalBar interval={difference} all={differences.filter((other) => other !== null)} />
@@ -138,11 +163,11 @@ export default function CompareResults({ plan, results }: { plan: Plan; results:
             )
           }
         />
-        {outcomes.length > 2 && (
-          <span className="quiet">
-            Intervals are not widened for the number of comparisons: about one in twenty excludes zero by chance.
-          </span>
-        )}
+        <span className="quiet grow footnote">
+          Each ± is half of a 95% interval over seeds. A paired difference is taken seed by seed.
+          {outcomes.length > 2 &&
+            ' The intervals are not corrected for multiple comparisons, so about one in twenty excludes zero by chance.'}
+        </span>
       </div>
     </section>
   );

@@ -3,9 +3,10 @@ import { memo, useState, type ReactNode } from 'react';
 import { changedKeys, resolveSettings } from '../../../core/settings';
 import { DATA_NAMES, DATA_SETS, isPublic } from '../../../data/sources';
 import { ENVIRONMENTS } from '../../../environments/list.meta';
-import { environmentOf, METHODS } from '../../../methods/list.meta';
+import { environmentOf, METHOD_NAMES, METHODS } from '../../../methods/list.meta';
 import { Hint } from '../../controls/Hint';
 import { MethodSelect, particularSettings } from '../../controls/MethodSelect';
+import { SeedsField } from '../../controls/SeedsField';
 import { changedValues, SettingsPanel } from '../../controls/SettingsPanel';
 import { CatalogLoader } from '../CatalogLoader';
 import type { CompareCell } from './comparison';
@@ -32,6 +33,9 @@ export const CompareSetupForm = memo(function CompareSetupForm({
   const targetSet = TARGETS.find((name) => name === target);
   const [editing, setEditing] = useState<number>();
   const schema = settingsAmong(methods);
+  const unused = METHOD_NAMES.find(
+    (name) => environmentOf(name) === family && methods.every(({ method }) => method !== name),
+  );
   const edited = editing === undefined ? undefined : methods.at(editing);
 
   return (
@@ -72,7 +76,7 @@ export const CompareSetupForm = memo(function CompareSetupForm({
           type="button"
           onClick={() =>
             changeComparison({
-              methods: [...methods, { method: family === 'pool' ? 'fixed' : 'outcome-only', settings: {} }],
+              methods: [...methods, { method: unused ?? methods[0].method, settings: {} }],
             })
           }
         >
@@ -98,10 +102,7 @@ export const CompareSetupForm = memo(function CompareSetupForm({
         />
       )}
       <div className="row wide">
-        <label className="field compact">
-          Seeds
-          <input value={seeds} onChange={(event) => changeComparison({ seeds: event.target.value })} />
-        </label>
+        <SeedsField value={seeds} onChange={(typed) => changeComparison({ seeds: typed })} />
         {family === 'pool' && (
           <span className="field compact">
             <label className="field compact">
@@ -115,7 +116,7 @@ export const CompareSetupForm = memo(function CompareSetupForm({
                 ))}
               </select>
             </label>
-            <Hint>Freezes each trained reward, then has it judge another data set and teach a fresh policy there.</Hint>
+            <Hint>Each trained reward is frozen, and then scores another data set and trains a new policy on it.</Hint>
           </span>
         )}
         {axes.map((axis, i) => (
@@ -167,7 +168,7 @@ export const CompareSetupForm = memo(function CompareSetupForm({
         schema={common}
         values={resolveSettings(common, shared)}
         onChange={(values) => changeComparison({ shared: changedValues(common, values) })}
-        note="The same policy, split, seeds and policy steps for each."
+        note="Every method gets the same policy, data split, seeds and number of policy steps."
       />
     </div>
   );

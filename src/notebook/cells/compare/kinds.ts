@@ -5,7 +5,7 @@ export const kinds: CellKind<CompareSpec>[] = [
   {
     name: 'compare',
     label: 'Compare',
-    help: 'Methods and settings over many seeds, with paired intervals.',
+    help: 'Compare methods and settings over many seeds, with paired 95% intervals.',
     order: 30,
     initial: (data) => ({ ...firstComparison(data?.summary), seeds: '0-2' }),
     load: () => import('./CompareCell'),

@@ -41,15 +41,27 @@ function valuesOf({ key, values }: Axis, schema: Schema): SettingValue[] {
   return [...new Set(parsed)];
 }
 
+/** A method's title with the settings that were changed for it, apart from those that the grid sets. */
+export function labelOf({ method, settings }: MethodSpec, axes: Axis[]): string {
+  const { title, settings: schema } = METHODS[method];
+  const changed = Object.entries(settings).filter(
+    ([key, value]) => value !== schema[key].default && !axes.some((axis) => axis.key === key),
+  );
+  return [title, ...changed.map(([key, value]) => `${key} = ${value}`)].join(', ');
+}
+
+/** The labels of methods that are listed more than once with the same settings. Each runs once. */
+export function repeatedIn(methods: MethodSpec[], axes: Axis[]): string[] {
+  const labels = methods.map((method) => labelOf(method, axes));
+  return [...new Set(labels.filter((label, i) => labels.indexOf(label) < i))];
+}
+
 /** Each method at each point of the grid. A method that an axis does not concern runs once along it. */
 export function variantsOf(methods: MethodSpec[], shared: SettingValues, axes: Axis[]): Variant[] {
   if (axes.length === 2 && axes[0].key === axes[1].key) throw new Refusal('The grid needs two different settings.');
   const variants = methods.flatMap(({ method, settings }) => {
-    const { title, settings: schema } = METHODS[method];
-    const changed = Object.entries(settings).filter(
-      ([key, value]) => value !== schema[key].default && !axes.some((axis) => axis.key === key),
-    );
-    const base = [title, ...changed.map(([key, value]) => `${key} = ${value}`)].join(', ');
+    const schema = METHODS[method].settings;
+    const base = labelOf({ method, settings }, axes);
     const size = axes.reduce(
       (total, axis) => total * (Object.hasOwn(schema, axis.key) ? valuesOf(axis, schema).length : 1),
       1,

@@ -1,4 +1,4 @@
-import { clearSign, signedInterval } from '../../../core/format';
+import { clearSign } from '../../../core/format';
 import { meanInterval, type Interval } from '../../../core/interval';
 import type { SeedRun } from '../../../engine/run-seeds';
 import type { Variant } from './plan';
@@ -30,11 +30,16 @@ export function pairedDifference(variant: Outcome, base: Outcome, read: Reader):
   );
 }
 
-export function sentenceOf(label: string, base: string, metric: string, difference: Interval | null): string {
-  if (!difference) return `${label} and ${base} have no ${metric} to compare.`;
-  const sign = clearSign(difference);
-  if (sign === null) return `One seed cannot tell ${label} from ${base}.`;
-  const size = `(${signedInterval(difference, 3)})`;
-  if (sign === 0) return `There is no clear difference in ${metric} between ${label} and ${base} ${size}.`;
-  return `${label} has ${sign > 0 ? 'higher' : 'lower'} ${metric} than ${base} ${size}.`;
+export const DIGITS = 3;
+
+/** What the paired difference of a variant from `base` supports, in words. */
+export function sentenceOf(base: string, metric: string, difference: Interval | null): string {
+  if (!difference) return `It has no ${metric} to compare with ${base}.`;
+  const sign = clearSign(difference, DIGITS);
+  if (sign === null) return `One seed cannot tell it from ${base}.`;
+  if (sign !== 0) return `It has ${sign > 0 ? 'higher' : 'lower'} ${metric} than ${base}.`;
+  const reach = Math.abs(difference.mean) + (difference.margin ?? 0);
+  if (reach === 0) return `It has the same ${metric} as ${base} on every seed.`;
+  if (reach < 10 ** -DIGITS) return `Its ${metric} is within 0.001 of that of ${base}.`;
+  return `These seeds show no clear difference in ${metric} from ${base}.`;
 }

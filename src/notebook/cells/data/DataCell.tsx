@@ -2,39 +2,50 @@ import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { gigabytes, megabytes } from '../../../core/format';
 import type { DataSpec } from '../../../core/notebook';
-import { DATA_NAMES, DATA_SETS, isPublic, type DataName } from '../../../data/sources';
-import { DropZone } from '../../controls/DropZone';
+import { DATA_NAMES, DATA_SETS, isPublic } from '../../../data/sources';
 import { Notice } from '../../controls/Notice';
 import { Segmented } from '../../controls/Segmented';
 import { ActivityBar } from '../../controls/ActivityBar';
-import { LESSONS } from '../../lessons/all';
 import { useCell, type Cell } from '../../open/cell';
 import { CatalogLoader } from '../CatalogLoader';
 import { CellFrame } from '../CellFrame';
 import { ColumnMapper } from '../import/ColumnMapper';
 import { Report } from '../import/Report';
 import { YourFile } from '../import/YourFile';
-import { chooseData, chooseFiles, wantedIn } from './reading';
+import { kindsFitting } from './fits';
+import { chooseData, wantedIn } from './reading';
 
 export { run, start } from './reading';
 
-const TABS = { ...Object.fromEntries(DATA_NAMES.map((name) => [name, DATA_SETS[name].title])), file: 'Your files' };
 const TITLES = {
   pool: 'Prompts, each with a pool of answers',
-  log: 'Answers, as they were judged',
+  log: 'Answers with their recorded verdicts',
   questions: 'Questions, each with paragraphs to search',
   trajectories: 'An agent’s trajectories',
 };
 
-function BuiltIn({ cell, name }: { cell: Cell<DataSpec>; name: DataName }): ReactNode {
-  const about = (
-    <p>
-      {DATA_SETS[name].about} <span className="quiet">{DATA_SETS[name].credit}</span>
-    </p>
+/** The sets that the cells which read this one can work on, with the one on show. The others are a click away. */
+function SetChoice({ cell, shown }: { cell: Cell<DataSpec>; shown: string }): ReactNode {
+  const { notebook } = cell;
+  const cells = useStore(notebook.store, ({ doc }) => doc.cells);
+  const [all, setAll] = useState(false);
+  const kinds = kindsFitting(cells.filter(({ id }) => notebook.nearest(id, ({ kind }) => kind === 'data') === cell));
+  const offered = DATA_NAMES.filter((name) => all || name === shown || (kinds?.includes(DATA_SETS[name].kind) ?? true));
+  return (
+    <div className="row">
+      <Segmented<string>
+        label="Data set"
+        value={shown}
+        options={{ ...Object.fromEntries(offered.map((name) => [name, DATA_SETS[name].title])), file: 'Your files' }}
+        onChange={(next) => chooseData(cell, next)}
+      />
+      {offered.length < DATA_NAMES.length && (
+        <button type="button" className="link advanced" onClick={() => setAll(true)}>
+          Show sets for other methods
+        </button>
+      )}
+    </div>
   );
-  // The first lesson is the first screen, and whatever is dropped there opens a notebook of its own.
-  if (cell.notebook.doc.title === LESSONS[0].title) return about;
-  return <DropZone onFiles={(files) => void chooseFiles(cell, files)}>{about}</DropZone>;
 }
 
 /** Says what a notebook keeps of a log that is too large to copy. */
@@ -72,18 +83,15 @@ export function View({ cell }: { cell: Cell<DataSpec> }): ReactNode {
     <CellFrame kind="Data" title={opening ? 'Reading your files…' : TITLES[kind]} status={settled && change}>
       {!settled && (
         <div className="stack" style={opening ? { display: 'none' } : undefined}>
-          <Segmented<string>
-            label="Data set"
-            value={wanted ?? spec.name}
-            options={TABS}
-            onChange={(next) => chooseData(cell, next)}
-          />
+          <SetChoice cell={cell} shown={wanted ?? spec.name} />
           {!name ? (
             <YourFile cell={cell} />
           ) : isPublic(name) ? (
             <CatalogLoader name={name} />
           ) : (
-            <BuiltIn cell={cell} name={name} />
+            <p>
+              {DATA_SETS[name].about} <span className="quiet">{DATA_SETS[name].credit}</span>
+            </p>
           )}
         </div>
       )}

@@ -5,7 +5,7 @@ export const kinds: CellKind<DataSpec>[] = [
   {
     name: 'data',
     label: 'Data',
-    help: 'A built-in or public set, or your own file. The cells below it read it.',
+    help: 'Choose a built-in set, a public set or your own files for the cells below.',
     order: 10,
     initial: () => ({ name: 'starter' }),
     load: () => import('./DataCell'),

@@ -18,6 +18,8 @@ type DataCell = Cell<DataSpec>;
 /** The tab on show, where it is not the data in use: that changes only once the new data is read, so a bad file loses nothing. */
 export const wantedIn = perObject<DataCell, StoreApi<{ name?: string }>>(() => createStore(() => ({})));
 const readings = new WeakMap<DataCell, Promise<void>>();
+/** The files that each cell read last, which "Your files" goes back to. */
+const lastFiles = new WeakMap<DataCell, DataSpec>();
 
 export async function readSource(spec: DataSpec, source: DataSource, options: CallOptions): Promise<DataInUse> {
   const input = { key: dataKey(spec), source };
@@ -31,6 +33,7 @@ function provide(cell: DataCell, data: DataInUse | undefined): void {
 }
 
 function adopt(cell: DataCell, spec: DataSpec, data: DataInUse): void {
+  if (spec.file) lastFiles.set(cell, spec);
   cell.store.setState({ data });
   if (dataKey(spec) !== dataKey(cell.state.spec)) cell.notebook.changeCells({ [cell.id]: spec });
   wantedIn(cell).setState({ name: undefined });
@@ -68,7 +71,8 @@ export function chooseData(cell: DataCell, name: string): void {
   cell.store.setState({ activity: {} });
   wantedIn(cell).setState({ name: inUse ? undefined : name });
   const { spec } = cell.state;
-  if (!inUse && name !== 'file') read(cell, { name });
+  const next = name === 'file' ? lastFiles.get(cell) : { name };
+  if (!inUse && next) read(cell, next);
   else if (!cell.state.data && spec.file) read(cell, spec);
 }
 

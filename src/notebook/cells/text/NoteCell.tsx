@@ -1,8 +1,10 @@
 import { lazy, memo, Suspense, useState, type ReactNode } from 'react';
 import { LIMITS } from '../../../core/limits';
+import { Notice } from '../../controls/Notice';
 import { useCell, type Cell } from '../../open/cell';
 import { fillFigures } from '../../open/figures';
 import { useFigures } from '../../open/useNearest';
+import { namesAFigure } from './figure-names';
 
 export interface NoteSpec {
   text: string;
@@ -14,14 +16,15 @@ export function View({ cell }: { cell: Cell<NoteSpec> }): ReactNode {
   const { spec } = useCell(cell);
   const [editing, setEditing] = useState(spec.text === '');
   const [peeking, setPeeking] = useState(false);
-  const { text, figures, waiting } = fillFigures(spec.text, useFigures(cell, 'above'));
+  const { lookup, obstacle } = useFigures(cell, 'above');
+  const { text, figures, waiting } = fillFigures(spec.text, lookup, namesAFigure);
 
-  if (waiting && !editing && !peeking)
+  if (waiting && !obstacle && !editing && !peeking)
     return (
       <div className="note">
         <p className="row veiled">
           <span className="grow">
-            The explanation reads its numbers from the run above, and appears when that has finished.
+            This explanation reads its numbers from the run above, and appears when that has finished.
           </span>
           <button type="button" onClick={() => setPeeking(true)}>
             Show it now
@@ -49,12 +52,13 @@ export function View({ cell }: { cell: Cell<NoteSpec> }): ReactNode {
               Done
             </button>
             <span className="quiet">
-              Markdown, with <code>$maths$</code>. <code>{'{{2.quality}}'}</code> reads the second run of the cell above
-              at its last round, and <code>{'{{2.quality@0}}'}</code> at round 0.
+              Write Markdown, with <code>$maths$</code>. <code>{'{{2.quality}}'}</code> inserts the final quality of the
+              second run in the cell above, and <code>{'{{2.quality@0}}'}</code> its quality at round 0.
             </span>
           </div>
         </div>
       )}
+      <Notice>{waiting && obstacle && `Some numbers in this note are blank. ${obstacle}`}</Notice>
       <div className="prose" data-testid="note">
         <Suspense>
           <Markdown text={text} />

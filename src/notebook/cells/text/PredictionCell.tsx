@@ -1,5 +1,7 @@
 import { Check } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { createStore, useStore, type StoreApi } from 'zustand';
+import { perObject } from '../../../core/memo';
 import { MAX_CHOICES } from '../../../core/notebook';
 import { TextField } from '../../controls/TextField';
 import { useCell, type Cell } from '../../open/cell';
@@ -26,7 +28,7 @@ function Editor({ cell, onDone }: { cell: Cell<PredictionSpec>; onDone(): void }
       <div className="row ends">
         <TextField label="Question" value={question} onChange={(typed) => cell.change({ question: typed })} />
         <TextField
-          label="The figure that settles it"
+          label="The metric that settles it"
           value={figure}
           onChange={(typed) => cell.change({ figure: typed })}
         />
@@ -35,7 +37,7 @@ function Editor({ cell, onDone }: { cell: Cell<PredictionSpec>; onDone(): void }
         <div key={i} className="row ends">
           <TextField label={`Choice ${i + 1}`} value={text} onChange={(typed) => edit(i, { text: typed })} />
           <TextField
-            label={`Choice ${i + 1} is right below`}
+            label={`Choice ${i + 1} is right if the metric is below`}
             placeholder="Any other value"
             value={String(below ?? '')}
             problemOf={(typed) => (Number.isFinite(Number(typed)) ? undefined : 'Enter a number.')}
@@ -66,19 +68,32 @@ function Editor({ cell, onDone }: { cell: Cell<PredictionSpec>; onDone(): void }
   );
 }
 
+/** An audience has a pick of its own, and sees the answer only on request, whatever a rehearsal has computed. */
+const audienceOf = perObject<Cell<PredictionSpec>, StoreApi<{ pick?: string; revealed?: boolean }>>(() =>
+  createStore(() => ({})),
+);
+
+export const rewind = (cell: Cell<PredictionSpec>): void => audienceOf(cell).setState({}, true);
+
 export function View({ cell }: { cell: Cell<PredictionSpec> }): ReactNode {
   const { question, figure, choices, afterPick } = useCell(cell).spec;
   const [editing, setEditing] = useState(false);
-  const value = evaluate(figure, useFigures(cell, 'below'));
-  const picked = cell.result<string>('pick');
-  const known = typeof value === 'number' && (picked !== undefined || !afterPick);
-  const right = known ? choices.find(({ below = Infinity }) => value < below) : undefined;
+  const { lookup, obstacle } = useFigures(cell, 'below');
+  const audience = useStore(audienceOf(cell));
   const { cells, store } = cell.notebook;
-  const why = cells.slice(cells.findIndex(({ id }) => id === cell.id)).find(({ kind }) => kind === 'note');
   const presenting = store.getState().presenting !== undefined;
+  const value = evaluate(figure, lookup);
+  const picked = presenting ? audience.pick : cell.result<string>('pick');
+  const pick = (text: string): void =>
+    presenting ? audienceOf(cell).setState({ pick: text }) : cell.save('pick', text);
+  const open = presenting ? audience.revealed : picked !== undefined || !afterPick;
+  const right = typeof value === 'number' && open ? choices.find(({ below = Infinity }) => value < below) : undefined;
+  const why = cells.slice(cells.findIndex(({ id }) => id === cell.id)).find(({ kind }) => kind === 'note');
   if (editing) return <div className="cell">{<Editor cell={cell} onDone={() => setEditing(false)} />}</div>;
 
-  let verdict = picked ? 'Now run the cell below.' : '';
+  let verdict = picked && !presenting ? 'Now run the cell below.' : '';
+  if (value === undefined && obstacle) verdict = `This question needs numbers. ${obstacle}`;
+  if (value === null && picked) verdict = 'The run did not measure what settles this question.';
   if (right)
     verdict =
       picked === right.text
@@ -98,7 +113,7 @@ export function View({ cell }: { cell: Cell<PredictionSpec> }): ReactNode {
             type="button"
             className={choice === right ? 'right' : ''}
             aria-pressed={picked === choice.text}
-            onClick={() => cell.save('pick', choice.text)}
+            onClick={() => pick(choice.text)}
           >
             {choice === right && <Check />}
             {choice.text}
@@ -112,6 +127,11 @@ export function View({ cell }: { cell: Cell<PredictionSpec> }): ReactNode {
             </button>
           )}
         </span>
+        {presenting && !open && typeof value === 'number' && (
+          <button type="button" onClick={() => audienceOf(cell).setState({ revealed: true })}>
+            Reveal the answer
+          </button>
+        )}
         <button type="button" className="link advanced" onClick={() => setEditing(true)}>
           Edit the question
         </button>

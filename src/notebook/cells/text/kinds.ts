@@ -6,7 +6,7 @@ export const kinds: [CellKind<NoteSpec>, CellKind<PredictionSpec>] = [
   {
     name: 'note',
     label: 'Note',
-    help: 'Markdown, maths, and numbers read from a run.',
+    help: 'Write text in Markdown, with maths and with numbers from a run.',
     order: 0,
     initial: () => ({ text: '' }),
     load: () => import('./NoteCell'),
@@ -14,7 +14,7 @@ export const kinds: [CellKind<NoteSpec>, CellKind<PredictionSpec>] = [
   {
     name: 'prediction',
     label: 'Prediction',
-    help: 'A question to answer before the run below settles it.',
+    help: 'Ask a question that the run below will answer.',
     order: 50,
     initial: () => ({
       question: 'Will the first run’s quality rise or fall?',

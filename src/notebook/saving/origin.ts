@@ -1,0 +1,75 @@
+// What a saved table or chart says about itself. It is read from the results on show, and so holds for stale ones too.
+import { compact, uniq } from 'es-toolkit';
+import { listed } from '../../core/format';
+import { isComputation, type Recipe } from '../../core/notebook';
+import { describeSeeds } from '../../core/seeds';
+import { METHODS, type MethodName } from '../../methods/list.meta';
+import type { Cell, Origin } from '../open/cell';
+import { outputsOf } from '../open/kinds';
+import { cellsBySlot } from './slots';
+
+/** The places in which recipes name their methods and seeds. */
+interface AnyRecipe extends Recipe {
+  spec?: { method?: MethodName; seed?: number };
+  segments?: Pick<AnyRecipe, 'spec'>[];
+  seeds?: number[];
+}
+
+const NO_ORIGIN: Origin = { methods: [], data: [], seeds: [] };
+
+export function originOf(cell: Cell): Origin {
+  const recipes = outputsOf(cell)
+    .flatMap(({ shown }) => shown.results)
+    .flatMap((result) => (isComputation(result) ? [result.recipe as AnyRecipe] : []));
+  const specs = recipes.flatMap((recipe) => (recipe.segments ?? [recipe]).flatMap(({ spec }) => spec ?? []));
+  const data = recipes.flatMap(({ data: { title }, target }) => [title, target && `${target.title} (transfer)`]);
+  const seeds = [...specs.flatMap(({ seed }) => seed ?? []), ...recipes.flatMap((recipe) => recipe.seeds ?? [])];
+  return {
+    methods: uniq(specs.flatMap(({ method }) => (method ? METHODS[method].title : []))),
+    data: uniq(compact(recipes.length > 0 ? data : [cell.state.data?.ref.title])),
+    seeds: uniq(seeds),
+    ties: specs.some(({ seed }) => seed !== undefined) ? 'a tie counts half in accuracy and AUC' : undefined,
+    ...cell.state.module?.origin?.(cell),
+  };
+}
+
+/** Of the cell that holds an element. Outside a cell there is nothing to say. */
+export function originAt(element: Element): Origin {
+  const slot = element.closest('.slot');
+  const cell = slot && cellsBySlot.get(slot);
+  return cell ? originOf(cell) : NO_ORIGIN;
+}
+
+export function describeOrigin({ methods, data, seeds, ties }: Origin): string[] {
+  return compact([
+    methods.length > 0 && `${methods.length === 1 ? 'Method' : 'Methods'}: ${listed(methods)}.`,
+    data.length > 0 && `Data: ${listed(data)}.`,
+    seeds.length > 0 && `${seeds.length === 1 ? 'One seed' : 'Seeds'}: ${describeSeeds(seeds)}.`,
+    ties && `Tie rule: ${ties}.`,
+  ]);
+}
+
+const NAMED_METHODS = 3;
+
+/** Short enough that five of them fit the 255 bytes of a file name in any script. */
+function slug(text: string): string {
+  const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const letters = [...words.join('-')];
+  const bytes = (end: number): number => new TextEncoder().encode(letters.slice(0, end).join('')).length;
+  let end = Math.min(letters.length, 48);
+  while (bytes(end) > 48) end--;
+  return letters.slice(0, end).join('');
+}
+
+/** Such as `quality_fixed-rubric-vs-evolm_starter-set_seeds-0-9_ties-half.svg`. */
+export function fileNameOf(title: string, extension: string, origin = NO_ORIGIN): string {
+  const { methods, data, seeds, ties, tiesInShort = 'half' } = origin;
+  const parts = [
+    title,
+    methods.length > NAMED_METHODS ? `${methods.length} methods` : methods.join(' vs '),
+    data.join(' '),
+    seeds.length > 0 && `${seeds.length === 1 ? 'seed' : 'seeds'} ${describeSeeds(seeds)}`,
+    ties && `ties ${tiesInShort}`,
+  ];
+  return `${compact(compact(parts).map(slug)).join('_') || 'untitled'}.${extension}`;
+}
