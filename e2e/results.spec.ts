@@ -33,9 +33,9 @@ async function savedTable(page: Page, within: Locator, format = 'CSV') {
 }
 
 async function dropOn(page: Page, target: Locator, path: string) {
-  await target.evaluate((element) => element.scrollIntoView({ block: 'center' }));
-  const { x, y } = await target.boundingBox();
-  await dropOnPage(page, [path], { x: x + 5, y: y + 5 });
+  await target.hover();
+  const { x, y, width, height } = await target.boundingBox();
+  await dropOnPage(page, [path], { x: x + width / 2, y: y + height / 2 });
 }
 
 /** The web page that the notebook saves as, opened from the disk. */

@@ -3,7 +3,7 @@ import type { Metrics } from './run';
 
 /** Text that a spreadsheet would run as a formula gets an apostrophe before it. Numbers stay numbers. */
 export function toCsv(rows: unknown[][]): string {
-  return `${Papa.unparse(rows, { escapeFormulae: /^\s*[=+\-@]|^[\t\r]/ })}\r\n`;
+  return `${Papa.unparse(rows, { escapeFormulae: /^(?!-\d+(?:\.\d+)?%?$)\s*[=+\-@]|^[\t\r]/ })}\r\n`;
 }
 
 /** One row for each round of each run. `labels` become its first columns, and a metric that is null is left empty. */

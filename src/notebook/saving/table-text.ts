@@ -24,10 +24,9 @@ function figureColumns([header, ...rows]: string[][]): boolean[] {
   return header.map((_, column) => column > 0 && rows.every((row) => /^(?:[+−-]?\d|–?$)/.test(row[column])));
 }
 
-function csvCell(text: string): unknown {
+function csvCell(text: string): string {
   if (!NUMBER.test(text)) return text === MISSING ? '' : text;
-  // Only strings are guarded as formulas, and a number would lose its last zeros and its percent sign.
-  return { toString: () => text.replace('−', '-').replace(/[+,]/g, '') };
+  return text.replace('−', '-').replace(/[+,]/g, '');
 }
 
 /** Numbers are written so that programs read them as numbers, and a margin gets a column of its own. */

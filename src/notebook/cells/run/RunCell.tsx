@@ -27,6 +27,7 @@ import { viewOf } from './view';
 type RunCell = Cell<RunCellSpec>;
 
 export const start = (cell: RunCell): void => runnerOf(cell).start();
+export const rewind = (cell: RunCell): void => runnerOf(cell).playback.getState().seek(0);
 export const outputs = [roundsOf, reportOf];
 
 export function figure(cell: RunCell, name: string): number | null | undefined {
