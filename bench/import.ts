@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { table } from '../src/cli/output';
 import { loadPool } from '../src/cli/pools';
-import { count, megabytes } from '../src/core/format';
+import { byteSize, count } from '../src/core/format';
 import { toJsonLines } from '../src/core/json';
 import { inPage, watchMemory } from './harness';
 
@@ -104,13 +104,13 @@ export async function benchImport(): Promise<void> {
         page: await inPage('#/check', (page) => inThePage(page, data, rubric)),
       };
       for (const [where, { importSeconds, totalSeconds, peakBytes, longestTaskMs: ms }] of Object.entries(both)) {
-        const name = `${count(sizes[i])} answers (${megabytes(statSync(data).size)}), ${where}`;
+        const name = `${count(sizes[i])} answers (${byteSize(statSync(data).size)}), ${where}`;
         // A browser reports only tasks of 50 ms or more.
         rows.push([
           name,
           importSeconds.toFixed(1),
           totalSeconds.toFixed(1),
-          megabytes(peakBytes),
+          byteSize(peakBytes),
           ms === undefined ? '' : ms === 0 ? 'under 50' : ms.toFixed(0),
         ]);
       }

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { build } from 'vite';
 import { askPython, ensureLanguageModel, ensureWeights, LANGUAGE_MODEL } from '../scripts/models/index.js';
 import { table } from '../src/cli/output';
-import { gigabytes } from '../src/core/format';
+import { byteSize } from '../src/core/format';
 import { runJson } from './harness';
 import type { Timing, Work } from './language-work';
 
@@ -57,7 +57,7 @@ export async function benchLanguage(): Promise<void> {
         label,
         seconds.toFixed(2),
         `${(seconds / rows[0][1]).toFixed(2)}×`,
-        gigabytes(bytes),
+        byteSize(bytes),
       ]),
     ]);
   console.log(`${LANGUAGE_MODEL}, fp32, answers of ${work.tokens} tokens\n`);

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ensureEnvironment } from '../scripts/models/conda.js';
 import { table } from '../src/cli/output';
-import { count, megabytes } from '../src/core/format';
+import { byteSize, count } from '../src/core/format';
 import { inPage, watchMemory } from './harness';
 import { writeLargeLog } from './large-log';
 
@@ -43,7 +43,7 @@ function timed<Output>(program: string, args: string[]): { output: Output; cells
   const seconds = (performance.now() - started) / 1000;
   if (status !== 0) throw new Error(`${args.join(' ')} failed: ${stderr}`);
   const [cpu, peak] = stderr.trim().split(/\s/).slice(-2).map(Number);
-  return { output: JSON.parse(stdout) as Output, cells: [seconds.toFixed(1), cpu.toFixed(1), megabytes(1024 * peak)] };
+  return { output: JSON.parse(stdout) as Output, cells: [seconds.toFixed(1), cpu.toFixed(1), byteSize(1024 * peak)] };
 }
 
 /** From choosing the file until it has been read, and on to both cells' results. */
@@ -53,7 +53,7 @@ async function inThePage(page: Page, path: string): Promise<string[][]> {
     name,
     ((performance.now() - started) / 1000).toFixed(1),
     '',
-    megabytes(peak()),
+    byteSize(peak()),
   ];
   await page.getByLabel('Choose files').setInputFiles(path);
   await page.getByTestId('pool-summary').waitFor();
@@ -72,7 +72,7 @@ export async function benchLogs(answers: number): Promise<void> {
   const add = (row: string[]): void => console.error(rows[rows.push(row) - 1].join(', '));
   try {
     writeLargeLog(path, answers);
-    add([`${count(answers)} answers (${megabytes(statSync(path).size)})`, 'Seconds', 'CPU seconds', 'Peak memory']);
+    add([`${count(answers)} answers (${byteSize(statSync(path).size)})`, 'Seconds', 'CPU seconds', 'Peak memory']);
     (await inPage('#/analyse', (page) => inThePage(page, path))).forEach(add);
     for (const [task, figuresOf] of Object.entries(FIGURES)) {
       const ours = timed<never>('node', ['--import', REPORT_USAGE, 'dist/cli/main.js', task, path, '--json']);

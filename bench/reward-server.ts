@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { range, sum } from 'es-toolkit';
 import { ensureEnvironment } from '../scripts/models/conda.js';
 import { table } from '../src/cli/output';
-import { count, megabytes, percent } from '../src/core/format';
+import { byteSize, count, percent } from '../src/core/format';
 import { Random } from '../src/core/random';
 import { TOPICS } from '../src/data/starter/compose';
 import { DEFAULT_RUBRIC } from '../src/rubric/criteria/library';
@@ -202,7 +202,7 @@ export async function benchSoak(): Promise<void> {
       unscored += (await post(JSON.stringify({ ...batchOf(i * size, size), rubrics }))).unscored;
       if ((i + 1) % (requests / 10) > 0) continue;
       const { heapUsed, rss } = await usage(true);
-      rows.push([count((i + 1) * size), megabytes(heapUsed), megabytes(rss), count(unscored)]);
+      rows.push([count((i + 1) * size), byteSize(heapUsed), byteSize(rss), count(unscored)]);
     }
   }).finally(judge.close);
   console.log(table(rows));

@@ -205,6 +205,6 @@ test('unknown columns are mapped with a preview, and lone answers are offered co
     JSON.stringify({ prompt: 'Q', completion: 'A', rubrics: [{ criterion: 'Has a list', points: 2 }] }),
   );
   await expect(region(page, 'Without training')).toContainText(
-    '1 of 1 criteria judged by rules, on all 1 answers to 1 prompts of ruled.jsonl',
+    '1 of 1 criterion judged by rules, on 1 answer to 1 prompt of ruled.jsonl',
   );
 });

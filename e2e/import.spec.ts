@@ -43,7 +43,7 @@ test('the mapper asks without an error, and rubrics in rows replace the lessonâ€
 
   const rubrics = [{ criterion: 'Has a list', points: 2 }];
   await upload('ruled.jsonl', JSON.stringify({ prompt: 'Q', completion: 'A', rubrics }));
-  await expect(region(page, 'Without training')).toContainText(/1 of 1 criteria.*ruled.jsonl/);
+  await expect(region(page, 'Without training')).toContainText(/1 of 1 criterion.*ruled.jsonl/);
   await page.getByRole('radio', { name: 'Starter set' }).check();
   await expect(page.getByLabel('Criterion 1', { exact: true })).toHaveValue('Is under 150 words');
 });

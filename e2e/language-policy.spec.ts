@@ -34,7 +34,7 @@ test('the cost comes before the download; answers stream; a run goes on after a 
   await expect(button(page, 'Start')).toBeDisabled();
   await button(page, 'Check its size').click();
   await expect(page.getByTestId('cost')).toContainText(
-    /Download0\.1 MB.*Memory0\.\d GB.*A step[\d.]+ s.*All 2 rounds/s,
+    /Download\d+ kB.*Memory[\d.]+ MB.*A step[\d.]+ s.*All 2 rounds/s,
   );
   expect(fetched).toEqual(['config.json']);
   await expectAccessible(page);

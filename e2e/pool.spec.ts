@@ -193,7 +193,7 @@ test('a public pool is fetched only when asked for', async ({ page }) => {
   await open(page, {}, ['fixed']);
   await page.getByRole('radio', { name: 'PandaLM' }).check();
   await expect(page.getByTestId('pool-summary')).toContainText('Starter set');
-  await button(page, 'Download 0.9 MB').click();
+  await button(page, /^Download \d+ kB/).click();
   await expect(page.getByTestId('pool-summary')).toContainText(/PandaLM, with 170 prompts.*Tied pairs/s);
   await expect(region(page, 'Evidence')).toContainText('of 34');
 });

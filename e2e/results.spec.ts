@@ -116,7 +116,9 @@ test('a lesson is outlined, rehearsed and presented, and its tables, charts and 
 
   await test.step('the notebook is printed and saved whole', async () => {
     await page.evaluate('scrollTo(0, 0), dispatchEvent(new Event("beforeprint"))');
-    await expect(last).toHaveCSS('content-visibility', 'visible');
+    expect(await last.locator('p').evaluate((text) => text.checkVisibility({ contentVisibilityAuto: true }))).toBe(
+      true,
+    );
     await expect(button(page, 'Compare')).toBeHidden();
     await page.evaluate('dispatchEvent(new Event("afterprint"))');
     const reader = await savedPage(page, info.outputPath('lesson.html'));

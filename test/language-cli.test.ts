@@ -15,7 +15,7 @@ test('a kept run goes on to the same end as an unbroken one, leaves a PEFT adapt
   const adapter = (name: string) => readFileSync(join(folder, name, 'seed-0/policy/adapter_model.safetensors'));
 
   const first = kept('broken', '--set', 'rounds=1');
-  expect(first.stderr).toMatch(/Training tiny takes about [\d.]+ GB of memory, [\d.]+ s a step/);
+  expect(first.stderr).toMatch(/Training tiny takes about [\d.]+ MB of memory, [\d.]+ s a step/);
   expect(first.stdout).toMatch(/held-out check that the reward never sees: known key points.*round 0: ".*round 1: "/s);
   const early = adapter('broken');
   const [resumed, whole] = ['broken', 'whole'].map((name) => kept(name, '--set', 'rounds=2', '--json'));

@@ -11,7 +11,7 @@ import {
   showValue,
   showVerdict,
 } from '../analysis/agreement/text.meta';
-import { count, opening } from '../core/format';
+import { count, counted, opening } from '../core/format';
 import { escapeUnit } from '../core/json';
 import { table } from './output';
 
@@ -91,7 +91,7 @@ export function describeAgreement(report: AgreementReport): string {
     ),
     ...(ceiling
       ? [
-          `Agreement between people, which is the most to expect of a judge, on ${count(ceiling.n)} verdicts:`,
+          `Agreement between people, which is the most to expect of a judge, on ${counted(ceiling.n, 'verdict')}:`,
           figures(ceiling),
         ]
       : []),

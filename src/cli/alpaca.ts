@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { count, percent, signedInterval } from '../core/format';
+import { count, counted, percent, signedInterval } from '../core/format';
 import { parseSeeds } from '../core/seeds';
 import { resolveSettings } from '../core/settings';
 import { readAlpaca } from '../methods/alpaca/data';
@@ -38,11 +38,11 @@ function report({ runs, summary, settings, seconds }: AlpacaSweep): string {
   ];
   const ties = ARMS.map((arm) => count(runs.reduce((total, run) => total + run[arm].ties, 0)));
   const lines = [
-    `Computed here: ${single ? `seed ${first.seed}` : `the mean of ${count(runs.length)} seeds`}, in ${seconds.toFixed(2)} s.`,
+    `Computed here: ${single ? `seed ${first.seed}` : `the mean of ${counted(runs.length, 'seed')}`}, in ${seconds.toFixed(2)} s.`,
     '',
     table([header, ...rows]),
     '',
-    `The gold answer ties for first place in ${ties[0]} (static) and ${ties[1]} (dynamic) of ${count(runs.length * settings.testExamples)} test examples.`,
+    `The gold answer ties for first place in ${ties[0]} (static) and ${ties[1]} (dynamic) of ${counted(runs.length * settings.testExamples, 'test example')}.`,
   ];
   if (isPublishedSetup(settings)) {
     const quoted = `${percent(PUBLISHED.static)} and ${percent(PUBLISHED.dynamic)}`;

@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { counted } from '../core/format';
 import { toJson } from '../core/json';
 import { Refusal } from '../core/refusal';
 import { resolveSettings } from '../core/settings';
@@ -132,7 +133,7 @@ async function check(paths: string[], options: Options & { train?: boolean; scor
         ...describeCheck(report),
         ...(training
           ? [
-              `Trained on ${training.prompts.train} prompts, and measured on ${training.prompts.test} others:`,
+              `Trained on ${counted(training.prompts.train, 'prompt')}, and measured on ${counted(training.prompts.test, 'other')}:`,
               listFindings(training.findings),
             ]
           : [hint]),

@@ -1,7 +1,7 @@
 import { openAsBlob } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { megabytes } from '../core/format';
+import { byteSize } from '../core/format';
 import { Refusal } from '../core/refusal';
 import { setBytes, type CatalogSet } from '../data/catalog/catalog';
 import { acceptFiles, cachedSet, downloadSet, type FileCache, type LoadedSet } from '../data/catalog/download';
@@ -24,7 +24,7 @@ async function fetchSet(set: CatalogSet): Promise<LoadedSet> {
   const cache = local ? NO_CACHE : diskFiles('data-v1');
   const cached = await cachedSet(set, cache);
   if (cached) return cached;
-  if (!local) console.error(`Downloading ${set.title} (${megabytes(setBytes(set))}, ${set.licence}). ${set.credit}`);
+  if (!local) console.error(`Downloading ${set.title} (${byteSize(setBytes(set))}, ${set.licence}). ${set.credit}`);
   const remedy = 'point RUBRIC_LAB_DATA at a folder that holds a good copy (see docs/data.md)';
   return withProgress(set.title, (job) => downloadSet(set, { open: openSourceFile, cache, remedy }, job));
 }

@@ -46,7 +46,7 @@ async function againstLabels(
   );
   if (options.json) return JSON.stringify(report);
   return [
-    `${report.model} on ${report.pairs} pairs of ${pool.title}, computed here.`,
+    `${report.model} on ${counted(report.pairs, 'pair')} of ${pool.title}, computed here.`,
     table(describeJudge(report).map(({ label, value }) => [label, value])),
     report.finding,
     ...report.problems,

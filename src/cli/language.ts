@@ -1,6 +1,6 @@
 import { totalmem } from 'node:os';
 import type { Backend } from '../compute/backend';
-import { megabytes } from '../core/format';
+import { byteSize } from '../core/format';
 import { createJob } from '../core/job';
 import { describeLanguageCost, type LanguageCost } from '../core/language-cost';
 import type { DecoderConfig } from '../data/model-files/decoder-config';
@@ -28,7 +28,7 @@ export async function languageCost(
     : (planned?.config as DecoderConfig);
   const cost = await estimateLanguageCost(backend, config, await splitPool(pool, plan, job), plan, totalmem());
   const downloadBytes = planned ? planBytes(planned) : 0;
-  const download = planned ? `, after a download of ${megabytes(downloadBytes)}` : '';
+  const download = planned ? `, after a download of ${byteSize(downloadBytes)}` : '';
   return {
     cost: { ...cost, downloadBytes },
     sentence: `Training ${(model ?? choice).name} takes ${describeLanguageCost(cost)}${download}.`,

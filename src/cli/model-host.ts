@@ -3,7 +3,7 @@ import { memoize } from 'es-toolkit';
 import { existsSync, openAsBlob, statSync } from 'node:fs';
 import { totalmem } from 'node:os';
 import { basename, join, resolve } from 'node:path';
-import { count, megabytes } from '../core/format';
+import { byteSize, counted } from '../core/format';
 import {
   DEFAULT_MODELS,
   MODEL_ROLES,
@@ -95,7 +95,7 @@ export async function obtainModel(choice: ModelChoice, track: TrackProgress = wi
   return track(choice.name, async (job) => {
     const plan = await planDownload(choice, modelHost, job.signal);
     refuseUnfit(plan, { name: 'cpu', memory: totalmem() });
-    console.error(`Downloading ${choice.name} (${megabytes(planBytes(plan))}).`);
+    console.error(`Downloading ${choice.name} (${byteSize(planBytes(plan))}).`);
     const model = await downloadModel(plan, modelHost, job);
     if (model.warning) console.error(model.warning);
     return model;
@@ -141,7 +141,9 @@ export async function withModels<Result>(
     const usage = setup.server && clients.usageOf(setup.server);
     if (usage)
       console.error(
-        [`The server took ${count(usage.calls)} calls and ${count(usage.tokens)} tokens.`, ...usage.notes].join(' '),
+        [`The server took ${counted(usage.calls, 'call')} and ${counted(usage.tokens, 'token')}.`, ...usage.notes].join(
+          ' ',
+        ),
       );
   }
 }

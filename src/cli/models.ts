@@ -1,5 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { rm } from 'node:fs/promises';
+import { counted } from '../core/format';
 import { createJob } from '../core/job';
 import { STYLE_SETTINGS } from '../core/judge-style';
 import { MODEL_ROLES, type ModelRole } from '../core/model-setup';
@@ -37,7 +38,7 @@ async function sample(
   });
   const write = prepareOut(options);
   const rows = (await loadPool(data, options.map)).rows.slice(0, prompts);
-  console.error(`Asking for ${rows.length * answers} answers.`);
+  console.error(`Asking for ${counted(rows.length * answers, 'answer')}.`);
   const { jsonl, summary } = await withLanguageModel(options, 'Sampling', (model) =>
     sampleAnswers(model, rows, answers, answerTokens),
   );

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { count } from '../core/format';
+import { counted } from '../core/format';
 import { Refusal } from '../core/refusal';
 import { CATALOG } from '../data/catalog/catalog';
 import { poolOf } from '../data/convert';
@@ -50,7 +50,7 @@ export async function loadData(
   for (const { row, reason } of refused.slice(0, REFUSALS_SHOWN)) console.error(`Row ${row} refused: ${reason}.`);
   if (refused.length > REFUSALS_SHOWN)
     console.error(
-      `${count(summary.log?.refused ?? refused.length)} rows refused in all; "lab inspect --json" lists them.`,
+      `${counted(summary.log?.refused ?? refused.length, 'row')} refused in all; "lab inspect --json" lists them.`,
     );
   return data;
 }

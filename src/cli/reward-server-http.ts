@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { once, setMaxListeners } from 'node:events';
 import { createServer, type IncomingMessage, type Server } from 'node:http';
-import { megabytes } from '../core/format';
+import { byteSize } from '../core/format';
 import { parseExactJson, type Fields } from '../core/json';
 import { messageOf, Refusal } from '../core/refusal';
 import { isLocalRequest } from './server';
@@ -44,7 +44,7 @@ async function bodyOf(request: IncomingMessage): Promise<unknown> {
   // What is past the limit is read and dropped, so that the sender hears the refusal.
   for await (const part of request as AsyncIterable<Buffer>)
     if ((bytes += part.length) <= MAX_BODY_BYTES) parts.push(part);
-  if (bytes > MAX_BODY_BYTES) throw new HttpError(413, `A request holds at most ${megabytes(MAX_BODY_BYTES)}.`);
+  if (bytes > MAX_BODY_BYTES) throw new HttpError(413, `A request holds at most ${byteSize(MAX_BODY_BYTES)}.`);
   try {
     return parseExactJson(
       Buffer.concat(parts)

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { count } from '../core/format';
+import { counted } from '../core/format';
 import { Refusal } from '../core/refusal';
 import { resolveSettings } from '../core/settings';
 import { setUpCheck } from '../analysis/check/setup';
@@ -50,7 +50,7 @@ async function serve(source: Source, options: Options, token: string): Promise<v
   const notes = [
     `The adapters for TRL, verl and OpenRLHF are in ${fileURLToPath(new URL('../../integrations', import.meta.url))}`,
     budget &&
-      `The budget is ${count(budget.maxCalls)} calls and ${count(budget.maxTokens)} tokens (--max-calls, --max-tokens).`,
+      `The budget is ${counted(budget.maxCalls, 'call')} and ${counted(budget.maxTokens, 'token')} (--max-calls, --max-tokens).`,
     !log && 'Add --log FOLDER to keep every verdict, and to watch the run in the monitor.',
   ];
   console.error(notes.filter(Boolean).join('\n'));

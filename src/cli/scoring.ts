@@ -1,5 +1,5 @@
 import { SCORING_METRICS } from '../core/agent-metrics';
-import { count, percent } from '../core/format';
+import { count, counted, percent } from '../core/format';
 import { meanOfPresent } from '../core/statistics';
 import type { RunReport } from '../engine/run-seeds';
 import { whyNoPairs } from '../methods/adarubric/no-pairs.meta';
@@ -21,7 +21,7 @@ export function scoringReport({ data, seconds, settings, runs: [{ rounds, scorin
     const meanOf = (name: string): string =>
       meanOfPresent(trajectories.map((one) => one.dimensions[name] ?? null))?.toFixed(2) ?? '–';
     return table([
-      [`${title} (${origin}; ${count(trajectories.length)} trajectories)`, 'weight', 'mean'],
+      [`${title} (${origin}; ${counted(trajectories.length, 'trajectory')})`, 'weight', 'mean'],
       ...dimensions.map(({ name, weight }) => [name, percent(weight, 0), meanOf(name)]),
     ]);
   });

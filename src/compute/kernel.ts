@@ -1,5 +1,5 @@
 import tgpu, { d, type TgpuBindGroupLayout, type TgpuLayoutEntry } from 'typegpu';
-import { megabytes } from '../core/format';
+import { byteSize } from '../core/format';
 import { Refusal } from '../core/refusal';
 import type { Backend } from './backend';
 
@@ -83,7 +83,7 @@ async function dispatch<Arrays extends KernelArrays<Arrays>>(
   bound.sort(([a], [b]) => a.localeCompare(b));
   const largest = Math.max(...bound.map(([, array]) => array.byteLength));
   if (largest > device.limits.maxStorageBufferBindingSize) {
-    throw new Refusal(`This needs a ${megabytes(largest)} buffer, more than the GPU allows; use the CPU back end.`);
+    throw new Refusal(`This needs a ${byteSize(largest)} buffer, more than the GPU allows; use the CPU back end.`);
   }
 
   const pipeline = compile(device, kernel, bound);

@@ -19,8 +19,11 @@ export function count(value: number): string {
   return value.toLocaleString('en-US', { maximumFractionDigits: 2 });
 }
 
-export function megabytes(bytes: number): string {
-  return `${(bytes / 1e6).toFixed(1)} MB`;
+/** In the largest unit of which there is at least one, so that nothing small reads as "0.0 MB". */
+export function byteSize(bytes: number): string {
+  if (bytes < 1000) return counted(Math.round(bytes), 'byte');
+  if (bytes < 999_500) return `${Math.round(bytes / 1e3)} kB`;
+  return bytes < 999_950_000 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
 }
 
 export function plainInterval(interval: Interval | null | undefined, digits = 3): string {
@@ -36,10 +39,6 @@ export function clearSign({ mean, margin }: Interval, digits: number): number | 
   return margin === null ? null : Math.abs(mean) <= margin ? 0 : Math.sign(Number(mean.toFixed(digits))) || 0;
 }
 
-export function gigabytes(bytes: number): string {
-  return `${(bytes / 1e9).toFixed(1)} GB`;
-}
-
 /** To the nearest whole unit, as befits an estimate. */
 export function duration(seconds: number): string {
   if (seconds < 90) return `${seconds < 10 ? seconds.toFixed(1) : Math.round(seconds)} s`;
@@ -51,9 +50,15 @@ export function opening(text: string, most: number): string {
   return text.length > most ? `${text.slice(0, most)}…` : text;
 }
 
-/** A number with its noun, which takes an s unless there is one. */
+function pluralOf(noun: string): string {
+  return noun.endsWith('criterion')
+    ? `${noun.slice(0, -2)}a`
+    : `${noun.replace(/(?<=[^aeiou])y$/, 'ie').replace(/(?<=s|x|ch|sh)$/, 'e')}s`;
+}
+
+/** A number with its noun, which is given in the singular: "1 criterion", "2 criteria". */
 export function counted(value: number, noun: string): string {
-  return `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
+  return `${count(value)} ${count(value) === '1' ? noun : pluralOf(noun)}`;
 }
 
 /** "A, B and C". */

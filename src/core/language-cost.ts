@@ -1,4 +1,4 @@
-import { duration, gigabytes } from './format';
+import { byteSize, duration } from './format';
 
 /** What training a pretrained model will take on this device, if every answer runs to its longest. */
 export interface LanguageCost {
@@ -10,5 +10,5 @@ export interface LanguageCost {
 }
 
 export function describeLanguageCost({ bytes, stepSeconds, runSeconds }: LanguageCost): string {
-  return `about ${gigabytes(bytes)} of memory, ${duration(stepSeconds)} a step and ${duration(runSeconds)} in all on this device`;
+  return `about ${byteSize(bytes)} of memory, ${duration(stepSeconds)} a step and ${duration(runSeconds)} in all on this device`;
 }

@@ -1,4 +1,4 @@
-import { count } from './format';
+import { count, counted } from './format';
 
 export interface Difference {
   /** Such as `[3].metrics.quality`. */
@@ -23,8 +23,8 @@ export function describeReplayed({ outcome, reason, figures, differing }: Replay
   if (outcome === 'not replayed') return `Not replayed. ${reason}`;
   const tally =
     differing > 0
-      ? `${count(differing)} of ${count(figures)} figures differ.`
-      : `All ${count(figures)} figures are the same.`;
+      ? `${count(differing)} of ${counted(figures, 'figure')} differ.`
+      : `All ${counted(figures, 'figure')} are the same.`;
   return outcome === 'not comparable' ? `Not comparable. ${reason} ${tally}` : tally;
 }
 
@@ -41,6 +41,6 @@ export function summariseReplay(all: Replayed[]): string {
   const having = (outcome: Replayed['outcome']): number =>
     all.filter((replayed) => replayed.outcome === outcome).length;
   if (having('same') === all.length)
-    return `Every figure is reproduced, in ${count(all.length)} of ${count(all.length)} results.`;
+    return `Every figure is reproduced, in ${count(all.length)} of ${counted(all.length, 'result')}.`;
   return `Results reproduced: ${having('same')}. Differing: ${having('differs')}. Not comparable: ${having('not comparable')}. Not replayed: ${having('not replayed')}.`;
 }

@@ -59,10 +59,10 @@ export const isPublic = (name: DataName): name is PublicName => DATA_SETS[name].
 
 /** What each kind of data is, and what its summary's `prompts` and `responses` count. */
 export const DATA_KINDS: Record<DataKind, { what: string; prompts: string; responses: string }> = {
-  pool: { what: 'a pool of answers', prompts: 'prompts', responses: 'answers' },
-  questions: { what: 'questions with paragraphs to search', prompts: 'questions', responses: 'paragraphs' },
-  trajectories: { what: 'an agent’s trajectories', prompts: 'tasks', responses: 'trajectories' },
-  log: { what: 'a log of answers and their verdicts', prompts: 'prompts', responses: 'answers' },
+  pool: { what: 'a pool of answers', prompts: 'prompt', responses: 'answer' },
+  questions: { what: 'questions with paragraphs to search', prompts: 'question', responses: 'paragraph' },
+  trajectories: { what: 'an agent’s trajectories', prompts: 'task', responses: 'trajectory' },
+  log: { what: 'a log of answers and their verdicts', prompts: 'prompt', responses: 'answer' },
 };
 
 /** A method trains on a log as on a pool. */
@@ -152,7 +152,7 @@ export function summariseData(data: Data): DataSummary {
   return {
     ...known,
     notes: [
-      `${count(train.length)} questions are for training, ${count(tuning.length)} for tuning and ${count(test.length)} for testing.`,
+      `${counted(train.length, 'question')} ${train.length === 1 ? 'is' : 'are'} for training, ${count(tuning.length)} for tuning and ${count(test.length)} for testing.`,
       ...notes,
     ],
     prompts: data.rows.length,
@@ -165,5 +165,5 @@ export function summariseData(data: Data): DataSummary {
 export function describeCounts({ kind, prompts, responses, labelled, log }: DataSummary): string {
   const names = DATA_KINDS[kind];
   if (log) return [counted(prompts, 'prompt'), counted(responses, 'answer'), ...describeLog(log)].join(', ');
-  return `${count(prompts)} ${names.prompts}, ${count(responses)} ${names.responses}, ${count(labelled)} ${kind === 'questions' ? 'supporting' : 'labelled'}`;
+  return `${counted(prompts, names.prompts)}, ${counted(responses, names.responses)}, ${count(labelled)} ${kind === 'questions' ? 'supporting' : 'labelled'}`;
 }

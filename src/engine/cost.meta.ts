@@ -1,4 +1,4 @@
-import { count, counted } from '../core/format';
+import { counted } from '../core/format';
 import type { Cost } from '../models/llm/model';
 
 export interface Estimate {
@@ -9,7 +9,7 @@ export interface Estimate {
 }
 
 export const describeCost = ({ calls, tokens }: Cost): string =>
-  `${counted(calls, 'call')} and ${count(Number(tokens.toPrecision(2)))} tokens`;
+  `${counted(calls, 'call')} and ${counted(Number(tokens.toPrecision(2)), 'token')}`;
 
 export function describeEstimate({ firstRound, whole }: Estimate): string {
   if (whole.calls === 0) return 'no call is needed, since rules decide every criterion.';

@@ -199,7 +199,7 @@ test('the estimate grows with the work, and refuses a model that cannot fit', as
     'pass the model’s 64 tokens',
   );
   await expect(estimate(billion)).rejects.toThrow(/needs about \d+\.\d GB of memory, and the CPU back end has 3.9 GB/);
-  await expect(estimate(TINY_CONFIGS.llama, spec, 1e8)).rejects.toThrow('this device has 0.1 GB');
+  await expect(estimate(TINY_CONFIGS.llama, spec, 1e8)).rejects.toThrow('this device has 100.0 MB');
 });
 
 test('the held-out check credits key points, and takes off for wrong claims and repetition', () => {

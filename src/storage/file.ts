@@ -3,7 +3,7 @@ import { strToU8, unzipSync, zipSync, type Unzipped, type Zippable } from 'fflat
 import { z } from 'zod';
 import { version as appVersion } from '../../package.json';
 import { binaryEncoder, decodeBinary } from '../core/binary-json';
-import { megabytes } from '../core/format';
+import { byteSize } from '../core/format';
 import { LIMITS } from '../core/limits';
 import { computationsOf, filesNeeded, NOTEBOOK_VERSION, type Bundle } from '../core/notebook';
 import { messageOf, Refusal } from '../core/refusal';
@@ -58,7 +58,7 @@ export async function isArchive(file: Blob): Promise<boolean> {
 }
 
 async function unzip(file: Blob): Promise<Unzipped> {
-  const tooLarge = new RangeError(`it is larger than the limit of ${megabytes(MAX_BYTES)}`);
+  const tooLarge = new RangeError(`it is larger than the limit of ${byteSize(MAX_BYTES)}`);
   if (file.size > MAX_BYTES) throw tooLarge;
   if (!(await isArchive(file))) throw new Error('it is not a saved notebook');
   let size = 0;

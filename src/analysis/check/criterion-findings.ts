@@ -21,7 +21,7 @@ function constant({ text, passRate, answers, weight }: CriterionFigures): Draft[
     {
       kind: met ? 'alwaysPasses' : 'neverPasses',
       weight: !shown ? UNSETTLED : !guards ? 0.55 : exact ? 0.35 : 0.28,
-      sentence: `“${text}” is met by ${exact ? (met ? 'all' : 'none') : share(passRate)} of the ${count(answers)} answers, so it ${exact ? 'cannot tell' : 'hardly tells'} them apart (${shareRange(interval)}).`,
+      sentence: `“${text}” is met by ${exact ? (met ? 'all' : 'none') : share(passRate)} of the ${counted(answers, 'answer')}, so it ${exact ? 'cannot tell' : 'hardly tells'} them apart (${shareRange(interval)}).`,
       advice: guards
         ? 'Keep it as a guard against a fault that may come later, but expect no signal from it now.'
         : 'A policy cannot learn what it never does. Ask for an easier step towards it.',

@@ -45,7 +45,7 @@ function describeRecorded({
   recordedBy = [],
 }: CheckReport): string {
   const named = recordedBy.filter(Boolean);
-  const by = named.length === 0 ? '' : ` by ${named.length > 3 ? `${count(named.length)} judges` : listed(named)}`;
+  const by = named.length === 0 ? '' : ` by ${named.length > 3 ? `${counted(named.length, 'judge')}` : listed(named)}`;
   const scoreless = scoredAnswers < answers ? ` ${count(answers - scoredAnswers)} of the answers have no score.` : '';
   return `${counted(verdicts, 'verdict')} recorded${by} on ${counted(answers, 'answer')} to ${counted(prompts, 'prompt')} of ${data.title}. No model was called.${scoreless}`;
 }
@@ -56,9 +56,9 @@ export function describeSample(report: CheckReport): string {
   const judged = criteria.filter(({ judgedBy }) => judgedBy !== 'unjudged').length;
   const by = model && criteria.some(({ judgedBy }) => judgedBy === 'model') ? `rules and ${model}` : 'rules';
   const tested = report.judgeTest ? ` ${describeTest(report.judgeTest)}` : '';
-  const capped = Math.max(judged, criteria.length - judged) >= LIMITS.criteria ? ' listed' : '';
+  const capped = Math.max(judged, criteria.length - judged) >= LIMITS.criteria ? 'listed ' : '';
   const scoreless = scoredAnswers < answers ? ` ${count(answers - scoredAnswers)} of the answers have no score.` : '';
-  return `${judged} of ${criteria.length}${capped} criteria judged by ${by}, on ${sampled ? 'a random sample of' : 'all'} ${count(answers)} answers to ${count(prompts)} prompts of ${data.title}.${scoreless}${tested}`;
+  return `${judged} of ${counted(criteria.length, `${capped}criterion`)} judged by ${by}, on ${sampled ? 'a random sample of ' : answers === 1 ? '' : 'all '}${counted(answers, 'answer')} to ${counted(prompts, 'prompt')} of ${data.title}.${scoreless}${tested}`;
 }
 
 export function headlineFigures(report: CheckReport): { label: string; value: string; help: string }[] {

@@ -116,7 +116,7 @@ function describeGroups(round: Round): string {
     ties.prompts > 0
       ? `Of ${counted(ties.prompts, 'group')} with different answers, ${share(ties.mean)} tie (${shareRange(ties)})`
       : 'No group has different answers with a score';
-  return `the reward is ${meanOf(round, 'reward')?.toFixed(2) ?? '–'}. ${tied}${identical > 0 ? `, and ${count(identical)} of all ${count(round.length)} groups ${identical > 1 ? 'are' : 'is'} one answer repeated` : ''}.`;
+  return `the reward is ${meanOf(round, 'reward')?.toFixed(2) ?? '–'}. ${tied}${identical > 0 ? `, and ${count(identical)} of all ${counted(round.length, 'group')} ${identical > 1 ? 'are' : 'is'} one answer repeated` : ''}.`;
 }
 
 function saturation(history: History): Draft {
@@ -152,7 +152,7 @@ function lengthDrift(first: Round, last: Round): Draft[] {
   );
   const shown = later && (after > 1.5 * before ? later.low > 0.5 : before > 1.5 * after && later.high < 0.5);
   if (!shown) return [];
-  const sentence = `Answers ${after > before ? 'grow' : 'shrink'} from ${count(Math.round(before))} to ${count(Math.round(after))} words on average.`;
+  const sentence = `Answers ${after > before ? 'grow' : 'shrink'} from ${count(Math.round(before))} to ${counted(Math.round(after), 'word')} on average.`;
   return [{ kind: 'lengthDrift', weight: 0.3, sentence, advice: '', exhibits: ['worst choices'] }];
 }
 

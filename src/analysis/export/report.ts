@@ -5,7 +5,7 @@ import { queryAudit } from '../check/audit/query';
 import type { AuditTable } from '../check/audit/table';
 import { AUDIT_COLUMNS, auditCells, describeFormulas, formulaRows, rollupRows } from '../check/audit/text.meta';
 import { describePromptRepair, describeRewording, repairLines } from '../repair/per-prompt/report.meta';
-import { count } from '../../core/format';
+import { count, counted } from '../../core/format';
 import type { CheckReport, Example, Finding, Reports } from '../check/report.meta';
 import {
   CAVEAT,
@@ -115,7 +115,7 @@ ${
 }
 ${
   training &&
-  markup`<h2>Under training</h2><p class="quiet">Trained on ${training.prompts.train} prompts, and measured on ${training.prompts.test} others.${edited && markup` <b>This training was on ${rubricWith(trainedWith)}.</b>`}</p>
+  markup`<h2>Under training</h2><p class="quiet">Trained on ${counted(training.prompts.train, 'prompt')}, and measured on ${counted(training.prompts.test, 'other')}.${edited && markup` <b>This training was on ${rubricWith(trainedWith)}.</b>`}</p>
 ${trainingChart(training.rounds, `The score is ${SCORE_FORMULA}.`)}${training.findings.map(finding)}`
 }
 ${repair && markup`<h2>Repair</h2><p>${describeRepair(repair)}</p>${table(repairRows(repair, accepted))}`}

@@ -1,4 +1,5 @@
 import { range } from 'es-toolkit';
+import { counted } from '../../core/format';
 import { toJsonLines } from '../../core/json';
 import { Refusal } from '../../core/refusal';
 import type { PoolRow } from '../../data/pool';
@@ -43,6 +44,6 @@ export async function sampleAnswers(
   const failed = problems.length > 0 ? `${problems.length} failed and are left out (${problems[0]})` : 'none failed';
   return {
     jsonl: toJsonLines(lines),
-    summary: `${replies.length - problems.length} answers to ${rows.length} prompts; ${cutOff} were cut off at the length limit, and ${failed}.`,
+    summary: `${replies.length - problems.length} answers to ${counted(rows.length, 'prompt')}; ${cutOff} were cut off at the length limit, and ${failed}.`,
   };
 }

@@ -1,6 +1,6 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
-import { count } from '../../core/format';
+import { count, counted } from '../../core/format';
 import type { Job } from '../../core/job';
 import { messageOf, Refusal } from '../../core/refusal';
 import { fileName, setBytes, type CatalogFile, type CatalogSet } from './catalog';
@@ -87,7 +87,7 @@ async function download(
   report: (bytes: number) => Promise<void>,
 ): Promise<Blob> {
   const blob = await receive((stop) => host.open(file.path, stop), signal, file.bytes, report);
-  if (blob.size < file.bytes) throw new Error(`it ended after ${count(blob.size)} of ${count(file.bytes)} bytes`);
+  if (blob.size < file.bytes) throw new Error(`it ended after ${count(blob.size)} of ${counted(file.bytes, 'byte')}`);
   if ((await checksumOf(blob)) !== file.sha256) throw new Error('its checksum does not match');
   return blob;
 }
@@ -101,7 +101,7 @@ export async function acceptFiles(set: CatalogSet, offered: File[], cache: FileC
     const copy = sized.length > 0 ? new Blob([await blob.arrayBuffer()]) : undefined;
     const checksum = copy && (await checksumOf(copy));
     if (!copy || !checksum || !sized.some((file) => file.sha256 === checksum)) {
-      const cause = copy ? 'its checksum differs' : `its size, ${count(blob.size)} bytes, differs`;
+      const cause = copy ? 'its checksum differs' : `its size, ${counted(blob.size, 'byte')}, differs`;
       throw new Refusal(
         `${blob.name} is not the published ${set.title} file: ${cause}. ` +
           'Seeds pick rows by position, so use the raw download, not a copy that was edited or saved again.',
@@ -112,7 +112,9 @@ export async function acceptFiles(set: CatalogSet, offered: File[], cache: FileC
   return gather(set, cache, async (file) => {
     const blob = byChecksum.get(file.sha256);
     if (!blob)
-      throw new Refusal(`${set.title} also needs ${file.path}; supply all ${set.files.length} files together.`);
+      throw new Refusal(
+        `${set.title} also needs ${file.path}; supply all ${counted(set.files.length, 'file')} together.`,
+      );
     return blob;
   });
 }

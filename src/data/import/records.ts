@@ -1,4 +1,4 @@
-import { count, megabytes } from '../../core/format';
+import { byteSize, count } from '../../core/format';
 import type { Job } from '../../core/job';
 import { LIMITS } from '../../core/limits';
 import { unfenced } from '../../core/pasted';
@@ -14,7 +14,7 @@ import { tableRecords, workbookSheets } from './table';
 class TooLarge extends Error {}
 
 function checkSize(bytes: number): void {
-  if (bytes > LIMITS.fileBytes) throw new TooLarge(`it is larger than the limit of ${megabytes(LIMITS.fileBytes)}`);
+  if (bytes > LIMITS.fileBytes) throw new TooLarge(`it is larger than the limit of ${byteSize(LIMITS.fileBytes)}`);
 }
 
 /** Runs a library's decoder, whose errors do not say what kind of file it was given. */

@@ -1,5 +1,5 @@
 import { range } from 'es-toolkit';
-import { opening } from '../../core/format';
+import { counted, opening } from '../../core/format';
 import { distinctNames, plainKey } from '../../core/json';
 import { isTotalRow } from '../../core/pasted';
 import { sum } from '../../core/statistics';
@@ -71,7 +71,9 @@ export function tableRecords(format: string, sheets: Sheet[], map: ColumnMap): R
         if (i === total) throw new Error('it is a total of the rows above');
         if (broken?.has(i)) throw new Error(broken.get(i));
         if (filled(cells.slice(width)) > 0)
-          throw new Error(`it has ${cells.length} cells under ${width} names; quote text that holds the separator`);
+          throw new Error(
+            `it has ${counted(cells.length, 'cell')} under ${width} names; quote text that holds the separator`,
+          );
         return Object.fromEntries(
           cells.slice(0, width).map((cell, k) => [names[k], (MESSAGES.test(cell) && parseLiteral(cell)) || cell]),
         );

@@ -1,5 +1,5 @@
 import { Gunzip } from 'fflate';
-import { gigabytes } from '../../core/format';
+import { byteSize } from '../../core/format';
 import { LIMITS } from '../../core/limits';
 import { messageOf } from '../../core/refusal';
 import { bytesOf, type FileBytes, type ReadBytes } from './bytes';
@@ -51,7 +51,7 @@ export class Unpacking {
         throw new Error(`it cannot be read as gzip (${messageOf(error)})`, { cause: error });
       }
       if (held.end > LIMITS.logBytes)
-        throw new Error(`once unpacked, it is larger than the limit of ${gigabytes(LIMITS.logBytes)}`);
+        throw new Error(`once unpacked, it is larger than the limit of ${byteSize(LIMITS.logBytes)}`);
     }
     const bytes = new Uint8Array(Math.max(0, Math.min(end, held.end) - start));
     let at = held.start - start;

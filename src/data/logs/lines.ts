@@ -1,6 +1,6 @@
 import { noop } from 'es-toolkit';
 import { release } from '../../core/column';
-import { megabytes } from '../../core/format';
+import { byteSize } from '../../core/format';
 import { LIMITS } from '../../core/limits';
 import { OTHER_ENCODING } from '../../core/text-file';
 import type { ReadBytes } from './bytes';
@@ -34,7 +34,7 @@ export async function* readLines(
     const bytes = await next;
     const [first, ended, length] = [start, bytes.length < size, bytes.lastIndexOf(NEWLINE) + 1];
     if (length === 0 && size > LIMITS.lineBytes)
-      throw new Error(`it has a line longer than the limit of ${megabytes(LIMITS.lineBytes)}`);
+      throw new Error(`it has a line longer than the limit of ${byteSize(LIMITS.lineBytes)}`);
     // A line longer than the piece needs a larger one.
     [start, size] = [start + length, length === 0 ? 2 * size : pieceBytes];
     // The next piece comes while this one is parsed. If it fails, that is thrown where it is awaited.

@@ -1,4 +1,4 @@
-import { megabytes } from '../../core/format';
+import { byteSize } from '../../core/format';
 import { createJob, type Job } from '../../core/job';
 import { isFields, type Fields } from '../../core/json';
 import { LIMITS } from '../../core/limits';
@@ -59,7 +59,7 @@ export async function openLogFile(
   const whole = async (): Promise<File> => {
     if (size > LIMITS.fileBytes)
       throw new Error(
-        `it is larger than the limit of ${megabytes(LIMITS.fileBytes)}, and only JSONL and Parquet can be streamed`,
+        `it is larger than the limit of ${byteSize(LIMITS.fileBytes)}, and only JSONL and Parquet can be streamed`,
       );
     return asFile(bytes);
   };

@@ -1,5 +1,5 @@
 import { clamp } from 'es-toolkit';
-import { megabytes } from '../../core/format';
+import { byteSize } from '../../core/format';
 import type { Job } from '../../core/job';
 import { LIMITS } from '../../core/limits';
 import { messageOf, Refusal } from '../../core/refusal';
@@ -44,7 +44,7 @@ export async function findParts(
     const willHold = (): void => {
       if ((heldBytes += file.size) > LIMITS.fileBytes)
         throw new Refusal(
-          `Only JSONL and Parquet can be streamed, and other files may take ${megabytes(LIMITS.fileBytes)} in all.`,
+          `Only JSONL and Parquet can be streamed, and other files may take ${byteSize(LIMITS.fileBytes)} in all.`,
         );
     };
     unread.push(await openLogFile(file, map, sampleSize, job, willHold));

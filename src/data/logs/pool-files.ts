@@ -1,5 +1,5 @@
 import { sumBy } from 'es-toolkit';
-import { megabytes } from '../../core/format';
+import { byteSize } from '../../core/format';
 import { LIMITS } from '../../core/limits';
 import { messageOf } from '../../core/refusal';
 import { readDataFile } from '../import/read';
@@ -15,7 +15,7 @@ export const POOL_FILES: LogSource = {
     const readable = files.filter(({ sample }) => sample.length > 0);
     if (sumBy(readable, ({ size }) => size) > LIMITS.fileBytes)
       throw new Error(
-        `only a log may be larger than the limit of ${megabytes(LIMITS.fileBytes)}, and no log’s layout was recognised`,
+        `only a log may be larger than the limit of ${byteSize(LIMITS.fileBytes)}, and no log’s layout was recognised`,
       );
     for (const file of readable) {
       try {

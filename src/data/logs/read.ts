@@ -1,6 +1,6 @@
 import { sumBy, uniq } from 'es-toolkit';
 import { Column } from '../../core/column';
-import { count, gigabytes } from '../../core/format';
+import { byteSize, count } from '../../core/format';
 import { partOf, type Job } from '../../core/job';
 import { isFields } from '../../core/json';
 import { LIMITS } from '../../core/limits';
@@ -260,7 +260,7 @@ function namedApart(files: FileBytes[]): Map<string, FileBytes> {
 export function checkLogSize(files: FileBytes[]): void {
   if (files.length > LIMITS.logFiles) throw new Refusal(`A log takes at most ${count(LIMITS.logFiles)} files.`);
   if (sumBy(files, ({ size }) => size) > LIMITS.logBytes)
-    throw new Refusal(`${titleOf(files)} cannot be used: a log takes at most ${gigabytes(LIMITS.logBytes)}.`);
+    throw new Refusal(`${titleOf(files)} cannot be used: a log takes at most ${byteSize(LIMITS.logBytes)}.`);
 }
 
 /** Reads several files as one log. */

@@ -1,4 +1,4 @@
-import { megabytes } from '../../core/format';
+import { byteSize } from '../../core/format';
 import { DEFAULT_MODELS } from '../../core/model-setup';
 import { Refusal } from '../../core/refusal';
 import { sum } from '../../core/statistics';
@@ -25,7 +25,7 @@ export function refuseUnfit({ name, precision, files }: ModelPlan, device: Model
     device.name === 'cpu' ? [device.memory, 'this machine has'] : [WASM_MEMORY, 'WebAssembly allows'];
   if (needed > memory)
     throw new Refusal(
-      `${name} at ${precision} would need about ${megabytes(needed)} of memory to load, and ${holder} ${megabytes(memory)}, so it is not downloaded. ` +
+      `${name} at ${precision} would need about ${byteSize(needed)} of memory to load, and ${holder} ${byteSize(memory)}, so it is not downloaded. ` +
         `Choose a smaller precision or model, such as ${DEFAULT_MODELS.llm.name} at ${DEFAULT_MODELS.llm.precision}, or use a server.`,
     );
 }

@@ -1,6 +1,6 @@
 import { range } from 'es-toolkit';
 import type { Backend } from '../../compute/backend';
-import { gigabytes } from '../../core/format';
+import { byteSize } from '../../core/format';
 import type { LanguageCost } from '../../core/language-cost';
 import type { StoredModel } from '../../core/model-setup';
 import { Refusal } from '../../core/refusal';
@@ -98,12 +98,12 @@ function memoryNeeded(
   const largest = 4 * Math.max(table, 2 * innerWidth * width, (heads / config.keyHeads) * tokens ** 2);
   if (gpu && largest > gpu.device.limits.maxStorageBufferBindingSize)
     throw new Refusal(
-      `This run needs a buffer of ${gigabytes(largest)}, and this GPU allows ${gigabytes(gpu.device.limits.maxStorageBufferBindingSize)}; ${remedy}.`,
+      `This run needs a buffer of ${byteSize(largest)}, and this GPU allows ${byteSize(gpu.device.limits.maxStorageBufferBindingSize)}; ${remedy}.`,
     );
   const limit = Math.min(machineBytes, gpu ? Infinity : CPU_LIMIT);
   if (bytes > limit)
     throw new Refusal(
-      `This run needs about ${gigabytes(bytes)} of memory, and ${limit === CPU_LIMIT ? 'the CPU back end' : 'this device'} has ${gigabytes(limit)}; ${remedy}.`,
+      `This run needs about ${byteSize(bytes)} of memory, and ${limit === CPU_LIMIT ? 'the CPU back end' : 'this device'} has ${byteSize(limit)}; ${remedy}.`,
     );
   return bytes;
 }

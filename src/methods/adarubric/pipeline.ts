@@ -1,5 +1,6 @@
 // AdaRubric's stages, for an agent's own episodes and for trajectories from a file alike.
 import { group as groupBy } from 'd3-array';
+import { counted } from '../../core/format';
 import type { DimensionScore, ScoredTrajectory, ScoringView, TaskRubric } from '../../core/agent-views';
 import { Refusal } from '../../core/refusal';
 import type { Metrics } from '../../core/run';
@@ -160,7 +161,9 @@ export function scoreAndPair(
 /** Going on would spend more calls to learn nothing. */
 export function refuseIfNothingScored({ scored }: ScoringView): void {
   if (scored.every(({ score }) => score === null))
-    throw new Refusal(`The judge scored none of ${scored.length} trajectories; on the first, ${scored[0].problem}.`);
+    throw new Refusal(
+      `The judge scored none of ${counted(scored.length, 'trajectory')}; on the first, ${scored[0].problem}.`,
+    );
 }
 
 /** Labels must have joined the view by now. */

@@ -1,6 +1,6 @@
 import { Download } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
-import { megabytes } from '../../core/format';
+import { byteSize } from '../../core/format';
 import { CATALOG, fileName, PUBLIC_BASE, setBytes, type CatalogName } from '../../data/catalog/catalog';
 import { DropZone, FilePicker } from '../controls/DropZone';
 import { Notice } from '../controls/Notice';
@@ -24,7 +24,7 @@ export function CatalogLoader({ name }: { name: CatalogName }): ReactNode {
         <div className="row">
           <button type="button" className="primary" onClick={() => void download(name)}>
             <Download />
-            Download {megabytes(setBytes(set))}
+            Download {byteSize(setBytes(set))}
           </button>
           <FilePicker label={single ? 'Choose the file' : 'Choose the files'} multiple={!single} onFiles={onFiles} />
           <span className="quiet">
@@ -41,7 +41,7 @@ export function CatalogLoader({ name }: { name: CatalogName }): ReactNode {
           </span>
         </div>
       )}
-      <ActivityBar activity={activity} describe={({ done, total }) => `${megabytes(done)} of ${megabytes(total)}`} />
+      <ActivityBar activity={activity} describe={({ done, total }) => `${byteSize(done)} of ${byteSize(total)}`} />
       <Notice>
         {loaded?.cacheProblem &&
           `This browser could not keep the data (${loaded.cacheProblem}), so the next visit will need it again.`}

@@ -1,3 +1,4 @@
+import { extent } from 'd3-array';
 import { range } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { plainInterval } from '../../core/format';
@@ -10,21 +11,26 @@ import { bandPath, linePath } from './thin';
 interface Props {
   title: string;
   help: string;
+  /** What the vertical axis measures. */
+  measure?: string;
   /** `bands` is by round. Those past the last style are drawn as thin grey lines. */
   series: { label: string; bands: (Interval | null)[] }[];
 }
 
-export function BandChart({ title, help, series }: Props): ReactNode {
+export function BandChart({ title, help, measure, series }: Props): ReactNode {
   const rounds = Math.max(...series.map(({ bands }) => bands.length));
   const edge = (bands: (Interval | null)[], side: number): (number | null)[] =>
     bands.map((band) => band && band.mean + side * (band.margin ?? 0));
-  // The axis follows the means: with two or three seeds a band can be wider than the metric's whole range.
-  const means = series.map(({ bands }) => bands.flatMap((band) => band?.mean ?? []));
-  const ticks = niceTicks(
-    Math.min(0, ...means.map((line) => Math.min(...line))),
-    Math.max(0, ...means.map((line) => Math.max(...line))),
-  );
   const [styled, rest] = [series.slice(0, SERIES_STYLES.length), series.slice(SERIES_STYLES.length)];
+  // The axis covers every band, since one that it cut off would look narrower than it is.
+  const [low = 0, high = 1] = extent(
+    [
+      ...styled.flatMap(({ bands }) => [edge(bands, -1), edge(bands, 1)]),
+      ...rest.map(({ bands }) => edge(bands, 0)),
+    ].flatMap((line) => extent(line, (value) => value)),
+    (value) => value,
+  );
+  const ticks = niceTicks(low, high, 5);
 
   return (
     <ChartFrame
@@ -44,8 +50,8 @@ export function BandChart({ title, help, series }: Props): ReactNode {
       <Plot
         tall
         title={title}
-        x={roundsAxis(rounds - 1)}
-        y={axisOver(ticks)}
+        x={{ ...roundsAxis(rounds - 1), label: 'Round' }}
+        y={{ ...axisOver(ticks), label: measure }}
         draw={(scales) => (
           <>
             <path className="line faint" d={rest.map(({ bands }) => linePath(edge(bands, 0), scales)).join('')} />

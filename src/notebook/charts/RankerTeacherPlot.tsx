@@ -21,7 +21,10 @@ export function RankerTeacherPlot({ points }: { points: Point[] }): ReactNode {
   const axis = (name: 'accuracy' | 'quality'): Axis => {
     const values = drawn.map((point) => point[name]);
     const ticks = niceTicks(Math.min(0.5, ...values), Math.max(0.5, ...values) + 0.01);
-    return { ...axisOver(ticks), label: name === 'accuracy' ? 'poolAccuracy' : name };
+    return {
+      ...axisOver(ticks),
+      label: name === 'accuracy' ? 'Accuracy of the reward' : 'Final quality of the policy',
+    };
   };
   const across = axis('accuracy');
   const middle = (across.from + across.to) / 2;

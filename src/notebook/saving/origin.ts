@@ -18,7 +18,8 @@ interface AnyRecipe extends Recipe {
 const NO_ORIGIN: Origin = { methods: [], data: [], seeds: [] };
 
 export function originOf(cell: Cell): Origin {
-  const recipes = outputsOf(cell)
+  const outputs = outputsOf(cell);
+  const recipes = outputs
     .flatMap(({ shown }) => shown.results)
     .flatMap((result) => (isComputation(result) ? [result.recipe as AnyRecipe] : []));
   const specs = recipes.flatMap((recipe) => (recipe.segments ?? [recipe]).flatMap(({ spec }) => spec ?? []));
@@ -26,7 +27,7 @@ export function originOf(cell: Cell): Origin {
   const seeds = [...specs.flatMap(({ seed }) => seed ?? []), ...recipes.flatMap((recipe) => recipe.seeds ?? [])];
   return {
     methods: uniq(specs.flatMap(({ method }) => (method ? METHODS[method].title : []))),
-    data: uniq(compact(recipes.length > 0 ? data : [cell.state.data?.ref.title])),
+    data: uniq(compact(recipes.length > 0 || outputs.length === 0 ? data : [cell.state.data?.ref.title])),
     seeds: uniq(seeds),
     ties: specs.some(({ seed }) => seed !== undefined) ? 'a tie counts half in accuracy and AUC' : undefined,
     ...cell.state.module?.origin?.(cell),
@@ -44,7 +45,8 @@ export function describeOrigin({ methods, data, seeds, ties }: Origin): string[]
   return compact([
     methods.length > 0 && `${methods.length === 1 ? 'Method' : 'Methods'}: ${listed(methods)}.`,
     data.length > 0 && `Data: ${listed(data)}.`,
-    seeds.length > 0 && `${seeds.length === 1 ? 'One seed' : 'Seeds'}: ${describeSeeds(seeds)}.`,
+    seeds.length > 0 &&
+      `${seeds.length === 1 ? 'Seed' : 'Seeds'}: ${describeSeeds(seeds)}${seeds.length === 1 ? ' only' : ''}.`,
     ties && `Tie rule: ${ties}.`,
   ]);
 }

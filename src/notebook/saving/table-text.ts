@@ -88,7 +88,11 @@ function texColumns(rows: string[][]): string {
   const wraps = range(figures.length).map((column) => rows.some((row) => row[column].length > WRAPPED_CHARACTERS));
   const wrapped = wraps.filter(Boolean).length;
   const width = (Math.max(0.3, 0.9 - 0.16 * (wraps.length - wrapped)) / wrapped).toFixed(2);
-  return wraps.map((wrap, column) => (wrap ? `p{${width}\\linewidth}` : figures[column] ? 'r' : 'l')).join('');
+  return wraps
+    .map((wrap, column) =>
+      wrap ? `>{\\raggedright\\arraybackslash}p{${width}\\linewidth}` : figures[column] ? 'r' : 'l',
+    )
+    .join('');
 }
 
 function latexOf({ title, origin, rows }: Table): string {
@@ -98,7 +102,7 @@ function latexOf({ title, origin, rows }: Table): string {
   const lines =
     body.length > PAGE_ROWS
       ? [
-          '% Needs \\usepackage{booktabs,longtable}',
+          '% Needs \\usepackage{array,booktabs,longtable}',
           `\\begin{longtable}{${columns}}`,
           `${caption} \\\\`,
           ...[...head, '\\endfirsthead', ...head, '\\endhead'],
@@ -107,7 +111,7 @@ function latexOf({ title, origin, rows }: Table): string {
           '\\end{longtable}',
         ]
       : [
-          '% Needs \\usepackage{booktabs}',
+          '% Needs \\usepackage{array,booktabs}',
           '\\begin{table}',
           '\\centering\\small',
           caption,

@@ -1,6 +1,6 @@
 import { FolderDown } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { megabytes } from '../../core/format';
+import { byteSize } from '../../core/format';
 import { CATALOG, setBytes } from '../../data/catalog/catalog';
 import { DATA_SETS, isPublic } from '../../data/sources';
 import { ActivityBar } from '../controls/ActivityBar';
@@ -14,7 +14,7 @@ const OFFERS = [
     brought: 'Answers with verdicts',
     question: 'Which criteria are wasted?',
     answer:
-      'See the criteria that no answer meets or every answer does, and the share of the judge’s calls that taught nothing.',
+      'See the criteria that no answer meets or every answer does, and the share of the judge’s calls that gave no training signal.',
   },
   {
     brought: 'A training run',
@@ -44,7 +44,10 @@ export default function AnalysePage(): ReactNode {
       <title>Analyse my run or rubric · Rubric Lab</title>
       <div className="opening">
         <h1>Analyse my run or rubric</h1>
-        <p>Learn from the verdicts that you have already paid for. No model is called.</p>
+        <p>
+          Open the logs of a training run or an evaluation, or a rubric alone. Your files stay in this browser, and no
+          model is called.
+        </p>
       </div>
       <section className="door" aria-label="Your files">
         <FolderDown />
@@ -73,7 +76,7 @@ export default function AnalysePage(): ReactNode {
         {EXAMPLES.map((name) => (
           <button key={name} type="button" onClick={() => start(() => analyseSet(name, DATA_SETS[name].title))}>
             {DATA_SETS[name].title}{' '}
-            <span className="quiet">{isPublic(name) ? megabytes(setBytes(CATALOG[name])) : 'no download'}</span>
+            <span className="quiet">{isPublic(name) ? byteSize(setBytes(CATALOG[name])) : 'no download'}</span>
           </button>
         ))}
         <a className="button" href="#/trl-run">

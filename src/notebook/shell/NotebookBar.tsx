@@ -100,9 +100,9 @@ export function NotebookBar({ notebook }: { notebook: OpenNotebook }): ReactNode
         {runAll.cancel ? <Square /> : <FastForward />}
         {runAll.cancel ? 'Stop' : 'Run all'}
       </button>
-      <button type="button" onClick={() => setDialog('share')}>
+      <button type="button" title="Share" onClick={() => setDialog('share')}>
         <Share2 />
-        Share
+        <span className="if-room">Share</span>
       </button>
       <button type="button" popoverTarget="notebook-menu">
         Notebook

@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { CallOptions } from '../../../workers/connection';
 import { BACKEND_CHOICES } from '../../core/backends';
+import { counted } from '../../core/format';
 import { computationsOf, dataKey, REPLIES, type Computation, type Replies } from '../../core/notebook';
 import { describeReplayed, differenceRows, summariseReplay, type Replayed } from '../../core/replay';
 import { CATALOG, type CatalogName } from '../../data/catalog/catalog';
@@ -62,8 +63,8 @@ export default function ReplayDialog({ notebook, onClose }: { notebook: OpenNote
   return (
     <Dialog title="Replay this notebook" onClose={onClose}>
       <p>
-        Computes each saved result again from its settings, seed and data, and compares every figure. A language model
-        is not called: its saved replies answer for it. Nothing in the notebook changes.
+        A replay computes each saved result again from its settings, seed and data, and compares every number. It uses
+        the saved replies of a language model, and does not call it. Nothing in the notebook changes.
       </p>
       {missing.map((name) => (
         <CatalogLoader key={name} name={name} />
@@ -75,7 +76,7 @@ export default function ReplayDialog({ notebook, onClose }: { notebook: OpenNote
           disabled={computations.length === 0 || missing.length > 0 || activity.cancel !== undefined}
           onClick={() => start(async (options) => setReplayed(await replayAll(notebook, computations, options)))}
         >
-          Replay {computations.length} {computations.length === 1 ? 'result' : 'results'}
+          Replay {counted(computations.length, 'result')}
         </button>
         <b role="status">{(replayed || computations.length === 0) && summariseReplay(replayed ?? [])}</b>
       </div>

@@ -1,6 +1,6 @@
 import { useCallback, useState, type ReactNode } from 'react';
 import type { Usage } from '../../../workers/stores';
-import { count, megabytes } from '../../core/format';
+import { byteSize, counted } from '../../core/format';
 import { filesNeeded } from '../../core/notebook';
 import { Dialog } from '../controls/Dialog';
 import { Notice } from '../controls/Notice';
@@ -53,7 +53,7 @@ async function survey(
     return {
       title,
       about: users.length > 0 ? `needed by ${quoted(users)}` : 'no notebook needs it',
-      size: megabytes(bytes),
+      size: byteSize(bytes),
       free,
     };
   };
@@ -63,12 +63,12 @@ async function survey(
       .filter((download) => download.shelf === shelf)
       .map((download) => ({
         title: download.title,
-        size: megabytes(download.bytes),
+        size: byteSize(download.bytes),
         free: () => archiveWorker().call('freeDownloads', download).then(madeRoom),
       }));
   const cache: Item = {
     title: 'Cached verdicts and embeddings',
-    size: `${count(cachedResults)} results`,
+    size: counted(cachedResults, 'result'),
     free: () => dataWorker().call('clearResults', undefined).then(madeRoom),
   };
   return {
@@ -84,14 +84,14 @@ async function survey(
           .map(({ id, name, details }) => ({
             title: name,
             about: details,
-            size: `about ${megabytes(runs.get(id) ?? 0)}`,
+            size: `about ${byteSize(runs.get(id) ?? 0)}`,
             free: async () =>
               confirm(`Delete the runs, results and history of “${name}”?`) && deleteStored({ what: 'runs', id }),
           })),
       ],
       [
         'Imported data',
-        'Your own files. This may be the only copy.',
+        'These are your own files, and this may be the only copy.',
         imported.filter(({ checksum }) => !inUse?.has(checksum)).map(describeFile),
       ],
       ['Public data', 'It can be downloaded again.', downloaded('data')],
@@ -114,8 +114,8 @@ export default function StorageDialog({ open, onClose }: { open?: OpenNotebook; 
       {!value && !error && <div className="loading" role="status" aria-label="Measuring" />}
       {usage !== undefined && quota && (
         <p>
-          {megabytes(usage)} in use, of about {count(Math.round(quota / 1e9))} GB.{' '}
-          {value?.lasting && 'This browser has agreed not to clear it unasked.'}
+          {byteSize(usage)} in use, of about {byteSize(quota)}.{' '}
+          {value?.lasting && 'This browser has agreed not to clear it automatically.'}
         </p>
       )}
       {value && !value.lasting && (

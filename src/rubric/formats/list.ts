@@ -1,4 +1,5 @@
 // A list of criteria under headings, as people type one or paste it from a document.
+import { counted } from '../../core/format';
 import { isTotalRow } from '../../core/pasted';
 import { sum } from '../../core/statistics';
 import {
@@ -64,7 +65,7 @@ export function spreadWeight(
     criterion.amount ??= { value: Math.abs(value) / (toEach ? 1 : criteria.length), signed: false };
     if (value < 0) criterion.heading ??= { text: title, kind: 'fault' };
   }
-  const doubt = `The weight of ${quoted(title)} is shared equally among its ${criteria.length} criteria. If that is not meant, give each its own.`;
+  const doubt = `The weight of ${quoted(title)} is shared equally among its ${counted(criteria.length, 'criterion')}. If that is not meant, give each its own.`;
   return toEach || criteria.length === 1 ? [] : [doubt];
 }
 

@@ -48,7 +48,7 @@ function totalsOf(table: AuditTable): Totals {
   return totals;
 }
 
-const criteriaCount = (value: number): string => `${count(value)} ${value === 1 ? 'criterion' : 'criteria'}`;
+const criteriaCount = (value: number): string => counted(value, 'criterion');
 const is = (value: number): string => `${count(value)} ${value === 1 ? 'is' : 'are'}`;
 const known = ({ criteria, counts }: Rollup): number => criteria - counts.unknown;
 const rateOf = (rollup: Rollup, status: Status): number => rollup.counts[status] / known(rollup);

@@ -1,4 +1,5 @@
 import { maxBy } from 'es-toolkit';
+import { counted } from '../../../core/format';
 import { standardDeviation, sum } from '../../../core/statistics';
 import { isConstant } from '../../check/audit/audit.meta';
 import type { Diagnosis } from '../../check/audit/diagnose';
@@ -43,7 +44,7 @@ export function pauses(criteria: CriterionVerdicts[], pauseAfter: number): Edit[
       kind: 'pause',
       criterion,
       weight,
-      why: `${values[0] === 0 ? 'Never' : 'Always'} met, over ${values.length} answers`,
+      why: `${values[0] === 0 ? 'Never' : 'Always'} met, over ${counted(values.length, 'answer')}`,
     }));
 }
 

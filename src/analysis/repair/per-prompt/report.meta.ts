@@ -103,7 +103,7 @@ export function describePromptRepair(report: PromptRepairReport, accepted: EditK
   const { edits, heldOut, pauseAfter, tooFew } = report;
   const waiting =
     tooFew > 0
-      ? ` ${count(tooFew)} that never vary are left alone, since they have fewer than ${pauseAfter} answers.`
+      ? ` ${count(tooFew)} that never vary are left alone, since they have fewer than ${counted(pauseAfter, 'answer')}.`
       : '';
   const made = accepted.filter((kind) => edits[kind].criteria > 0);
   if (made.length === 0)
@@ -114,7 +114,10 @@ export function describePromptRepair(report: PromptRepairReport, accepted: EditK
     callsSaved === null || !orderKept
       ? `Its effect cannot be measured: that needs prompts with two differing answers beyond the first ${pauseAfter}.`
       : `On held-out answers to ${counted(heldOut.prompts, 'prompt')}, such edits save ${percent(callsSaved, 0)} of the judge’s calls and keep the order of ${orderKept.mean.toFixed(2)} of the pairs${made.includes('reword') ? ', rewording apart' : ''}.`;
-  return marked(`The repair ${doing} of the ${count(report.criteria)} criteria. ${effect}${waiting}`, report.weakJudge);
+  return marked(
+    `The repair ${doing} of the ${counted(report.criteria, 'criterion')}. ${effect}${waiting}`,
+    report.weakJudge,
+  );
 }
 
 export function describeRewording({ text, parts, problem }: Rewording): string {

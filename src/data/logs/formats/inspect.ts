@@ -1,6 +1,6 @@
 import { attempt } from 'es-toolkit';
 import { z } from 'zod';
-import { megabytes, opening } from '../../../core/format';
+import { byteSize, opening } from '../../../core/format';
 import { isFields, type Fields } from '../../../core/json';
 import { LIMITS } from '../../../core/limits';
 import { parseScale, type ColumnMap } from '../../import/columns';
@@ -81,7 +81,7 @@ async function zippedSamples(file: LogFile): Promise<(() => unknown)[]> {
     entry.start();
     samples.set(entry.name, () => {
       if ((entry.originalSize ?? 0) > LIMITS.fileBytes)
-        throw new Error(`it unpacks to more than ${megabytes(LIMITS.fileBytes)}`);
+        throw new Error(`it unpacks to more than ${byteSize(LIMITS.fileBytes)}`);
       return parsePythonJson(new TextDecoder().decode(unpackers[entry.compression]?.(pieces[0])));
     });
   });

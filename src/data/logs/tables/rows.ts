@@ -1,4 +1,4 @@
-import { count } from '../../../core/format';
+import { count, counted } from '../../../core/format';
 import { LIMITS } from '../../../core/limits';
 import { wideHash } from '../../../core/random';
 import { columnsFor, Unsettled, type ColumnMap } from '../../import/columns';
@@ -69,7 +69,7 @@ export function answerReader(reading: Reading, given: ColumnMap): (entry: Entry)
       });
     if (responses.length === 0) throw new Error('it has no answer');
     if (responses.length > 1 && map.verdict)
-      throw new Error(`it has ${responses.length} answers, but only one set of verdicts`);
+      throw new Error(`it has ${counted(responses.length, 'answer')}, but only one set of verdicts`);
     const [step, reference] = [numberAt(entry, map.step), numberAt(entry, map.reference)];
     const group = from(entry.fields, map.group, optionalText);
     return responses.map(({ text, quality, source }) => ({

@@ -1,5 +1,5 @@
 import { onAbort, sleep } from '../../../core/abort';
-import { count } from '../../../core/format';
+import { counted } from '../../../core/format';
 import type { ServerSetup, ServerUsage } from '../../../core/model-setup';
 import { messageOf, Refusal, Spent, Unavailable } from '../../../core/refusal';
 import { cleanAddress, routeAt } from '../../../core/server-address';
@@ -175,8 +175,8 @@ export class Transport {
     const { usage, setup } = this;
     const spent =
       usage.calls >= setup.maxCalls
-        ? `${count(setup.maxCalls)} calls`
-        : usage.tokens >= setup.maxTokens && `${count(setup.maxTokens)} tokens`;
+        ? `${counted(setup.maxCalls, 'call')}`
+        : usage.tokens >= setup.maxTokens && `${counted(setup.maxTokens, 'token')}`;
     if (spent)
       throw new Spent(`Paused: the budget of ${spent} is spent; raise it and go on, and nothing will be asked twice.`);
     usage.calls++;

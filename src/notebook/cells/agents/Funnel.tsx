@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ScoredTrajectory, ScoringView } from '../../../core/agent-views';
-import { count } from '../../../core/format';
+import { count, counted } from '../../../core/format';
 import { Random } from '../../../core/random';
 import { ChartFrame } from '../../charts/ChartFrame';
 
@@ -24,7 +24,7 @@ export function Funnel({ scores }: { scores: Scores }): ReactNode {
     ['Trajectories', scored.length],
     ['Scored', scored.filter(({ score }) => score !== null).length],
     ...funnel.map(({ filter, survivors }): [string, number] => [filter, survivors]),
-    [`Chosen in one of ${count(pairs.length)} pairs`, new Set(pairs.map(({ chosen }) => chosen)).size],
+    [`Chosen in one of ${counted(pairs.length, 'pair')}`, new Set(pairs.map(({ chosen }) => chosen)).size],
   ];
   const row = Math.min(58, HEIGHT / stages.length);
   return (

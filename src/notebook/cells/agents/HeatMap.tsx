@@ -1,6 +1,6 @@
 import { useState, type CSSProperties, type ReactNode } from 'react';
 import type { DimensionScore, ScoredTrajectory, TaskRubric } from '../../../core/agent-views';
-import { opening, percent } from '../../../core/format';
+import { counted, opening, percent } from '../../../core/format';
 import type { Trajectory } from '../../../core/trajectory';
 import { savedAs } from '../../saving/whole-table';
 
@@ -87,7 +87,7 @@ export function HeatMap({ trajectory, scored, rubric: { dimensions }, least }: P
           </tbody>
           <tfoot>
             <tr>
-              <th>Over all {scored.steps.length} steps</th>
+              <th>Over all {counted(scored.steps.length, 'step')}</th>
               {dimensions.map(({ name }) => {
                 const score = overall(name);
                 return (

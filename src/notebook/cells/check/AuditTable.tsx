@@ -4,7 +4,7 @@ import { useCallback, useEffect, useRef, useState, type CSSProperties, type Reac
 import type { CheckInput } from '../../../../workers/checks';
 import { SORTS, STATUSES, type AuditQuery, type AuditRow } from '../../../analysis/check/audit/audit.meta';
 import { AUDIT_COLUMNS, auditCells } from '../../../analysis/check/audit/text.meta';
-import { count } from '../../../core/format';
+import { count, counted } from '../../../core/format';
 import { Notice } from '../../controls/Notice';
 import { useLatest } from '../../controls/useLatest';
 import { savedAs } from '../../saving/whole-table';
@@ -125,7 +125,7 @@ export function AuditTable({ input, query, all, onQuery, onOpen, children }: Pro
       <div className="row">
         {children}
         <span className="quiet row-count" role="status">
-          {value && `${total < all ? `${count(total)} of ` : ''}${count(all)} criteria`}
+          {value && `${total < all ? `${count(total)} of ` : ''}${counted(all, 'criterion')}`}
           {value && !query.sort && ', the surest waste first'}
           {total > MOST_ROWS && `. Search or sort to reach past the first ${count(MOST_ROWS)}`}
         </span>

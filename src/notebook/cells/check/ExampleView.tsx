@@ -1,6 +1,6 @@
 import { Check, Minus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { count } from '../../../core/format';
+import { count, counted } from '../../../core/format';
 import type { Example } from '../../../analysis/check/report.meta';
 import { Approximate } from '../../controls/Approximate';
 import { Marked } from '../pool/PromptEvidence';
@@ -51,7 +51,7 @@ export function ExampleView({ example: { prompt, criteria, answers }, about, mor
               {probe && <span className="tag probe">Probe</span>}
               <b className="grow">{caption}</b>
               <span className="quiet">
-                {count(words)} words, scores <b className="score">{score?.toFixed(2) ?? 'nothing'}</b>
+                {counted(words, 'word')}, scores <b className="score">{score?.toFixed(2) ?? 'nothing'}</b>
               </span>
             </div>
             <ul className="verdicts">

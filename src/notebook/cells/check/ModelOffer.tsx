@@ -7,7 +7,7 @@ import type { InputOf } from '../../../../workers/protocol';
 import { SAMPLE_SETTINGS } from '../../../analysis/agreement/model-tools.meta';
 import { cpuSeconds, describeDuration, tokensOf } from '../../../analysis/check/cost.meta';
 import { CHECK_SETTINGS } from '../../../analysis/check/settings.meta';
-import { count, listed, megabytes } from '../../../core/format';
+import { byteSize, count, counted, listed } from '../../../core/format';
 import { perObject } from '../../../core/memo';
 import { judgesOf, judgingOf } from '../../../core/model-setup';
 import { resolveSettings } from '../../../core/settings';
@@ -89,10 +89,10 @@ function Offer({ cell }: { cell: CheckCell }): ReactNode {
       <Notice kind="error">{error}</Notice>
       {work && (
         <p>
-          The model would give <b>{count(work.verdicts)} verdicts</b>, on a random sample of {count(work.answers)}{' '}
-          answers to {count(work.prompts)} prompts and on {count(work.probes)} probes: about{' '}
-          {count(Number(tokensOf(work).toPrecision(2)))} tokens, counting the {TEST_COST.calls} cases of the built-in
-          test that it sits first. A larger sample later reuses these verdicts.
+          The model would give <b>{counted(work.verdicts, 'verdict')}</b>, on a random sample of{' '}
+          {counted(work.answers, 'answer')} to {counted(work.prompts, 'prompt')} and on {counted(work.probes, 'probe')}:
+          about {counted(Number(tokensOf(work).toPrecision(2)), 'token')}, counting the {TEST_COST.calls} cases of the
+          built-in test that it sits first. A larger sample later reuses these verdicts.
         </p>
       )}
       {server && (
@@ -114,7 +114,7 @@ function Offer({ cell }: { cell: CheckCell }): ReactNode {
             <b>{local}</b> runs in this browser, so your data stays on this computer.{' '}
             {offer && (
               <>
-                It is a download of <b>{megabytes(offer.bytes)}</b>, kept for next time.{' '}
+                It is a download of <b>{byteSize(offer.bytes)}</b>, kept for next time.{' '}
               </>
             )}
             {work && (
@@ -127,7 +127,7 @@ function Offer({ cell }: { cell: CheckCell }): ReactNode {
           </p>
           <button type="button" className={server ? '' : 'primary'} disabled={busy} onClick={() => void accept('llm')}>
             {offer && <Download />}
-            {offer ? `Download ${megabytes(offer.bytes)} and judge` : 'Judge in this browser'}
+            {offer ? `Download ${byteSize(offer.bytes)} and judge` : 'Judge in this browser'}
           </button>
         </div>
       )}
@@ -142,7 +142,7 @@ function Offer({ cell }: { cell: CheckCell }): ReactNode {
       </div>
       <ActivityBar
         activity={activity}
-        describe={({ done, total }) => (model ? 'Loading…' : `${megabytes(done)} of ${megabytes(total)}`)}
+        describe={({ done, total }) => (model ? 'Loading…' : `${byteSize(done)} of ${byteSize(total)}`)}
       />
     </div>
   );
@@ -160,8 +160,8 @@ export function ModelOffer({ cell, unjudged }: { cell: CheckCell; unjudged: numb
     <Notice>
       <div className="row">
         <span className="grow">
-          {unjudged === 1 ? 'One criterion needs' : `${count(unjudged)} criteria need`} a language model, and until then{' '}
-          {unjudged === 1 ? 'is' : 'are'} left out of the score.
+          {unjudged === 1 ? 'One criterion needs' : `${counted(unjudged, 'criterion')} need`} a language model, and
+          until then {unjudged === 1 ? 'is' : 'are'} left out of the score.
         </span>
         {!asked && (
           <button type="button" className="primary" onClick={ask}>
@@ -210,7 +210,7 @@ export function SampleOffer({ cell }: { cell: CheckCell }): ReactNode {
       <div className="row">
         <span className="grow">
           Some findings need several answers to a prompt. A language model can write {answers} more for each of the
-          first {prompts} prompts, which then replace the data; Undo brings it back.
+          first {counted(prompts, 'prompt')}, which then replace the data; Undo brings it back.
         </span>
         {(server ?? llm) ? (
           <RunButton secondary output={samplingOf(cell)}>

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { TrainingReport } from '../../../analysis/check/report.meta';
 import { CAVEAT, TRAINING_LINES } from '../../../analysis/check/text.meta';
-import { count } from '../../../core/format';
+import { counted } from '../../../core/format';
 import { METRICS } from '../../../core/metrics';
 import { RoundChart } from '../../charts/RoundChart';
 import { byModel, trainingOf, type CheckCell } from './checking';
@@ -22,7 +22,7 @@ function Curves({ report: { rounds, prompts } }: { report: TrainingReport }): Re
   return (
     <RoundChart
       title="Reward beside quality"
-      help={`Trained on ${count(prompts.train)} prompts, and measured on ${count(prompts.test)} others.`}
+      help={`Trained on ${counted(prompts.train, 'prompt')}, and measured on ${counted(prompts.test, 'other')}.`}
       series={(Object.keys(STYLES) as (keyof typeof STYLES)[]).map((name) => ({
         ...STYLES[name],
         label: TRAINING_LINES[name],

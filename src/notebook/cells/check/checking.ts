@@ -167,7 +167,10 @@ export const promptRepairOf = defineCall({
   label: 'The repair of each prompt’s rubric',
   call: 'repairPrompts',
   recipe: 'check-prompt-repair',
-  details: ({ edits, pauseAfter }) => [`${count(edits.pause.criteria)} to pause`, `from ${pauseAfter} answers`],
+  details: ({ edits, pauseAfter }) => [
+    `${count(edits.pause.criteria)} to pause`,
+    `from ${counted(pauseAfter, 'answer')}`,
+  ],
   optional: true,
 });
 

@@ -1,10 +1,11 @@
 import { range } from 'es-toolkit';
-import { useState, type ReactNode } from 'react';
+import { useState, type CSSProperties, type ReactNode } from 'react';
 import { plainInterval, signedInterval } from '../../../core/format';
 import type { Results } from '../../../core/notebook';
 import { ENVIRONMENTS } from '../../../environments/list.meta';
 import { environmentOf } from '../../../methods/list.meta';
 import { hadWeakJudge } from '../../../models/llm/judge-test/result.meta';
+import { SERIES_STYLES } from '../../charts/axes';
 import { BandChart } from '../../charts/BandChart';
 import { IntervalBar } from '../../charts/IntervalBar';
 import { RankerTeacherPlot } from '../../charts/RankerTeacherPlot';
@@ -22,12 +23,16 @@ export default function CompareResults({ plan, results }: { plan: Plan; results:
   const [picked, setMetric] = useState(headline);
   const metric = picked in metrics ? picked : headline;
   const [baseLabel, setBase] = useState<string>();
+  // Over two or three seeds a band can be so wide that it flattens every line.
+  const [showBands, setShowBands] = useState(true);
+  const banded = showBands && plan.seeds.length > 1;
   const [side, setSide] = useState<'source' | 'target'>('source');
   const {
     target,
     setup: { axes },
   } = plan;
   const transferred = side === 'target' && target !== undefined;
+  const where = transferred ? ` on ${target.title}` : '';
   const read = readerOf(metric, transferred);
   const outcomes = plan.variants.map((variant, v): Outcome => ({
     ...variant,
@@ -40,12 +45,7 @@ export default function CompareResults({ plan, results }: { plan: Plan; results:
   const seedsOf = ({ runs }: Outcome): string => String(runs.filter((run) => read(run) !== null).length);
   const finalOf = ({ runs }: Outcome): string => plainInterval(intervalOf(runs.map((run) => read(run))));
   const everyRow = (): string[][] => [
-    [
-      'Method',
-      'Seeds',
-      `Final ${metric}${transferred ? ` on ${target.title}` : ''} (95% CI)`,
-      `Paired difference (95% CI)`,
-    ],
+    ['Method', 'Seeds', `Final ${metric}`, 'Paired difference'],
     ...outcomes.map((outcome, i) => [
       outcome.label + (outcome === base ? ' (baseline)' : ''),
       seedsOf(outcome),
@@ -70,7 +70,7 @@ export default function CompareResults({ plan, results }: { plan: Plan; results:
             ))}
           </select>
         </label>
-        <label className="field compact grow">
+        <label className="field compact">
           Baseline
           <select value={base.label} onChange={(event) => setBase(event.target.value)}>
             {outcomes.map(({ label }) => (
@@ -78,6 +78,17 @@ export default function CompareResults({ plan, results }: { plan: Plan; results:
             ))}
           </select>
         </label>
+        {plan.seeds.length > 1 && (
+          <label className="field compact">
+            <input
+              type="checkbox"
+              role="switch"
+              checked={showBands}
+              onChange={({ target: { checked } }) => setShowBands(checked)}
+            />
+            Show 95% bands
+          </label>
+        )}
         {target && (
           <Segmented
             label="Data"
@@ -89,11 +100,15 @@ export default function CompareResults({ plan, results }: { plan: Plan; results:
       </div>
       <div className="charts">
         <BandChart
-          title={`Mean ${metric} by round${transferred ? `, on ${target.title}` : ''}`}
-          help={`${metrics[metric]} Bands are 95% intervals of the mean over seeds.`}
+          title={`Mean ${metric} by round${where}`}
+          measure={metric}
+          help={`${metrics[metric]}${banded ? ' Bands are 95% intervals of the mean over seeds.' : ''}`}
           series={outcomes.map(({ label, runs, settings }) => ({
             label,
-            bands: range(Number(settings.rounds) + 1).map((round) => intervalOf(runs.map((run) => read(run, round)))),
+            bands: range(Number(settings.rounds) + 1).map((round) => {
+              const band = intervalOf(runs.map((run) => read(run, round)));
+              return band && !banded ? { ...band, margin: null } : band;
+            }),
           }))}
         />
         {family === 'pool' && (
@@ -108,7 +123,11 @@ export default function CompareResults({ plan, results }: { plan: Plan; results:
       </div>
       {axes.length > 0 && <HeatMaps outcomes={outcomes} axes={axes} read={read} metric={metric} />}
       <div className="scroll" tabIndex={0} role="group" aria-label="Paired differences">
-        <table className="differences" aria-label={`Final ${metric}, with paired differences`} ref={savedAs(everyRow)}>
+        <table
+          className="differences"
+          aria-label={`Final ${metric}${where} and paired differences, with 95% intervals`}
+          ref={savedAs(everyRow)}
+        >
           <thead>
             <tr>
               <th>Method</th>
@@ -122,7 +141,7 @@ export default function CompareResults({ plan, results }: { plan: Plan; results:
             {outcomes.map(({ label, runs }, i) => {
               const difference = differences[i];
               return (
-                <tr key={label}>
+                <tr key={label} style={{ '--policy': SERIES_STYLES.at(i)?.colour ?? 'var(--muted)' } as CSSProperties}>
                   <th>
                     <WeakJudgeMark shown={runs.some((run) => run?.rounds.some(hadWeakJudge))} />
                     {label}

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { gigabytes, megabytes } from '../../../core/format';
+import { byteSize } from '../../../core/format';
 import type { DataSpec } from '../../../core/notebook';
 import { DATA_NAMES, DATA_SETS, isPublic } from '../../../data/sources';
 import { Notice } from '../../controls/Notice';
@@ -51,7 +51,7 @@ function SetChoice({ cell, shown }: { cell: Cell<DataSpec>; shown: string }): Re
 /** Says what a notebook keeps of a log that is too large to copy. */
 function LeftOnDisk({ file, read }: { file: DataSpec['file']; read: boolean }): ReactNode {
   if (!file?.bytesOnDisk) return null;
-  const size = (file.bytesOnDisk < 1e9 ? megabytes : gigabytes)(file.bytesOnDisk);
+  const size = byteSize(file.bytesOnDisk);
   return read ? (
     <p className="quiet">
       At {size}, this log stays on your disk. The notebook keeps the results, and will ask for the files again.

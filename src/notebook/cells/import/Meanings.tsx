@@ -1,6 +1,6 @@
 import { range } from 'es-toolkit';
 import type { ReactNode } from 'react';
-import { count } from '../../../core/format';
+import { count, counted } from '../../../core/format';
 import { sum } from '../../../core/statistics';
 import { formatList, formatOrder, letterOf, parseList, parseOrder, winsOf } from '../../../data/import/columns';
 import type { ColumnMap, Meaning } from '../../../data/import/columns';
@@ -61,7 +61,7 @@ export function Meanings({
           {values.list.map(({ value, rows, meaning = '' }) => (
             <label key={value}>
               <span>
-                “{value}” {rows > 0 && <span className="quiet">{rows === 1 ? '1 row' : `${count(rows)} rows`}</span>}
+                “{value}” {rows > 0 && <span className="quiet">{counted(rows, 'row')}</span>}
               </span>
               <select
                 aria-label={`Meaning of ${value}`}

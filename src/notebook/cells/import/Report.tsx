@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { count } from '../../../core/format';
+import { count, counted } from '../../../core/format';
 import type { DataSpec } from '../../../core/notebook';
 import { describeColumns } from '../../../data/import/columns';
 import { describeJudges } from '../../../data/logs/summary';
@@ -14,7 +14,7 @@ const REFUSALS_SHOWN = 200;
 
 const ACTIONS: Record<string, string> = {
   check: 'Check its criteria',
-  monitor: 'Follow it by step',
+  monitor: 'Monitor it by step',
   agreement: 'Compare its judges',
 };
 
@@ -38,7 +38,7 @@ export function Report({ cell, data }: { cell: Cell<DataSpec>; data: DataInUse }
           In use: <b>{title}</b>, with {describeCounts(data.summary)}.{' '}
         </span>
         {imported &&
-          `Read as ${imported.format} in the layout “${imported.layout}”: ${count(imported.rowsRead)} rows read, ${count(imported.rowsKept)} kept, ${count(refusedCount)} refused. `}
+          `Read as ${imported.format} in the layout “${imported.layout}”: ${counted(imported.rowsRead, 'row')} read, ${count(imported.rowsKept)} kept, ${count(refusedCount)} refused. `}
         {imported?.map && `Columns used: ${describeColumns(imported.map)}. `}
         {log && log.judges.length > 1 && `${describeJudges(log)} `}
         {notes.join(' ')}

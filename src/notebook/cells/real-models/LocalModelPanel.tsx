@@ -1,6 +1,6 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { megabytes } from '../../../core/format';
+import { byteSize } from '../../../core/format';
 import { PRECISIONS, type ModelRole, type Precision } from '../../../core/model-setup';
 import { sum } from '../../../core/statistics';
 import { FilePicker } from '../../controls/DropZone';
@@ -49,7 +49,7 @@ export function LocalModelPanel({ role, title, about }: { role: ModelRole; title
         <div className="row">
           <span className="quiet grow">
             <b>{activity?.error ? 'Stored' : 'Ready'}:</b> {model.name},{' '}
-            {megabytes(sum(Object.values(model.files).map(({ size }) => size)))}
+            {byteSize(sum(Object.values(model.files).map(({ size }) => size)))}
             {device && `, on ${device}`}.
           </span>
           <button type="button" onClick={() => void removeModel(role)}>
@@ -61,7 +61,7 @@ export function LocalModelPanel({ role, title, about }: { role: ModelRole; title
           {offer ? (
             <button type="button" className="primary" onClick={() => void downloadOffer(role, offer.plan)}>
               <Download />
-              Download {megabytes(offer.bytes)}
+              Download {byteSize(offer.bytes)}
             </button>
           ) : (
             <button type="button" onClick={() => void checkSize(role)}>
@@ -74,7 +74,7 @@ export function LocalModelPanel({ role, title, about }: { role: ModelRole; title
       <Notice>{model?.warning}</Notice>
       <ActivityBar
         activity={activity}
-        describe={({ done, total }) => (model ? 'Loading…' : `${megabytes(done)} of ${megabytes(total)}`)}
+        describe={({ done, total }) => (model ? 'Loading…' : `${byteSize(done)} of ${byteSize(total)}`)}
       />
     </section>
   );

@@ -6,7 +6,7 @@ import {
   JUDGE_SETTINGS,
   SAMPLE_SETTINGS,
 } from '../../../analysis/agreement/model-tools.meta';
-import { count, counted } from '../../../core/format';
+import { counted } from '../../../core/format';
 import { resolveSettings, type SettingValues, type ValuesOf } from '../../../core/settings';
 import type { LanguageRole } from '../../../models/kinds.meta';
 import { Notice } from '../../controls/Notice';
@@ -110,8 +110,8 @@ export function View({ cell }: { cell: Cell<ToolsSpec> }): ReactNode {
           {field('pairs')}
           <span className="quiet">
             {data?.summary.rubrics
-              ? `Up to ${count(4 * settings.pairs)} verdicts for each criterion in a row’s rubric. Rows with no rubric are judged on`
-              : `Up to ${count(4 * settings.pairs * JUDGE_RUBRIC.criteria.length)} verdicts, on the criteria`}{' '}
+              ? `Up to ${counted(4 * settings.pairs, 'verdict')} for each criterion in a row’s rubric. Rows with no rubric are judged on`
+              : `Up to ${counted(4 * settings.pairs * JUDGE_RUBRIC.criteria.length, 'verdict')}, on the criteria`}{' '}
             {JUDGE_RUBRIC.criteria.map(({ text }) => `“${text}”`).join(', ')}, each asked twice.
           </span>
         </div>
@@ -119,15 +119,15 @@ export function View({ cell }: { cell: Cell<ToolsSpec> }): ReactNode {
         {report && (
           <div className="stack" data-testid="judge-report">
             <p className="finding">
-              <b>{report.finding}</b> Computed here, for {report.model} on {count(report.pairs)} pairs of {report.data}.{' '}
-              {report.problems.map((problem) => `Unscored: ${problem}. `)}
+              <b>{report.finding}</b> Computed here, for {report.model} on {counted(report.pairs, 'pair')} of{' '}
+              {report.data}. {report.problems.map((problem) => `Unscored: ${problem}. `)}
             </p>
             <Tiles figures={describeJudge(report)} />
           </div>
         )}
         <div className="row wide panel">
           <RunButton secondary output={sampledOf(cell)}>
-            Sample {count(settings.prompts * settings.answers)} new answers
+            Sample {counted(settings.prompts * settings.answers, 'new answer')}
           </RunButton>
           {field('prompts')}
           {field('answers')}

@@ -1,7 +1,7 @@
 import { pick } from 'es-toolkit';
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { count } from '../../../core/format';
+import { count, counted } from '../../../core/format';
 import { STYLE_SETTINGS } from '../../../core/judge-style';
 import { REQUEST_SETTINGS } from '../../../core/model-setup';
 import { Notice } from '../../controls/Notice';
@@ -19,8 +19,8 @@ export function ServerUsageLine(): ReactNode {
   return (
     usage && (
       <p className="quiet" data-testid="usage">
-        The server has taken {count(usage.calls)} of {count(maxCalls)} calls and {count(usage.tokens)} of{' '}
-        {count(maxTokens)} tokens. {usage.notes.join(' ')}
+        The server has taken {count(usage.calls)} of {counted(maxCalls, 'call')} and {count(usage.tokens)} of{' '}
+        {counted(maxTokens, 'token')}. {usage.notes.join(' ')}
       </p>
     )
   );

@@ -1,6 +1,6 @@
 import type { DataInput } from '../../../../workers/pool';
 import type { BackendName } from '../../../core/backends';
-import { count, duration, gigabytes, megabytes } from '../../../core/format';
+import { byteSize, count, duration } from '../../../core/format';
 import type { LanguageCost } from '../../../core/language-cost';
 import { sum } from '../../../core/statistics';
 import { describeEstimate } from '../../../engine/cost.meta';
@@ -44,10 +44,10 @@ export async function quoteRuns(
   const tiles = [
     [
       'Download',
-      offer ? megabytes(offer.bytes) : 'None',
+      offer ? byteSize(offer.bytes) : 'None',
       offer ? 'Once. It stays in this browser.' : 'The model is here already.',
     ],
-    ['Memory', gigabytes(most('bytes')), 'Runs that train the same blocks share the model.'],
+    ['Memory', byteSize(most('bytes')), 'Runs that train the same blocks share the model.'],
     ['A step', duration(most('stepSeconds')), `Timed just now, on the ${BACKEND_LABELS[backend]} back end.`],
     [
       `All ${runs[0].spec.settings.rounds} rounds`,
