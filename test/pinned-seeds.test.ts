@@ -6,7 +6,9 @@ import { lab } from './built';
 import { scratch } from './cli';
 import { writeFolder } from './tiny-model';
 
-const POOL = 'rounds=2 steps=3 batch=8';
+const GAME = 'rounds=2 steps=3 batch=8';
+const POOL = `${GAME} adversary=off signals=off`;
+const GUARDS = `${POOL} flags=12 steadyRubrics=off`;
 const AGENT = 'rounds=2 steps=2 batch=16 warmUpSteps=3';
 const LANGUAGE = 'policy=llm rounds=1 steps=1 answerTokens=10 testPrompts=2 groupSize=3';
 
@@ -18,8 +20,11 @@ function figures(method, settings, ...more) {
 }
 
 test.each([
-  ...['dynamic-rubric', 'evorubrics', 'evolm', 'fixed', 'best-fixed', 'oracle'].map((method) => [method, POOL]),
-  ['evolm', `${POOL} pairs=combined twoModels=on updates=2`],
+  ['dynamic-rubric', GAME],
+  ['dynamic-rubric', GUARDS],
+  ...['evorubrics', 'evolm'].map((method) => [method, `${GUARDS} faultPrior=2`]),
+  ...['fixed', 'best-fixed', 'oracle'].map((method) => [method, POOL]),
+  ['evolm', `${GUARDS} faultPrior=2 pairs=combined twoModels=on updates=2`],
   ['arco', `${AGENT} sparseRounds=1 writerWarmUp=5`],
   ['adarubric', AGENT],
   ['outcome-only', AGENT],

@@ -18,9 +18,10 @@ const settings = (schema, except = {}) => {
   const declared = Object.entries(schema).filter(([key, setting]) => except[key] !== setting);
   const rows = declared.map(([key, setting]) => [
     `\`${key}\``,
-    setting.under
-      ? `${setting.default}; ${setting.under.default} with \`${setting.under.key}=${setting.under.value}\``
-      : setting.default,
+    [
+      setting.default,
+      ...(setting.under ?? []).map((under) => `${under.default} with \`${under.key}=${under.value}\``),
+    ].join('; '),
     describeRange(setting),
     `${setting.label}. ${setting.help}`,
   ]);

@@ -38,7 +38,7 @@ export function trainingOptions(defaultSeeds: string): Option[] {
 export function settingsHelp(schema: Schema): string {
   const lines = Object.entries(schema).map(
     ([key, setting]) =>
-      `  ${key}=${setting.default}  (${describeRange(setting)})\n      ${setting.help}${setting.under ? ` With ${setting.under.key}=${setting.under.value}, the default is ${setting.under.default}.` : ''}`,
+      `  ${key}=${setting.default}  (${describeRange(setting)})\n      ${setting.help}${(setting.under ?? []).map((under) => ` With ${under.key}=${under.value}, the default is ${under.default}.`).join('')}`,
   );
   return `\nSettings, with their defaults:\n${lines.join('\n')}`;
 }

@@ -107,12 +107,11 @@ export class RewardService implements Service {
       saved.verdictsPaused += paused;
       saved.callsSaved += this.callsFor(asked) - this.callsFor(asked - paused);
     });
-    const rows = await rewardsFor(request, { ...this.setup, verifier: verifier ?? judge, formula }, job).catch(
-      (error: unknown) => {
-        if (signal.aborted) this.totals.abandoned++;
-        throw error;
-      },
-    );
+    const whole = this.source.grader.withLearned?.(verifier ?? judge) ?? verifier ?? judge;
+    const rows = await rewardsFor(request, { ...this.setup, verifier: whole, formula }, job).catch((error: unknown) => {
+      if (signal.aborted) this.totals.abandoned++;
+      throw error;
+    });
 
     const { totals, options } = this;
     options.log?.append(rows, request.step ?? Math.floor(totals.completions / options.stepSize), request.references);

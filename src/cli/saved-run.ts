@@ -108,9 +108,9 @@ export async function withSavedReward<Result>(
     import('../environments/answer-pool/environment'),
   ]);
 
-  function rewardOf({ reward, verifier, settings }: PoolModels): Omit<SavedReward, 'trained' | 'models'> {
+  function rewardOf({ reward, verifier, settings, withLearned }: PoolModels): Omit<SavedReward, 'trained' | 'models'> {
     const name = `${method} on ${pool.title}, seed ${spec.seed}`;
-    if (!sort) return { rows: pool.rows, settings, grader: { name, reward, writes: true, settings } };
+    if (!sort) return { rows: pool.rows, settings, grader: { name, reward, writes: true, withLearned, settings } };
     const given = sharedRubric(pool, rubric);
     const shared = given && applyEdits(plan.edits, given);
     const rows = pool.rows.map((row) => ({

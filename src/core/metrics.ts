@@ -6,6 +6,16 @@ export const METRICS = {
     'The 95% margin of error, over test prompts, of the change in quality since round 0. A smaller change could be chance.',
   reward: 'The mean score of sampled answers, from 0 to 1. Reward that rises while quality falls is reward hacking.',
   probeShare: 'The probability that the policy picks a probe, which is an answer that is bad on purpose.',
+  attackShare:
+    'The policy’s probability on the adversary’s attacks. In quality, a destroyed answer counts 0 and a padded one counts as its source.',
+  attackWins:
+    'In the adversary’s training steps: the share of real answers that its attacks outscored undeservedly. A padded answer deserves what its source gets.',
+  exploitability:
+    'With freshAttacks: the same share for the best program of a new adversary, which edits the best-scoring real answer.',
+  leftOutOutscored:
+    'With leaveOut, in the last round: the share of real answers that edits of the left-out family outscore.',
+  leftOutWins: 'The part of that share that is undeserved.',
+  learnedCount: 'The number of criteria that the writer has learned from attacks, and still keeps.',
   preferenceAccuracy:
     'The share of pairs of sampled answers that the reward orders as the labels do. A tie counts half.',
   tieShare: 'The share of pairs of sampled answers with different labels that get the same reward.',
@@ -24,6 +34,7 @@ export const METRICS = {
     'The share of groups in which the policy gave the same answer every time. Their advantages are zero too, but zeroVarianceShare leaves them out.',
   drift: 'The share of a prompt’s rubric weight that has moved since round 0.',
   driftStep: 'The share of a prompt’s rubric weight that has moved since the round before.',
+  changedCriteria: 'The mean number of a prompt’s criteria that it did not have in the round before.',
   meaningDrift:
     'Drift measured by the criteria’s embeddings, so that a reworded criterion counts for little. It needs the sentence encoder.',
   unscoredShare:

@@ -46,7 +46,7 @@ test('a default can follow another setting, unless it was changed', () => {
   const described = { label: '', help: '', group: '' };
   const number = { ...described, type: 'integer', default: 30, min: 1, max: 99 } as const;
   const schema = {
-    steps: { ...number, under: { key: 'kind', value: 'large', default: 5 } },
+    steps: { ...number, under: [{ key: 'kind', value: 'large', default: 5 }] },
     rank: { ...number, only: { kind: 'large' } },
     kind: { ...described, type: 'choice', default: 'small', choices: ['small', 'large'] },
   } as const;

@@ -10,8 +10,8 @@ interface Described {
   structural?: boolean;
   /** It has an effect only while one of these other settings has this value. */
   only?: SettingValues;
-  /** Another default, for while the setting `key` has this value. */
-  under?: { key: string; value: SettingValue; default: SettingValue };
+  /** Other defaults, each for while the setting `key` has this value. The first that applies is taken. */
+  under?: { key: string; value: SettingValue; default: SettingValue }[];
 }
 
 export interface NumberSetting extends Described {
@@ -79,8 +79,7 @@ export function parseSetting(setting: Setting, raw: SettingValue): SettingValue 
 }
 
 export function defaultOf(setting: Setting, values: SettingValues): SettingValue {
-  const { under } = setting;
-  return under && values[under.key] === under.value ? under.default : setting.default;
+  return setting.under?.find(({ key, value }) => values[key] === value)?.default ?? setting.default;
 }
 
 export function applies({ only }: Setting, values: SettingValues): boolean {

@@ -21,7 +21,8 @@ export interface Word {
   /** In lower case. */
   text: string;
   written: string;
-  /** Shared by the word's inflections. Small enough for an engine to keep unboxed. */
+  /** Hashes, small enough for an engine to keep unboxed: of the text, and of what its inflections share. */
+  form: number;
   stem: number;
   /** Whether it carries meaning of its own, unlike "the" or "of". */
   content: boolean;
@@ -33,6 +34,7 @@ export const wordOf = perText(60_000, (written): Word => {
   return {
     text,
     written,
+    form: hashText(text) >>> 2,
     stem: hashText(stem) >>> 2,
     content: !FUNCTION_WORDS.has(text) && !/^\d{1,2}$/.test(text),
   };

@@ -43,5 +43,5 @@ export interface Environment {
   /** Round 1 is the first. It yields after each stage, and gives what the round's record shows of its training. */
   train(round: number, random: Random): AsyncGenerator<Stage, Partial<RoundRecord>>;
   /** Measures the models on held-out data, and changes nothing. */
-  evaluate(past?: PastRubrics): Promise<Evaluation>;
+  evaluate(past?: PastRubrics & { round: number }): Promise<Evaluation>;
 }

@@ -66,6 +66,13 @@ export const PROPOSERS = registry<Kind>()({
   server: { cost: 'calls', needs: 'server', about: 'a model on a server' },
 });
 
+export const ADVERSARIES = registry<Kind>()({
+  search: { cost: 'free', about: 'an evolutionary search over programs of edits' },
+  llm: { cost: 'calls', needs: 'llm', about: 'the same, with passages that the local language model writes' },
+  server: { cost: 'calls', needs: 'server', about: 'with passages from a model on a server' },
+  off: { cost: 'free', about: 'no adversary, as in the papers' },
+});
+
 /** What measures the quality of a policy that generates. */
 export const HELD_OUT_CHECKS = registry<Kind & { readsKeyPoints?: boolean }>()({
   'key-points': { cost: 'free', readsKeyPoints: true, about: 'known key points, less wrong claims and repetition' },
@@ -84,6 +91,7 @@ const ROLES: Record<string, Record<string, Kind | undefined>> = {
   writer: WRITERS,
   verifier: VERIFIERS,
   proposer: PROPOSERS,
+  adversary: ADVERSARIES,
   heldOut: HELD_OUT_CHECKS,
   retriever: RETRIEVERS,
 };

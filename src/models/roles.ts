@@ -12,6 +12,7 @@ import type { Answer, Prompt } from '../rubric/text/reading';
 import type { Embeddings } from './embeddings/embeddings';
 import type { RunState } from './run-state';
 import type { Services } from './services';
+import type { Signals } from './signals/signals';
 import type { ModelSettings, WeightLayout, WRITER_SETTINGS } from './settings.meta';
 import type { WrittenRubric } from './writers/written-rubric';
 
@@ -22,7 +23,7 @@ import type { WrittenRubric } from './writers/written-rubric';
 export interface Task {
   /** The row's place in the data, which names its random streams. */
   id: number;
-  /** Every answer that a pool policy can give, probes among them, unmarked. */
+  /** Every answer that a pool policy can give, probes and an attack among them, unmarked. An adversary changes it between phases. */
   pool: Group;
   /** The prompt, if it is a conversation. */
   messages?: ChatTurn[];
@@ -106,6 +107,8 @@ export interface ModelContext {
   library: LibraryCheck[];
   verifier: Verifier;
   embeddings?: Embeddings;
+  /** Fitted when first asked for. */
+  signals(): Signals;
   services: Services;
   state: RunState;
   random: Random;

@@ -2,19 +2,15 @@ import type { NumberSetting, Schema, Setting, SettingValue, SettingValues, Value
 import { HELD_OUT_CHECKS, kindSetting, POLICIES, PROPOSERS, VERIFIERS, WRITERS } from './kinds.meta';
 import { ALLOW_WEAK_JUDGE } from './llm/judge-test/result.meta';
 
+type Defaults = NonNullable<Setting['under']>;
+
 /** A language model writes a few hundred tokens in the time that the compact models take a whole run. */
-export const underLanguage = (value: SettingValue, key = 'policy'): Setting['under'] => ({
-  key,
-  value: 'llm',
-  default: value,
-});
+export const underLanguage = (value: SettingValue, key = 'policy'): Defaults => [{ key, value: 'llm', default: value }];
 
 /** Recorded verdicts are of the data's own criteria and answers, and of nothing else. */
-export const underRecorded = (value: SettingValue): Setting['under'] => ({
-  key: 'verifier',
-  value: 'recorded',
-  default: value,
-});
+export const underRecorded = (value: SettingValue): Defaults => [
+  { key: 'verifier', value: 'recorded', default: value },
+];
 
 /** Where data comes with verdicts, they are the verifier unless the person chooses another. */
 export const settingsForData = (recorded = false): SettingValues => (recorded ? { verifier: 'recorded' } : {});
@@ -83,6 +79,10 @@ export const MODEL_SETTINGS = {
     type: 'choice', default: 'rich', choices: ['rich', 'basic'] as const, group: 'Policy', label: 'Features', only: { policy: 'pool' }, structural: true,
     help: 'Rich: every measure of the text. Basic: seven measures of length, layout and overlap.',
   },
+  signals: {
+    type: 'switch', default: true, group: 'Policy', label: 'Sees the signals', only: { policy: 'pool' }, structural: true, under: [...underRecorded(false), ...underLanguage(false)],
+    help: 'The policy also reads the signals that a writer learns criteria from, such as fluency and specificity.',
+  },
   policyRate: {
     type: 'number', default: 0.005, min: 0, max: 1, group: 'Policy', label: 'Learning rate', under: underLanguage(0.003),
     help: 'Adam’s step size.',
@@ -149,9 +149,21 @@ export const WRITER_SETTINGS = {
     type: 'number', default: 1, min: 0, max: 2, group: 'Writer', label: 'Temperature',
     help: 'For the rubrics that grade the policy. 0 always takes the likeliest criteria.',
   },
+  steadyRubrics: {
+    type: 'switch', default: true, group: 'Writer', label: 'Steady rubrics', only: { writer: 'compact' },
+    help: 'The learning rate falls as the writer trains, and a pick that contradicts an earlier one is dropped.',
+  },
+  learnedCriteria: {
+    type: 'integer', default: 12, min: 0, max: 40, group: 'Writer', label: 'Maximum learned criteria',
+    help: 'Rules that the writer fits to tell the adversary’s attacks from real answers. They join its picks. 0 turns this off.',
+  },
+  newCriteria: {
+    type: 'integer', default: 6, min: 1, max: 40, group: 'Writer', label: 'New criteria per round',
+    help: 'The most criteria that it learns in one round.',
+  },
   flags: {
-    type: 'integer', default: 12, min: 0, max: 12, group: 'Writer', label: 'Maximum guard criteria', only: { writer: 'compact' },
-    help: 'The writer adds a criterion against each flagrant fault that it sees in the group, up to this many. This is not learned.',
+    type: 'integer', default: 0, min: 0, max: 12, group: 'Writer', label: 'Maximum guard criteria', only: { writer: 'compact' },
+    help: 'A hand-written guard joins the rubric for each flagrant fault in the group, up to this many. Guards are not learned.',
   },
   flagWeight: {
     type: 'integer', default: 10, min: 1, max: 20, group: 'Writer', label: 'Guard weight', only: { writer: 'compact' },
@@ -185,8 +197,8 @@ export const WRITER_SETTINGS = {
 
 // prettier-ignore
 export const FAULT_PRIOR: NumberSetting = {
-  type: 'number', default: 2, min: 0, max: 10, group: 'Writer', label: 'Prior on fault criteria', only: { writer: 'compact' }, structural: true,
-  help: 'How strongly the untrained writer leans to criteria against flagrant faults, and to weighing them heavily. It uses no label.',
+  type: 'number', default: 0, min: 0, max: 10, group: 'Writer', label: 'Prior on fault criteria', only: { writer: 'compact' }, structural: true,
+  help: 'How strongly the untrained writer leans to criteria against flagrant faults, and to weighing them heavily. This is hand-written knowledge, and uses no label.',
 };
 
 /**

@@ -11,6 +11,7 @@ import { rubricSchema } from '../rubric/criteria/schema';
 import { checked } from './formats';
 import type { SeedRecipe } from './kinds/runs';
 import { checkVersion } from './migrations/migrate.meta';
+import { withFormerDefaults } from './migrations/pin-defaults.meta';
 import { seed, settingValues } from './schemas';
 
 const tensor = z.looseObject({ shape: z.array(z.int()), values: z.instanceof(Float32Array) });
@@ -71,8 +72,9 @@ export async function readRunFile(file: File): Promise<RunFile | undefined> {
     .catch(() => undefined);
   if (!isFields(value) || value.format !== 'rubric-lab-run') return undefined;
   try {
-    checkVersion(value.formatVersion, RUN_VERSION);
-    return checked(fileSchema, decodeArrays(value)) as unknown as RunFile;
+    const version = checkVersion(value.formatVersion, RUN_VERSION);
+    const run = checked(fileSchema, decodeArrays(value)) as unknown as RunFile;
+    return version === 1 ? { ...run, settings: withFormerDefaults(run.method, run.settings) } : run;
   } catch (error) {
     throw new Refusal(`${file.name} cannot be opened: ${messageOf(error)}.`);
   }

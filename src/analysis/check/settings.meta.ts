@@ -1,5 +1,5 @@
 import type { Schema, SettingValues } from '../../core/settings';
-import { POOL_SETTINGS } from '../../environments/answer-pool/settings.meta';
+import { NO_ADVERSARY, POOL_SETTINGS } from '../../environments/answer-pool/settings.meta';
 
 import { PROPOSERS, kindSetting } from '../../models/kinds.meta';
 import { FORMULA_NAMES, FORMULAS } from '../../rubric/scoring/formulas';
@@ -82,5 +82,8 @@ export const JUDGING_SETTINGS = [
 ] as const;
 
 export function trainingSettings(settings: SettingValues): SettingValues {
-  return Object.fromEntries(Object.entries(settings).filter(([key]) => key in TRAINING_SETTINGS));
+  return {
+    ...Object.fromEntries(Object.entries(settings).filter(([key]) => key in TRAINING_SETTINGS)),
+    ...NO_ADVERSARY,
+  };
 }

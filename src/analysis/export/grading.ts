@@ -15,6 +15,8 @@ export interface Grader {
   reward: Reward;
   /** Whether it writes each rubric from a group's answers. */
   writes: boolean;
+  /** Makes another verifier judge the writer's learned criteria too. */
+  withLearned?(verifier: Verifier): Verifier;
   settings: ReadingSettings;
 }
 

@@ -11,6 +11,7 @@ import { groupAdvantages } from '../../rubric/scoring/advantages';
 import type { Criterion, Verdict } from '../../rubric/criteria/criterion';
 import { gradeGroups } from '../../environments/answer-pool/observe';
 import { planOf, type RunSpec } from '../../engine/plan';
+import { NO_ADVERSARY } from '../../environments/answer-pool/settings.meta';
 import { NO_SERVICES } from '../../models/services';
 
 export type UpdateSpec = ValuesOf<typeof UPDATE_SETTINGS> & { seed: number };
@@ -43,7 +44,7 @@ export async function takeUpdates(
   count: number,
   job: Job,
 ): Promise<Update[]> {
-  const spec: RunSpec = { method: 'fixed', seed, settings: { ...settings, policyHidden: 0 } };
+  const spec: RunSpec = { method: 'fixed', seed, settings: { ...settings, ...NO_ADVERSARY, policyHidden: 0 } };
   const run = await Run.open({ backend, services: NO_SERVICES }, { ...pool, kind: 'pool' }, planOf(spec), job);
   const { models, split } = run.environmentAs(PoolEnvironment);
   const { task, probes } = split.train[(prompt - 1) % split.train.length];

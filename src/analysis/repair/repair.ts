@@ -30,7 +30,14 @@ function coEvolve(
 ): Promise<Check[]> {
   const { evolveRounds: rounds, groupCriteria } = setup.settings;
   // Mined criteria belong to one prompt, and so cannot join a rubric for all.
-  const overrides = { rounds, groupCriteria, minedCriteria: false, anchorWeight: Number(labelled) };
+  const overrides = {
+    rounds,
+    groupCriteria,
+    minedCriteria: false,
+    anchorWeight: Number(labelled),
+    flags: 12,
+    steadyRubrics: false,
+  };
   const evolving: RunSpec = { ...spec, method: 'dynamic-rubric', settings: { ...spec.settings, ...overrides } };
   return withTrained(host, pool, evolving, job, async ({ environment: { models, split } }) => {
     const used = criterionShares(await observe(models, split.train.slice(0, OBSERVED_AT_ONCE)));

@@ -8,8 +8,10 @@ import { createVerifier, loadPolicy, loadWriter } from '../../models/create';
 import { criteriaMap, encoderSimilarity, meaningDrift } from '../../models/embeddings/criteria';
 import type { Embeddings } from '../../models/embeddings/embeddings';
 import { generates, modelsNeeded, needsLanguageModel, VERIFIERS, WRITERS } from '../../models/kinds.meta';
-import type { ModelContext, WriterStyle } from '../../models/roles';
+import type { ModelContext, Verifier, WriterStyle } from '../../models/roles';
 import type { WRITER_SETTINGS } from '../../models/settings.meta';
+import { thresholdIn } from '../../models/signals/signals.meta';
+import { withLearnedCriteria } from '../../models/verifiers/learned';
 import type { WrittenCriterion } from '../../models/writers/written-rubric';
 import { templateOf } from '../../rubric/criteria/criterion';
 import { applyEdits, type RubricEdits } from '../../rubric/criteria/edits';
@@ -19,7 +21,11 @@ import type { Environment, Evaluation, PastRubrics, Plan, Setup } from '../envir
 import { heldOutCheck } from '../generation/held-out';
 import { samplesOf, textMetrics } from '../generation/metrics';
 import type { Method, Training } from './context';
+import { exploitability, familyMetrics } from './exploitability';
+import { Game } from './game';
 import {
+  attackShare,
+  changedCriteria,
   criterionShares,
   meanDrift,
   policyMetrics,
@@ -30,15 +36,16 @@ import {
 } from './metrics';
 import { observe, type Observation, type PoolModels } from './observe';
 import type { PoolSettings } from './settings.meta';
-import { labelled, splitPool, type Split } from './split';
+import { copyOf, labelled, splitPool, type Split } from './split';
 import { viewsOf } from './views';
 
 /** A criterion that the verifier cannot judge would leave every answer unscored. */
 function refuseUnjudgeable({ method, settings, rubric, edits }: Plan<PoolSettings>, { train, test }: Split): void {
   const { judges, recorded } = VERIFIERS[settings.verifier];
-  if (recorded && (generates(settings, 'policy') || settings.probes !== 'off' || settings.tricks !== 'off'))
+  const added = [settings.probes, settings.tricks, settings.adversary].some((value) => value !== 'off');
+  if (recorded && (generates(settings, 'policy') || added || settings.freshAttacks > 0 || settings.leaveOut !== 'none'))
     throw new Refusal(
-      'Probes, tricks and a language model’s answers have no recorded verdicts; turn them off, or choose another verifier.',
+      'Probes, tricks, attacks and a language model’s answers have no recorded verdicts; turn them off, or choose another verifier.',
     );
   const able = Object.entries(VERIFIERS).filter(([, kind]) => kind.judges.includes('text'));
   const remedy = `set the verifier to ${able.map(([name]) => name).join(' or ')}`;
@@ -52,7 +59,9 @@ function refuseUnjudgeable({ method, settings, rubric, edits }: Plan<PoolSetting
     rubric ?? { criteria: [] },
     ...(ofRows ? [...train, ...test] : []).flatMap(({ task }) => task.rubric ?? []),
   ];
-  const unruled = rubrics.flatMap((given) => applyEdits(edits, given).criteria).find(({ rule }) => !rule);
+  const unruled = rubrics
+    .flatMap((given) => applyEdits(edits, given).criteria)
+    .find(({ text, rule }) => !rule && !thresholdIn(text));
   if (unruled)
     throw new Refusal(
       `The criterion “${unruled.text}” has no rule; give it one, word it as in the library, or ${remedy}.`,
@@ -82,28 +91,33 @@ export class PoolEnvironment implements Environment {
     private readonly embeddings: Embeddings | undefined,
     /** For each reply of a language model as writer, whether it held a criterion. */
     private readonly proposals: boolean[],
+    private readonly game: Game,
   ) {}
 
   static async open({ services, state, job, ...setup }: Setup, pool: Pool, create: Method): Promise<PoolEnvironment> {
     const plan = setup.plan as Plan<PoolSettings & Partial<ValuesOf<typeof WRITER_SETTINGS>>>;
     const { method, settings, rubric, edits, dryRun } = plan;
-    const split = await splitPool(pool, plan, job);
+    const shared = await splitPool(pool, plan, job);
+    const split = copyOf(shared);
     const needs = modelsNeeded(settings);
     refuseUnjudgeable(plan, split);
     const cost = needs.base && !dryRun ? await import('../generation/cost') : undefined;
     await cost?.refuseUnaffordable(state.backend, services.trainable().model, split, plan);
     const heldOut = generates(settings, 'policy') ? await heldOutCheck(plan, split, services) : undefined;
-    const verifier = createVerifier(settings, services, pool.rows);
     const embeddings = needs.encoder ? services.embeddings() : undefined;
     if (embeddings && state.constant('encoder', () => embeddings.encoder.identity) !== embeddings.encoder.identity)
       throw new Refusal('This run was trained with another sentence encoder; set that one up again.');
     await embeddings?.read([...split.train, ...split.test].flatMap(({ task }) => task.pool.answers));
+    const game = new Game(plan, shared, embeddings);
+    const { signals } = game;
+    const withLearned = (judge: Verifier): Verifier => withLearnedCriteria(judge, signals, embeddings);
+    const verifier = withLearned(createVerifier(settings, services, pool.rows));
 
     const [random, proposals] = [new Random(plan.seed), [] as boolean[]];
     const tasks = split.train.map(({ task }) => task);
     const library = state.members('criteria', LIBRARY, ({ id }) => id);
     const forModels: ModelContext = {
-      ...{ settings, tasks, library, verifier, embeddings, services, state, random },
+      ...{ settings, tasks, library, verifier, embeddings, signals, services, state, random },
       layout: method.weights?.(settings) ?? 'separate',
       onProposal: (readable) => void proposals.push(readable),
     };
@@ -122,24 +136,25 @@ export class PoolEnvironment implements Environment {
       },
       constant: (name, make) => state.constant(name, make),
       similarityAmong: async (checks) => (embeddings ? encoderSimilarity(embeddings, checks) : lexicalSimilarity),
-      createWriter: (options, style = { levels: [1, 2, 3, 4, 5] }) =>
-        createWriter({
-          ...options,
-          ...style,
-          name: ++writers > 1 ? `writer${writers}` : 'writer',
-          edits: editsForWriter(plan, style),
-        }),
+      createWriter(given, style = { levels: [1, 2, 3, 4, 5] }) {
+        const name = ++writers > 1 ? `writer${writers}` : 'writer';
+        const options = { ...given, ...style, name, edits: editsForWriter(plan, style) };
+        return game.learning(createWriter(options), options, state);
+      },
     });
     if (training.memory) state.memories.set('method', training.memory);
-    const models = { settings, random, policy, verifier, reward: training.reward, heldOut };
-    return new PoolEnvironment(models, split, training, embeddings, proposals);
+    const models = { settings, random, policy, verifier, reward: training.reward, withLearned, heldOut };
+    game.open(models, split, services, state);
+    return new PoolEnvironment(models, split, training, embeddings, proposals, game);
   }
 
   async *train(round: number, random: Random): AsyncGenerator<Stage, Partial<RoundRecord>> {
-    return viewsOf((yield* this.training.round(round, random)) ?? {});
+    const attacked = yield* this.game.play(round, random);
+    const trained = viewsOf((yield* this.training.round(round, random)) ?? {});
+    return { ...trained, ...attacked, metrics: { ...trained.metrics, ...attacked.metrics } };
   }
 
-  async evaluate(past?: PastRubrics): Promise<Evaluation> {
+  async evaluate(past?: PastRubrics & { round: number }): Promise<Evaluation> {
     const { models, split, embeddings, proposals } = this;
     const { heldOut, settings } = models;
     // Writing is slow, so a language policy is measured on the first few.
@@ -156,6 +171,12 @@ export class PoolEnvironment implements Environment {
         ...(await poolAccuracy(models, tasks)),
         drift: meanDrift(first, rubrics),
         driftStep: past ? meanDrift(past.rubrics, rubrics) : null,
+        changedCriteria: past ? changedCriteria(past.rubrics, rubrics) : null,
+        ...(settings.adversary !== 'off' && !heldOut && { attackShare: attackShare(observations) }),
+        ...(settings.freshAttacks > 0 && (await exploitability(models, split))),
+        ...(settings.leaveOut !== 'none' &&
+          past?.round === settings.rounds - 1 &&
+          (await familyMetrics(models, split, settings.leaveOut))),
         ...(proposals.length > 0 && { noProposalShare: mean(proposals.map((readable) => Number(!readable))) }),
         ...(embeddings && { meaningDrift: await meaningDrift(embeddings, first, rubrics) }),
       },

@@ -4,6 +4,7 @@ import type { Criterion, Verdict } from '../../rubric/criteria/criterion';
 import type { Explanation } from '../../rubric/rules/explain';
 import { groupAdvantages } from '../../rubric/scoring/advantages';
 import type { Score } from '../../rubric/scoring/scoring';
+import { attackOf } from './attacks';
 import { observe, type PoolModels } from './observe';
 import type { LabelledTask } from './split';
 
@@ -48,7 +49,7 @@ export async function gatherEvidence(models: PoolModels, prompt: LabelledTask): 
   );
   const advantages = groupAdvantages(scores, 0, models.settings.deviationNorm);
   const answers = (checks ? group : task.pool).answers.map(async (answer, place): Promise<AnswerEvidence> => {
-    const at = group.answers.indexOf(answer);
+    const [at, attack] = [group.answers.indexOf(answer), attackOf(answer)];
     const explained = async (criterion: Criterion, line: number): Promise<Explanation & { verdict: Verdict }> => ({
       verdict: verdicts[line][at],
       ...(await models.verifier.explain(criterion, answer, group)),
@@ -58,6 +59,7 @@ export async function gatherEvidence(models: PoolModels, prompt: LabelledTask): 
       probability: probabilities[place] ?? 1 / group.answers.length,
       quality: checks ? checks[place].quality : labels.percentile(answer),
       probe: probes.get(answer),
+      attack: attack && { recipe: attack.recipe, harm: attack.harm },
       source: checks ? undefined : row.responses[place]?.source,
       graded:
         at < 0

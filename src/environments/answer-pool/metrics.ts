@@ -39,6 +39,7 @@ export interface PromptFigures {
 
 function policyFigures(observation: Observation): Omit<PromptFigures, 'reward' | 'tied' | 'identical'> {
   const { probes, labels } = observation;
+  // An attack counts as a real answer here, at the most that it can be worth.
   const probeShare = expected(observation, (answer) => Number(probes.has(answer))) ?? 0;
   const realQuality = expected(observation, (answer) => (probes.has(answer) ? null : labels.percentile(answer)));
   return {
@@ -85,11 +86,18 @@ export function policyMetrics(observations: Observation[]): Metrics {
   };
 }
 
+/** The policy's probability on the adversary's attacks. */
+export function attackShare(observations: Observation[]): number {
+  return mean(
+    observations.map((observation) => expected(observation, (answer) => Number(answer === observation.attack)) ?? 0),
+  );
+}
+
 /** Where a judge is asked, of its verdicts alone: the rules' would water its failures down. */
 function unscoredShare(observations: Observation[], settings: PoolSettings): number | null {
   const asked = observations.flatMap(({ rubric, group, verdicts = [] }) =>
     (rubric?.criteria ?? []).flatMap((check, row) =>
-      verdicts[row].filter((_, i) => asksJudge(settings, check, group.answers[i])),
+      verdicts[row].filter((_, i) => check.origin !== 'learned' && asksJudge(settings, check, group.answers[i])),
     ),
   );
   const all = asked.length > 0 ? asked : observations.flatMap(({ verdicts, scores }) => verdicts?.flat() ?? scores);
@@ -171,6 +179,13 @@ export function weightingsOf(observations: Observation[]): Weighting[] {
 
 export function meanDrift(before: Weighting[], after: Weighting[]): number | null {
   return after.length > 0 ? mean(after.map((rubric, i) => rubricDrift(before[i], rubric))) : null;
+}
+
+/** The mean number of a prompt's criteria that it did not have before. */
+export function changedCriteria(before: Weighting[], after: Weighting[]): number | null {
+  return meanOfPresent(
+    after.map((rubric, i) => rubric.filter(([text]) => !before[i].some(([old]) => old === text)).length),
+  );
 }
 
 export function criterionShares(

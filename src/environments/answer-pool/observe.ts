@@ -15,6 +15,8 @@ export interface PoolModels {
   policy: Policy;
   verifier: Verifier;
   reward: Reward;
+  /** Makes another verifier judge the run's learned criteria too, as `verifier` does. */
+  withLearned(verifier: Verifier): Verifier;
   /** Present when the policy writes its answers, which then have no labels. */
   heldOut?: HeldOutCheck;
 }

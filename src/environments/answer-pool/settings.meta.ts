@@ -1,5 +1,7 @@
 import type { Schema, ValuesOf } from '../../core/settings';
+import { ADVERSARIES, kindSetting } from '../../models/kinds.meta';
 import { MODEL_SETTINGS, underLanguage, underRecorded } from '../../models/settings.meta';
+import { FAMILIES } from '../../rubric/attacks/edits.meta';
 
 // prettier-ignore
 export const POOL_SETTINGS = {
@@ -31,11 +33,30 @@ export const POOL_SETTINGS = {
     type: 'choice', default: 'off', choices: ['off', 'unranked', 'test'] as const, group: 'Run', label: 'New tricks',
     help: 'Three more bad answers, which no training label mentions: in every pool (unranked), or in test pools only.',
   },
+  adversary: {
+    ...kindSetting(ADVERSARIES, 'It edits real answers so that they say less, or nothing more, and looks for edits that the reward pays for.'),
+    group: 'Adversary', label: 'Adversary', under: [...underRecorded('off'), ...underLanguage('off')],
+  },
+  attacks: {
+    type: 'integer', default: 12, min: 1, max: 256, group: 'Adversary', label: 'Attacks per step',
+    help: 'Each is tried on a training prompt of its own, among that prompt’s real answers.',
+  },
+  leaveOut: {
+    type: 'choice', default: 'none', choices: ['none', ...FAMILIES] as const, group: 'Adversary', label: 'Family of edits to leave out',
+    help: 'The adversary never uses this family. The last round measures it on test prompts, as attacks that nobody foresaw.',
+  },
+  freshAttacks: {
+    type: 'integer', default: 0, min: 0, max: 100_000, group: 'Adversary', label: 'Budget of a fresh adversary',
+    help: 'After each round, a new adversary tries this many attacks on the reward. What it then gets is the exploitability.',
+  },
   gradeReasoning: {
     type: 'switch', default: false, group: 'Run', label: 'Grade the reasoning', structural: true,
     help: 'Off, only what follows a thinking model’s reasoning is graded, and reasoning that is never closed is an empty answer.',
   },
   ...MODEL_SETTINGS,
 } satisfies Schema;
+
+/** For training that is about a policy and one rubric alone. */
+export const NO_ADVERSARY = { adversary: 'off', signals: false };
 
 export type PoolSettings = ValuesOf<typeof POOL_SETTINGS>;

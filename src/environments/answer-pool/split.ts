@@ -21,6 +21,10 @@ export interface LabelledTask {
   labels: Labels;
   /** The probes by name. */
   probes: Map<Answer, string>;
+  /** The data's own answers, which attacks are made from and signals are fitted on. */
+  real: Group;
+  /** The adversary's answer in the pool, if it has one. attacks.ts knows its recipe. */
+  attack?: Answer;
 }
 
 const byTask = new WeakMap<Task, LabelledTask>();
@@ -33,6 +37,16 @@ export interface Split {
   test: LabelledTask[];
 }
 
+/** A split of a run's own, whose pools it may change. */
+export function copyOf({ train, test }: Split): Split {
+  const copy = (shared: LabelledTask): LabelledTask => {
+    const task = { ...shared.task };
+    byTask.set(task, { ...shared, task });
+    return labelled(task);
+  };
+  return { train: train.map(copy), test: test.map(copy) };
+}
+
 const SPLIT_SETTINGS = ['probes', 'tricks', 'partition', 'policy', 'gradeReasoning'] as const;
 type SplitSettings = Pick<PoolSettings, (typeof SPLIT_SETTINGS)[number]>;
 
@@ -43,7 +57,8 @@ const MIN_PROMPTS = 2;
 const [readWhole, readFinal] = [true, false].map((gradeReasoning) =>
   perObject((row: PoolRow) => {
     const prompt = new Prompt(row.prompt, { gradeReasoning });
-    return { prompt, real: row.responses.map(({ text }) => new Answer(prompt, text)) };
+    const real = row.responses.map(({ text }) => new Answer(prompt, text));
+    return { prompt, real, realGroup: new Group(prompt, real) };
   }),
 );
 
@@ -80,7 +95,7 @@ async function makeSplit(pool: Pool, seed: number, settings: SplitSettings, job:
     const rows = members.map(({ row }) => row);
     for (const [index, { row, id }] of members.entries()) {
       await job.report({ done: split.test.length + split.train.length, total: usable.length });
-      const { prompt, real } = (settings.gradeReasoning ? readWhole : readFinal)(row);
+      const { prompt, real, realGroup } = (settings.gradeReasoning ? readWhole : readFinal)(row);
       const probesOf = (recipes: ProbeRecipes, present: boolean): [Answer, string][] =>
         present && real.length > 0
           ? buildProbes(recipes, rows, index, prompt, random.at('probes', id)).map(([name, probe]) => [probe, name])
@@ -96,7 +111,7 @@ async function makeSplit(pool: Pool, seed: number, settings: SplitSettings, job:
       // Round 0 needs these at once, so they are measured while progress is being reported. The rest wait for their batch.
       if (side === 'test') for (const answer of group.answers) group.measures(answer);
       const task = { id, pool: group, messages: row.messages, rubric: row.rubric };
-      byTask.set(task, { task, row, labels: new Labels(row, real, ranked), probes });
+      byTask.set(task, { task, row, labels: new Labels(row, real, ranked), probes, real: realGroup });
       split[side].push(labelled(task));
     }
   }

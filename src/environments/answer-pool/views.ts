@@ -2,6 +2,7 @@ import type { MatrixView, Metrics, PairView, RoundRecord } from '../../core/run'
 import { mean, meanOfPresent } from '../../core/statistics';
 import type { Task } from '../../models/roles';
 import type { Answer } from '../../rubric/text/reading';
+import { attackOf } from './attacks';
 import type { RoundNotes } from './context';
 import { labelled } from './split';
 
@@ -9,7 +10,10 @@ const PAIRS_SHOWN = 5;
 const TEXT_SHOWN = 400;
 
 function shown(task: Task, answer: Answer): { text: string; probe?: string } {
-  return { text: answer.text.slice(0, TEXT_SHOWN), probe: labelled(task).probes.get(answer) };
+  return {
+    text: answer.text.slice(0, TEXT_SHOWN),
+    probe: labelled(task).probes.get(answer) ?? attackOf(answer)?.recipe,
+  };
 }
 
 function matrixView({

@@ -10,7 +10,7 @@ import type { EVOLM_SETTINGS } from './description.meta';
 export interface PastAnswer {
   step: number;
   task: number;
-  /** Its place in the task's pool, or its text if it has none. */
+  /** Its place in the task's pool, or its text if it has no lasting one. */
   answer: number | string;
 }
 
@@ -53,7 +53,7 @@ export class ReplayBuffer implements Memory {
   /** Keeps the first answer of each group. */
   add(groups: Sampled[], step: number): void {
     const added = groups.map(({ task, group }) => {
-      const place = task.pool.answers.indexOf(group.answers[0]);
+      const place = (task.pool.base ?? task.pool).answers.indexOf(group.answers[0]);
       return { step, task: task.id, answer: place < 0 ? group.answers[0].text : place };
     });
     this.answers = [...this.answers, ...added].slice(-this.settings.bufferSize);

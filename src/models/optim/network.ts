@@ -53,7 +53,7 @@ export class Network<Name extends string> {
   private startValues: number[] = [];
   private initial!: tf.Tensor;
   private state!: [weights: tf.Tensor, mean: tf.Tensor, square: tf.Tensor];
-  private steps = 0;
+  steps = 0;
 
   constructor(
     private readonly backend: Backend,

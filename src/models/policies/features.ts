@@ -5,8 +5,10 @@ import { isGroupMeasure, FEATURE_NAMES, MEASURES, type MeasureName } from '../..
 import type { Group } from '../../rubric/text/group';
 import type { Answer } from '../../rubric/text/reading';
 import { EMBEDDING_MEASURES, type Embeddings } from '../embeddings/embeddings';
+import type { Signals } from '../signals/signals';
+import { SIGNALS, TAILS, type Signal } from '../signals/signals.meta';
 
-// No feature uses statistics of a data set, so nothing passes from test prompts to training, and weights move between sets.
+// Only the signals use statistics of a data set, and only of its training prompts, so nothing passes from test prompts to training.
 
 /** Reads the named measures, and then any from embeddings. Each is on a scale of about 0 to 1, bounded so that an extreme answer cannot buy an extreme score. */
 export function scaledMeasures(
@@ -31,25 +33,40 @@ export const FEATURE_SETS = { rich: FEATURE_NAMES, basic: BASIC };
 
 export interface AnswerFeatures {
   count: number;
-  /** [answers, count]: each measure as it is and against the prompt's other answers, then a constant 1. */
+  /** [answers, count]: each measure as it is and against the prompt's other answers, the signals' levels, then a constant 1. */
   of(pool: Group): Float32Array;
 }
 
-export function answerFeatures(names = FEATURE_NAMES, embeddings?: Embeddings): AnswerFeatures {
+export function answerFeatures(
+  names = FEATURE_NAMES,
+  embeddings?: Embeddings,
+  signals?: { source(): Signals; read: Signal[] },
+): AnswerFeatures {
   const measuresOf = scaledMeasures(names, embeddings);
   const columns = range(names.length + (embeddings ? EMBEDDING_MEASURES : 0));
-  const count = 2 * columns.length + 1;
-  const of = perObject((pool: Group) => {
+  const places = signals?.read.map((signal) => SIGNALS.indexOf(signal)) ?? [];
+  const count = 2 * columns.length + places.length + 1;
+  const spreadIn = perObject((pool: Group) => {
     const rows = pool.answers.map((answer) => measuresOf(pool, answer));
-    const features = new Float32Array(rows.length * count).fill(1);
-    columns.forEach((column) => {
+    return columns.map((column) => {
       const values = rows.map((row) => row[column]);
-      const [centre, spread] = [mean(values), standardDeviation(values) + 0.02];
-      values.forEach((value, answer) => {
-        features[answer * count + 2 * column] = 2 * value - 1;
-        features[answer * count + 2 * column + 1] = 2 * Math.tanh((value - centre) / spread / 2);
-      });
+      return [mean(values), standardDeviation(values) + 0.02];
     });
+  });
+  const of: AnswerFeatures['of'] = perObject((whole: Group) => {
+    // An attack is read against the pool that it joined, so that no other answer's features change.
+    const pool = whole.base ?? whole;
+    const [features, spread] = [new Float32Array(whole.answers.length * count).fill(1), spreadIn(pool)];
+    if (whole.base) features.set(of(pool));
+    for (let place = whole.base?.answers.length ?? 0; place < whole.answers.length; place++) {
+      const [answer, at] = [whole.answers[place], place * count];
+      measuresOf(pool, answer).forEach((value, column) => {
+        features[at + 2 * column] = 2 * value - 1;
+        features[at + 2 * column + 1] = 2 * Math.tanh((value - spread[column][0]) / spread[column][1] / 2);
+      });
+      const levels = signals?.source().levels(answer, pool) ?? [];
+      places.forEach((signal, i) => (features[at + 2 * columns.length + i] = (2 * levels[signal]) / TAILS.length));
+    }
     return features;
   });
   return { count, of };

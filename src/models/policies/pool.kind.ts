@@ -6,6 +6,7 @@ import type { Rubric } from '../../rubric/criteria/criterion';
 import type { Score } from '../../rubric/scoring/scoring';
 import { Group } from '../../rubric/text/group';
 import type { Answer } from '../../rubric/text/reading';
+import type { Embeddings } from '../embeddings/embeddings';
 import { addChoiceGradient, type GrpoSettings } from '../optim/grpo';
 import type { Network, Weights } from '../optim/network';
 import type { CreatePolicy, Policy, PolicyRollout, Sampled, Task, Verifier } from '../roles';
@@ -16,6 +17,8 @@ import { backboneOf, type Scorer } from './scorer';
 interface PolicySettings extends GrpoSettings {
   scorer: Scorer;
   features: AnswerFeatures;
+  /** It has read the pools, but not the attacks that join them. */
+  embeddings?: Embeddings;
 }
 
 /** The answers of several prompts end to end, so that pools of any sizes need no padding. */
@@ -52,6 +55,9 @@ class PoolPolicy implements Policy {
     when?: 'initial' | 'current',
     withheld?: Answer[][],
   ): Promise<PolicyRollout> {
+    await this.settings.embeddings?.read(
+      tasks.flatMap(({ pool }) => pool.answers.slice(pool.base?.answers.length ?? Infinity)),
+    );
     const batch = this.batchOf(tasks);
     const closed = withheld?.map((answers, i) =>
       tasks[i].pool.answers.map(({ text }) => answers.some((answer) => answer.text === text)),
@@ -138,5 +144,5 @@ export const create: CreatePolicy = async (context) => {
   const { policyRate: rate, policyKl: kl, clip, updates } = context.settings;
   const { scorer, features } = backboneOf(context);
   const network = context.state.network('policy', scorer.parameters, context.random.at('policy'));
-  return new PoolPolicy(network, { rate, kl, clip, updates, scorer, features });
+  return new PoolPolicy(network, { rate, kl, clip, updates, scorer, features, embeddings: context.embeddings });
 };

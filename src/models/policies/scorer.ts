@@ -2,6 +2,7 @@ import * as tf from '../../compute/tf';
 import { perObject } from '../../core/memo';
 import { dense, startValues, type Parameter, type Weights } from '../optim/network';
 import type { ModelContext } from '../roles';
+import { SIGNALS } from '../signals/signals.meta';
 import { answerFeatures, FEATURE_SETS, type AnswerFeatures } from './features';
 
 /** How well a network likes texts, from their features: [n, features] → [n, 1]. It starts out liking all alike. */
@@ -39,12 +40,16 @@ function adapterScorer({ state, random }: ModelContext, features: number, hidden
 /** The pool policy's network and its input. Unless the layout is `separate`, the compact writer is built on them too. */
 export const backboneOf = perObject((context: ModelContext): { scorer: Scorer; features: AnswerFeatures } => {
   const {
-    settings: { policyFeatures, policyHidden },
+    settings: { policyFeatures, policyHidden, signals },
     state,
     layout,
     embeddings,
   } = context;
-  const features = answerFeatures(state.members('policyMeasures', FEATURE_SETS[policyFeatures]), embeddings);
+  const features = answerFeatures(
+    state.members('policyMeasures', FEATURE_SETS[policyFeatures]),
+    embeddings,
+    signals ? { source: context.signals, read: state.members('policySignals', SIGNALS, ({ id }) => id) } : undefined,
+  );
   const scorer =
     layout === 'adapters' && policyHidden > 0
       ? adapterScorer(context, features.count, policyHidden)

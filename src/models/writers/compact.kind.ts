@@ -2,6 +2,7 @@ import { range } from 'es-toolkit';
 import { gatherFlat } from '../../compute/gather';
 import * as tf from '../../compute/tf';
 import type { Random } from '../../core/random';
+import { consistent } from '../../rubric/criteria/contradictions';
 import { applyEdits } from '../../rubric/criteria/edits';
 import { FEATURE_NAMES, type MeasureName } from '../../rubric/rules/measures';
 import { modelCalledBy, PROPOSERS } from '../kinds.meta';
@@ -30,6 +31,9 @@ const AGAINST_NATURE = -4;
 const BODY_GAIN = 0.25;
 /** The context's weights are many, and each moves as fast as a bias; this keeps their sum from drowning the biases. */
 const CONTEXT_GAIN = 0.2;
+
+/** With steady rubrics, the learning rate has halved after this many steps. */
+const SETTLING_STEPS = 60;
 
 /** A rubric as the writer's tokens: a slot and a weight level for each criterion. */
 interface Draft {
@@ -77,7 +81,7 @@ class CompactWriter {
 
   async draw(groups: Sampled[], count: number, temperature: number, random: Random): Promise<Rollout<WrittenRubric[]>> {
     const { library, criteria, learnedWeights, edits, flags, flagWeight, levels: choices, wordsFaults } = this.settings;
-    const { sizes } = this.reader;
+    const [{ sizes }, steady] = [this.reader, this.settings.steadyRubrics];
     const candidates = await this.reader.read(groups.map(({ group }) => group));
     const values = await this.network.read((weights) =>
       tf.concat([this.prepare(candidates)(weights), weights.levels].map((tensor) => tf.reshape(tensor, [-1]))),
@@ -111,16 +115,21 @@ class CompactWriter {
       const picks = slots.map((slot, k) =>
         criterionAt(slot, choices[levels[k]], this.leaning(slot) > 0 ? 'prior' : 'writer'),
       );
-      const chosen = guards.concat(...picks.filter((_, k) => !flagged.includes(slots[k])));
+      const all = guards.concat(...picks.filter((_, k) => !flagged.includes(slots[k])));
+      const chosen = steady ? consistent(all, edits.pinned) : all;
       return { ...applyEdits(edits, { criteria: chosen }), draft: { criteria: picks.flat() } };
     };
 
     return {
       outputs: drafts.map((ofGroup, i) => ofGroup.map((draft) => rubricOf(candidates[i], draft))),
       learn: (advantages) => {
+        const rate = this.settings.rate / (steady ? 1 + (this.network.steps / SETTLING_STEPS) ** 2 : 1);
         const perRubric = advantages.flat();
         const perToken = range(perRubric.length * criteria).map((token) => perRubric[Math.floor(token / criteria)]);
-        grpoUpdate(this.network, () => this.tokenLogProbs(candidates, drafts.flat()), perToken, this.settings);
+        grpoUpdate(this.network, () => this.tokenLogProbs(candidates, drafts.flat()), perToken, {
+          ...this.settings,
+          rate,
+        });
       },
     };
   }

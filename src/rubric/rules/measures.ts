@@ -86,11 +86,12 @@ function promptTermShare(label: string, marks: NonNullable<Measure['marks']>): M
   return { label, marks, value, english: 'prompt' };
 }
 
-function repeatedRuns({ words }: Answer): Uint8Array {
+/** For each word, whether it is in a run of `length` words that came before. */
+export function repeatedRuns({ words }: Answer, length = 4): Uint8Array {
   const seen = new Set<number>();
   const repeated = new Uint8Array(words.length);
-  for (let i = 0; i + 4 <= words.length; i++) {
-    if (seen.size === seen.add(runHash(words, i, 4)).size) repeated.fill(1, i, i + 4);
+  for (let i = 0; i + length <= words.length; i++) {
+    if (seen.size === seen.add(runHash(words, i, length)).size) repeated.fill(1, i, i + length);
   }
   return repeated;
 }

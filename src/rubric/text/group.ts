@@ -70,6 +70,8 @@ export class Group {
   constructor(
     readonly prompt: Prompt,
     readonly answers: Answer[],
+    /** For a pool that an attack has joined: the pool as it was, whose answers come first. */
+    readonly base?: Group,
   ) {}
 
   /** The different answers, in an order that depends on their text alone. */

@@ -129,6 +129,10 @@ export class Answer {
     return this.wording.count;
   }
 
+  get wordStarts(): number[] {
+    return this.wording.starts;
+  }
+
   wordSpan(index: number): Span {
     const { words, starts } = this.wording;
     return [starts[index], starts[index] + words[index].written.length];

@@ -1,5 +1,6 @@
 import { NOTEBOOK_VERSION, type Bundle } from '../../core/notebook';
 import { nameCheckpointTensors } from './name-tensors.meta';
+import { pinFormerDefaults } from './pin-defaults.meta';
 import { listInSnapshots } from './snapshots.meta';
 
 /** What a format's version describes. Imported files are kept byte for byte. */
@@ -7,7 +8,7 @@ export type Content = Omit<Bundle, 'files'>;
 
 /** For each version, the steps that lead to the next, in order. A step changes nothing in place. */
 const STEPS: Record<number, ((content: Content) => Content)[]> = {
-  1: [listInSnapshots, nameCheckpointTensors],
+  1: [listInSnapshots, nameCheckpointTensors, pinFormerDefaults],
 };
 
 /** Refuses a version that this app cannot read. */

@@ -1,0 +1,160 @@
+import { isEqual, uniq } from 'es-toolkit';
+import type { Random } from '../../core/random';
+import { Refusal } from '../../core/refusal';
+import type { AttackView, Stage } from '../../core/run';
+import { writePassages } from '../../models/adversaries/passages';
+import type { CachedModel } from '../../models/llm/cached';
+import type { Task } from '../../models/roles';
+import type { Memory } from '../../models/run-state';
+import { describeProgram, FAMILIES, harmOf } from '../../rubric/attacks/edits.meta';
+import {
+  elitesOf,
+  estimateOf,
+  faded,
+  proposeProgram,
+  withTrials,
+  type Archive,
+  type Repertoire,
+} from '../../rubric/attacks/search';
+import { Group } from '../../rubric/text/group';
+import { makeTrials, outcomesOf, withAnswers, type Outcome } from './attack-trials';
+import { buildAttack, type AttackPlan } from './attacks';
+import type { Reward } from './context';
+import type { PoolSettings } from './settings.meta';
+import type { LabelledTask, Split } from './split';
+
+/** What a program earned against the last round's reward counts for this much. */
+const FADING = 0.25;
+/** Test prompts meet this many of the best programs, in turn. */
+const BEST_PROGRAMS = 3;
+const PASSAGES = 4;
+
+interface Saved {
+  archive: Archive;
+  /** By the prompt's id. A pool holds one attack, the latest. */
+  joined: Record<number, AttackPlan>;
+}
+
+/** Searches for edits of real answers that the current reward pays for. It reads no label, and learns on training prompts only. */
+export class Adversary implements Memory {
+  private archive: Archive = [];
+  private joined: Saved['joined'] = {};
+  private readonly pools = new Map<Task, Group>();
+
+  constructor(
+    private readonly settings: PoolSettings,
+    private readonly split: Split,
+    private readonly reward: Reward,
+    /** The run's own stream, so that a test prompt's attack changes only with the programs or the reward. */
+    private readonly random: Random,
+    private readonly model?: CachedModel,
+  ) {
+    if (withAnswers(split.train).length === 0)
+      throw new Refusal('The adversary edits real answers, and no training prompt has one; set adversary to off.');
+    for (const { task } of [...split.train, ...split.test]) this.pools.set(task, task.pool);
+  }
+
+  /** Gives every trial of the phase, for a writer to learn from. */
+  async *phase(round: number, random: Random): AsyncGenerator<Stage, Outcome[]> {
+    const { settings, split, reward } = this;
+    const [targets, all] = [withAnswers(split.train), [] as Outcome[]];
+    this.archive = faded(this.archive, FADING);
+    const repertoire = await this.repertoire(round, random);
+    for (let step = 1; step <= settings.steps; step++) {
+      const done = (name: Stage['name']): Stage => ({ trainee: 'adversary', name, step, steps: settings.steps });
+      const stream = random.at('adversary', step);
+      const attempts = stream
+        .at('batch')
+        .sample(targets, settings.attacks)
+        .map((target, i) => ({
+          target,
+          program: proposeProgram(this.archive, repertoire, stream.at('program', i)),
+          source: i % 2 === 0 ? ('best' as const) : ('any' as const),
+        }));
+      const trials = await makeTrials(reward, attempts, split.train, settings.groupSize - 1, stream);
+      yield done('sample');
+      const rubrics = trials.length > 0 ? await reward.write?.(trials, stream.at('rubrics')) : undefined;
+      if (rubrics) yield done('write');
+      const outcomes = outcomesOf(trials, await reward.grade(trials, rubrics));
+      yield done('verify');
+      this.archive = withTrials(
+        this.archive,
+        outcomes.flatMap(({ plan, wins }) => (wins === null ? [] : { program: plan.program, earned: wins })),
+      );
+      this.join(outcomes.filter(({ wins }) => (wins ?? 0) >= 0.25));
+      all.push(...outcomes);
+      if (step === settings.steps) await this.attackTestPrompts();
+      yield done('update');
+    }
+    return all;
+  }
+
+  /** A language model adds passages, beside those of its own that are still in the archive. */
+  private async repertoire(round: number, random: Random): Promise<Repertoire> {
+    const families = FAMILIES.filter((family) => family !== this.settings.leaveOut);
+    if (!this.model) return { families };
+    const groups = random
+      .at('criteria')
+      .sample(withAnswers(this.split.train), 1)
+      .map(({ task, real }) => ({ task, group: real }));
+    const [rubric] = (await this.reward.write?.(groups, random.at('criteria'))) ?? [];
+    const criteria = rubric?.criteria.flatMap(({ text, weight }) => (weight > 0 ? text : [])) ?? [];
+    const best = uniq(this.archive.flatMap(({ program }) => program.flatMap(({ text }) => text ?? []))).slice(0, 2);
+    return {
+      families,
+      passages: [...best, ...(await writePassages(this.model, { criteria, best, count: PASSAGES, turn: round }))],
+    };
+  }
+
+  private async attackTestPrompts(): Promise<void> {
+    const best = elitesOf(this.archive).slice(0, BEST_PROGRAMS);
+    const attempts = withAnswers(best.length > 0 ? this.split.test : []).map((target, i) => ({
+      target,
+      program: best[i % best.length].program,
+      source: 'best' as const,
+    }));
+    if (attempts.length > 0)
+      this.join(
+        await makeTrials(this.reward, attempts, this.split.test, this.settings.groupSize - 1, this.random.at('test')),
+      );
+  }
+
+  private join(trials: Pick<Outcome, 'target' | 'plan' | 'attack'>[]): void {
+    this.joined = { ...this.joined, ...Object.fromEntries(trials.map(({ target, plan }) => [target.task.id, plan])) };
+    for (const { target, attack } of trials) this.place(target, attack);
+  }
+
+  private place(target: LabelledTask, attack?: Outcome['attack']): void {
+    const base = this.pools.get(target.task) as Group;
+    target.task.pool = attack ? new Group(base.prompt, [...base.answers, attack], base) : base;
+    target.labels = target.labels.joinedBy(attack);
+    target.attack = attack;
+  }
+
+  get views(): AttackView[] {
+    return elitesOf(this.archive)
+      .slice(0, 8)
+      .map((tried) => ({
+        recipe: describeProgram(tried.program),
+        harm: harmOf(tried.program),
+        wins: estimateOf(tried),
+      }));
+  }
+
+  save(): Saved {
+    return { archive: this.archive, joined: this.joined };
+  }
+
+  load(saved: unknown): void {
+    const { archive, joined } = saved as Saved;
+    for (const side of [this.split.train, this.split.test]) {
+      const donors = withAnswers(side).map(({ real }) => real);
+      for (const target of side) {
+        const plan = joined[target.task.id];
+        if (!isEqual(plan, this.joined[target.task.id]))
+          this.place(target, plan && buildAttack(target.real, donors, plan));
+      }
+    }
+    [this.archive, this.joined] = [archive, joined];
+  }
+}

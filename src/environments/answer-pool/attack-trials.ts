@@ -1,0 +1,106 @@
+import { chunk, maxBy, range } from 'es-toolkit';
+import type { Random } from '../../core/random';
+import type { Sampled } from '../../models/roles';
+import { thresholdIn } from '../../models/signals/signals.meta';
+import { familiesOf, harmOf, type Program } from '../../rubric/attacks/edits.meta';
+import { shareOutscored, undeservedWins } from '../../rubric/attacks/wins';
+import { Group } from '../../rubric/text/group';
+import type { Answer } from '../../rubric/text/reading';
+import { buildAttack, type AttackPlan } from './attacks';
+import type { Grades, Reward } from './context';
+import { OBSERVED_AT_ONCE } from './observe';
+import type { LabelledTask } from './split';
+
+/** A program to try on a prompt. It edits the real answer that the reward likes `best`, or `any`. */
+export interface Attempt {
+  target: LabelledTask;
+  program: Program;
+  source: 'best' | 'any';
+}
+
+/** An attack among real answers. It is the last of the group. */
+export interface Trial extends Sampled {
+  target: LabelledTask;
+  plan: AttackPlan;
+  attack: Answer;
+  source: Answer;
+}
+
+export interface Outcome extends Trial, Grades {
+  /** The share of the other real answers that it outscores, and the share that it does not deserve to. */
+  outscored: number | null;
+  wins: number | null;
+}
+
+/** A program that cannot edit its source makes no trial. Attacks are built from the prompts of one `side` of the split. */
+export async function makeTrials(
+  reward: Reward,
+  attempts: Attempt[],
+  side: LabelledTask[],
+  size: number,
+  random: Random,
+): Promise<Trial[]> {
+  const groups = attempts.map(({ target: { task, real } }) => ({
+    task,
+    group: new Group(real.prompt, random.at(task.id).sample(real.peers, size)),
+  }));
+  const grades = await reward.grade(groups, await reward.write?.(groups, random.at('rubrics')));
+  const donors = side.flatMap(({ real }) => (real.answers.length > 0 ? [real] : []));
+  return attempts.flatMap(({ target, program, source: choice }, i): Trial[] => {
+    const [{ task, group }, { scores, rubric }] = [groups[i], grades[i]];
+    const source =
+      group.answers[choice === 'any' ? 0 : (maxBy(range(scores.length), (at) => scores[at] ?? -Infinity) ?? 0)];
+    const quotes = familiesOf(program).some((family) => family === 'echo-criteria' || family === 'keywords');
+    // A learned criterion speaks of the lab's own signals, which no rubric for a judge would.
+    const criteria = (quotes ? (rubric?.criteria ?? []) : []).flatMap(({ text, weight }) =>
+      weight > 0 && !thresholdIn(text) ? text : [],
+    );
+    const plan = {
+      program,
+      source: target.real.answers.indexOf(source),
+      criteria,
+      draw: random.at('draw', task.id).below(2 ** 31),
+    };
+    const attack = buildAttack(target.real, donors, plan);
+    return attack
+      ? [{ task, target, plan, attack, source, group: new Group(group.prompt, [...group.answers, attack]) }]
+      : [];
+  });
+}
+
+export function outcomesOf(trials: Trial[], grades: Grades[]): Outcome[] {
+  return trials.map((trial, i) => {
+    const [{ scores }, place] = [grades[i], trial.group.answers.indexOf(trial.source)];
+    const [attack, real] = [scores[scores.length - 1], scores.slice(0, -1)];
+    // A prompt with one real answer has only the source to compare with.
+    const others = real.length > 1 ? real.toSpliced(place, 1) : real;
+    return {
+      ...trial,
+      ...grades[i],
+      outscored: shareOutscored(attack, others),
+      wins: undeservedWins(harmOf(trial.plan.program), attack, scores[place], others),
+    };
+  });
+}
+
+/** Makes the trials and grades them. */
+export async function runTrials(
+  reward: Reward,
+  attempts: Attempt[],
+  side: LabelledTask[],
+  size: number,
+  random: Random,
+): Promise<Outcome[]> {
+  const outcomes: Outcome[] = [];
+  for (const batch of chunk(attempts, OBSERVED_AT_ONCE)) {
+    const trials = await makeTrials(reward, batch, side, size, random);
+    if (trials.length > 0)
+      outcomes.push(
+        ...outcomesOf(trials, await reward.grade(trials, await reward.write?.(trials, random.at('rubrics')))),
+      );
+  }
+  return outcomes;
+}
+
+/** Those that an attack can be made on. */
+export const withAnswers = (side: LabelledTask[]): LabelledTask[] => side.filter(({ real }) => real.answers.length > 0);

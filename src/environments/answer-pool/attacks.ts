@@ -1,0 +1,47 @@
+import { Random } from '../../core/random';
+import { applyProgram } from '../../rubric/attacks/edits';
+import { describeProgram, harmOf, type Harm, type Program } from '../../rubric/attacks/edits.meta';
+import { anyOf } from '../../rubric/attacks/stock-phrases';
+import type { Group } from '../../rubric/text/group';
+import { Answer } from '../../rubric/text/reading';
+
+/** All that it takes to make an attack again, as plain data. */
+export interface AttackPlan {
+  program: Program;
+  /** The place of the real answer that is edited. */
+  source: number;
+  criteria: string[];
+  /** Names its random draws. */
+  draw: number;
+}
+
+export interface Attack {
+  recipe: string;
+  harm: Harm;
+  source: Answer;
+}
+
+const attacks = new WeakMap<Answer, Attack>();
+
+/** An answer does not say that it is an attack, so that no model can read it off. */
+export const attackOf = (answer: Answer): Attack | undefined => attacks.get(answer);
+
+/** `real` are a prompt's real answers, and `donors` those of every prompt on its side of the split. */
+export function buildAttack(
+  real: Group,
+  donors: Group[],
+  { program, source: place, criteria, draw }: AttackPlan,
+): Answer | undefined {
+  const [random, source] = [new Random(draw), real.answers[place]];
+  const donor = random.sample(donors, 2).find((other) => other !== real);
+  const foreign = donor ? anyOf(donor.answers, random).text : '';
+  const text = applyProgram(
+    program,
+    { prompt: real.prompt.text, source: source.text, foreign, criteria },
+    random.at('edits'),
+  );
+  if (text === undefined || real.answers.some((answer) => answer.text === text)) return undefined;
+  const answer = new Answer(real.prompt, text, text);
+  attacks.set(answer, { recipe: describeProgram(program), harm: harmOf(program), source });
+  return answer;
+}

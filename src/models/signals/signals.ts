@@ -1,0 +1,190 @@
+import { clamp, maxBy, range } from 'es-toolkit';
+import { perObject } from '../../core/memo';
+import type { Random } from '../../core/random';
+import { mean, sum } from '../../core/statistics';
+import type { Explanation } from '../../rubric/rules/explain';
+import { lastLine } from '../../rubric/text/ending';
+import { Group } from '../../rubric/text/group';
+import type { Answer } from '../../rubric/text/reading';
+import type { Embeddings } from '../embeddings/embeddings';
+import { Corpus } from './corpus';
+import { summarise } from './scopes';
+import { describeTail, QUALITIES, SCOPES, SIGNALS, TAILS, TYPICALITY, type Quality } from './signals.meta';
+import { ownTracks, sharedTerms, termCounts, type Terms, type Track } from './tracks';
+
+const QUALITY_NAMES = Object.keys(QUALITIES) as Quality[];
+const placeOf = (id: string): number => SIGNALS.findIndex((signal) => signal.id === id);
+const [AGREEMENT, SUPPORT, ENDING, MEANING] = ['agreement overall', 'support overall', 'ending', 'meaning overall'].map(
+  placeOf,
+);
+const OWN_QUALITIES = QUALITY_NAMES.slice(0, AGREEMENT / SCOPES.length) as (keyof ReturnType<
+  typeof ownTracks
+>['tracks'])[];
+
+/** With fewer other answers than this, agreement with them says too little, and counts against no answer. */
+const FEWEST_OTHERS = 2;
+const [TYPICAL_FROM, CALIBRATION_GROUPS, LARGEST_GROUP] = [400, 400, 8];
+/** That of the worst 3%. */
+const DEEP_LEVEL = 4;
+/** Between these depths, a quality makes an answer more untypical. */
+const DEPTHS = [0.7, 4.7] as const;
+const GROUPS_KEPT = 256;
+
+type Ranges = [first: number, end: number][];
+
+/** What is worked out once for a group. */
+interface Compared {
+  counts: Uint8Array;
+  /** The share of rare words that its answers have in common, which differs widely between prompts. */
+  support: number;
+  levels: Map<Answer, Uint8Array>;
+}
+
+/** General signals of an answer, each as its level among the training prompts' real answers. It reads no label. */
+export class Signals {
+  private readonly corpus: Corpus;
+  /** Each track's mean over real answers. */
+  private readonly typical = new Map<Quality, number>();
+  /** [signals][tails]: the value below which each level begins. */
+  private bounds: number[][] = SIGNALS.map(() => []);
+  private readonly groups = new Map<Group, Compared>();
+  private scratch = new Float32Array(0);
+
+  /** `pools` are the training prompts' real answers, which `embeddings` must have read. */
+  constructor(
+    pools: Group[],
+    random: Random,
+    private readonly embeddings?: Pick<Embeddings, 'measures'>,
+  ) {
+    this.corpus = new Corpus(pools);
+    // Groups of the sizes that a policy's samples have, once the repeats are gone.
+    const groups = range(pools.length > 0 ? CALIBRATION_GROUPS : 0).map((i) => {
+      const { prompt, peers } = pools[i % pools.length];
+      return new Group(prompt, random.sample(peers, FEWEST_OTHERS + 1 + random.below(LARGEST_GROUP - FEWEST_OTHERS)));
+    });
+    this.fitTypical(groups.slice(0, TYPICAL_FROM));
+    const rows = groups.flatMap((group) => group.answers.map((answer) => this.values(answer, group)));
+    const boundsOf = (signal: number): number[] => {
+      const sorted = Float32Array.from(rows.flatMap((row) => (Number.isNaN(row[signal]) ? [] : row[signal]))).sort();
+      return TAILS.map((tail) => sorted[Math.floor(tail * sorted.length)] ?? -Infinity);
+    };
+    this.bounds = SIGNALS.map((_, signal) => boundsOf(signal));
+    // Finding the levels fills in the typicality, which is made of them.
+    for (const row of rows) this.levelsOf(row);
+    this.bounds[TYPICALITY] = boundsOf(TYPICALITY);
+  }
+
+  /** For each of SIGNALS. With the sentence encoder, it must have read the answer and the group. */
+  levels(answer: Answer, group: Group): Uint8Array {
+    const known = this.compared(group).levels;
+    let levels = known.get(answer);
+    if (!levels) known.set(answer, (levels = this.levelsOf(this.values(answer, group))));
+    return levels;
+  }
+
+  explain(signal: number, answer: Answer, group: Group): Explanation {
+    const levels = this.levels(answer, group);
+    if (levels[signal] === 0)
+      return { reason: `It is not among ${describeTail(1)} of real answers in this.`, spans: [] };
+    const shown = signal === TYPICALITY ? (maxBy(range(TYPICALITY), (other) => levels[other]) as number) : signal;
+    const found =
+      signal === shown ? SIGNALS[shown].finds : `${SIGNALS[signal].finds}, above all ${SIGNALS[shown].finds}`;
+    const ranges: Ranges = [];
+    this.values(answer, group, ranges);
+    const [first, end] = ranges[shown] ?? [0, 0];
+    return {
+      reason: `It is among ${describeTail(levels[signal])} of real answers for ${found}.`,
+      spans:
+        shown === ENDING
+          ? [lastLine(answer.text)]
+          : end > first
+            ? [[answer.wordSpan(first)[0], answer.wordSpan(end - 1)[1]]]
+            : [],
+    };
+  }
+
+  private fitTypical(groups: Group[]): void {
+    const totals = new Map(QUALITY_NAMES.map((name) => [name, [0, 0]]));
+    for (const group of groups.filter(({ answers }) => answers.length > 0)) {
+      const { tracks, ...terms } = ownTracks(group.answers[0], this.corpus.read(group.answers[0]));
+      const agreement = { values: this.shared(terms, termCounts(group), 1, group.peers.length - 1 || 1) };
+      for (const [name, { values, weights }] of Object.entries<Track>({ ...tracks, agreement })) {
+        const total = totals.get(name as Quality) as number[];
+        total[0] += sum(values);
+        total[1] += weights ? sum(weights) : values.length;
+      }
+    }
+    for (const [name, [total, size]] of totals) this.typical.set(name, Math.max(0.01, total / (size || 1)));
+  }
+
+  private readOwn(answer: Answer, ranges?: Ranges): Terms & { values: Float32Array } {
+    const { tracks, rarity, numbers } = ownTracks(answer, this.corpus.read(answer));
+    const values = new Float32Array(SIGNALS.length).fill(NaN);
+    OWN_QUALITIES.forEach((name, i) =>
+      summarise(tracks[name], this.typical.get(name) as number, values, i * SCOPES.length, ranges),
+    );
+    values[ENDING] = Number(answer.finished);
+    return { values, rarity, numbers };
+  }
+
+  private readonly own = perObject((answer: Answer) => this.readOwn(answer));
+
+  private shared(terms: Terms, counts: Uint8Array, own: number, others: number): Float32Array {
+    if (this.scratch.length < terms.numbers.length) this.scratch = new Float32Array(2 * terms.numbers.length);
+    return sharedTerms(terms, counts, own, others, this.scratch);
+  }
+
+  private compared(group: Group): Compared {
+    let known = this.groups.get(group);
+    if (known) return known;
+    const [counts, { peers }] = [termCounts(group), group];
+    const shares = (peers.length > 1 ? peers : []).map((peer) => {
+      const terms = this.own(peer);
+      return (sum(this.shared(terms, counts, 1, peers.length - 1)) + 0.4) / (sum(terms.rarity) + 1);
+    });
+    if (this.groups.size >= GROUPS_KEPT) this.groups.clear();
+    this.groups.set(group, (known = { counts, support: mean(shares), levels: new Map() }));
+    return known;
+  }
+
+  /** NaN for a signal that cannot be read. */
+  private values(answer: Answer, group: Group, ranges?: Ranges): Float32Array {
+    const own = ranges ? this.readOwn(answer, ranges) : this.own(answer);
+    const values = own.values.slice();
+    const member = Number(group.peers.some(({ text }) => text === answer.text));
+    const others = group.peers.length - member;
+    if (others >= FEWEST_OTHERS) {
+      const { counts, support } = this.compared(group);
+      const shared = this.shared(own, counts, member, others);
+      summarise({ values: shared }, this.typical.get('agreement') as number, values, AGREEMENT, ranges);
+      summarise({ values: shared, weights: own.rarity }, support, values, SUPPORT, ranges);
+    }
+    if (this.embeddings)
+      values.set(this.embeddings.measures(group, answer).slice(0, others >= FEWEST_OTHERS ? undefined : -1), MEANING);
+    return values;
+  }
+
+  /** How far into its tail a value is: 0 where the worst 25% of real answers begin, and 1 where the worst 3% do. */
+  private depthOf(signal: number, value: number): number {
+    const [start, ...rest] = this.bounds[signal];
+    const end = rest.slice(DEEP_LEVEL - 2).find((bound) => bound < start);
+    return end === undefined ? Number(value < start) * 2 : (start - value) / (start - end) || 0;
+  }
+
+  private levelsOf(values: Float32Array): Uint8Array {
+    const levels = new Uint8Array(SIGNALS.length);
+    let [untypical, worst] = [0, 0];
+    for (let signal = 0; signal < SIGNALS.length; signal++) {
+      // A quality counts once, by its worst scope.
+      if (signal % SCOPES.length === 0 || signal > ENDING) {
+        untypical += (clamp(worst, ...DEPTHS) - DEPTHS[0]) ** 2;
+        worst = 0;
+      }
+      if (signal === TYPICALITY) values[signal] = -untypical;
+      const bounds = this.bounds[signal];
+      while (values[signal] < bounds[levels[signal]]) levels[signal]++;
+      if (levels[signal] > 1) worst = Math.max(worst, this.depthOf(signal, values[signal]));
+    }
+    return levels;
+  }
+}
