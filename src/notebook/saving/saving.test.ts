@@ -53,6 +53,11 @@ Criterion & $\kappa$ \\
 {[}a{]} 5\% \& \textbackslash{}input\{x\}\_\textasciicircum{}\textasciitilde{} \#\$ & $-$0.25 $\pm$ 0.01 \\
 \bottomrule`,
   );
+  expect([latex(rows), latex([['“é”']]), latex([['药']])].map((text) => text.includes('LuaLaTeX'))).toEqual([
+    false,
+    false,
+    true,
+  ]);
   expect(latex([rows[0], ...Array(41).fill(rows[1])])).toContain('\\end{longtable}');
 });
 

@@ -80,6 +80,7 @@ const TEX: Record<string, string> = {
 
 const inTex = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ').replace(/./gu, (sign) => TEX[sign] ?? sign);
 
+const BEYOND_PDFLATEX = /[^\n -ſ–—‘’“”…•€]/;
 /** Past these, a column wraps and a table runs over pages. */
 const [WRAPPED_CHARACTERS, PAGE_ROWS] = [32, 40];
 
@@ -122,7 +123,10 @@ function latexOf({ title, origin, rows }: Table): string {
           '\\end{tabular}',
           '\\end{table}',
         ];
-  return `${lines.join('\n')}\n`;
+  const text = `${lines.join('\n')}\n`;
+  return BEYOND_PDFLATEX.test(text)
+    ? `% For its non-Latin text, use LuaLaTeX or XeLaTeX with a font that covers it.\n${text}`
+    : text;
 }
 
 export const TABLE_FORMATS = [
