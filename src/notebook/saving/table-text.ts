@@ -1,5 +1,5 @@
 // A table as text for a spreadsheet, a README or a paper. What a cell says stays text in each.
-import { range } from 'es-toolkit';
+import { max, sum } from 'd3-array';
 import { toCsv } from '../../core/csv';
 
 export interface Table {
@@ -84,16 +84,19 @@ const BEYOND_PDFLATEX = /[^\n -ſ–—‘’“”…•€]/;
 /** Past these, a column wraps and a table runs over pages. */
 const [WRAPPED_CHARACTERS, PAGE_ROWS] = [32, 40];
 
+/** About what fits across an article's page in small type, and what the space between two columns takes. */
+const [LINE_CHARACTERS, GAP_CHARACTERS] = [80, 3];
+
+/** Columns of long text wrap, and share what the others leave by the length of their longest. */
 function texColumns(rows: string[][]): string {
   const figures = figureColumns(rows);
-  const wraps = range(figures.length).map((column) => rows.some((row) => row[column].length > WRAPPED_CHARACTERS));
-  const wrapped = wraps.filter(Boolean).length;
-  const width = (Math.max(0.3, 0.9 - 0.16 * (wraps.length - wrapped)) / wrapped).toFixed(2);
-  return wraps
-    .map((wrap, column) =>
-      wrap ? `>{\\raggedright\\arraybackslash}p{${width}\\linewidth}` : figures[column] ? 'r' : 'l',
-    )
-    .join('');
+  const lengths = figures.map((_, column) => max(rows, (row) => row[column].length) ?? 0);
+  const wraps = (length: number): boolean => length > WRAPPED_CHARACTERS;
+  const taken = sum(lengths, (length) => GAP_CHARACTERS + (wraps(length) ? 0 : length));
+  const share = Math.max(0.5, 1 - taken / LINE_CHARACTERS) / sum(lengths.filter(wraps), Math.sqrt);
+  const wrapped = (length: number): string =>
+    `>{\\raggedright\\arraybackslash}p{${(share * Math.sqrt(length)).toFixed(2)}\\linewidth}`;
+  return lengths.map((length, column) => (wraps(length) ? wrapped(length) : figures[column] ? 'r' : 'l')).join('');
 }
 
 function latexOf({ title, origin, rows }: Table): string {
