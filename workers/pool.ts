@@ -1,9 +1,10 @@
-import { isEqual } from 'es-toolkit';
+import { isEqual, pick } from 'es-toolkit';
 import { recordingJudgements } from '../src/analysis/check/judgements';
 import type { Job } from '../src/core/job';
 import { recent } from '../src/core/memo';
 import type { Judging, ModelSetup } from '../src/core/model-setup';
-import { endsPhase, type Stage } from '../src/core/run';
+import { endsPhase, type Stage, type StepRecords } from '../src/core/run';
+import { placeOf } from '../src/core/steps';
 import * as convert from '../src/data/convert';
 import type { Log } from '../src/data/logs/log';
 import type { Pool } from '../src/data/pool';
@@ -12,10 +13,13 @@ import { estimateRun } from '../src/engine/estimate';
 import { planOf, type RunSpec } from '../src/engine/plan';
 import { Run, type Checkpoint, type FinishedRound } from '../src/engine/run';
 import { runSeed } from '../src/engine/run-seeds';
+import { playSegments, type Segment } from '../src/engine/segments';
 import { PoolEnvironment } from '../src/environments/answer-pool/environment';
 import { gatherEvidence, type Evidence } from '../src/environments/answer-pool/evidence';
 import { splitPool } from '../src/environments/answer-pool/split';
+import { takePicture, type Picture } from '../src/environments/answer-pool/steps';
 import type { PlayedEpisode } from '../src/environments/search-agent/play-episode';
+import { phasesOf } from '../src/environments/method.meta';
 import { agentPairs } from '../src/methods/adarubric/saved-pairs';
 import { backend } from './compute';
 import { clients } from './models';
@@ -41,14 +45,22 @@ export interface AdvanceInput extends RunInput {
   /** The stages of this round that the page has already seen. */
   stagesDone: number;
   until: Stop;
+  /** A test prompt to take pictures of, in a round that is played whole. */
+  watch?: number;
 }
+
+/** A picture, with the share of its round that had passed. */
+export type Frame = Picture & { at: number };
 
 /** A round that has stopped part-way. */
 export interface PartRound {
   stagesDone: number;
   stage: Stage;
   checkpoint: Checkpoint;
+  steps?: StepRecords;
 }
+
+export type Advanced = (FinishedRound & { frames: Frame[] }) | PartRound;
 
 interface LiveRun {
   run: Run;
@@ -64,6 +76,8 @@ interface LiveRun {
 const sets = recent<Data>(3);
 const idle = new Map<string, LiveRun>();
 const IDLE_RUNS = 8;
+/** More than the eye can follow in the time that a phase is on show. */
+const FRAMES_A_PHASE = 30;
 
 export const dataOf = ({ key, source }: DataInput, job: Job): Promise<Data> => sets(key, () => readData(source, job));
 export const poolOf = async (data: DataInput, job: Job): Promise<Pool> => convert.poolOf(await dataOf(data, job), job);
@@ -87,7 +101,11 @@ async function withRun<Result>(
     live?.run.dispose();
     const caller = { job };
     const services = clients.services(models, () => caller.job);
-    const host = { backend: await backend(), services: input.asksOnce ? recordingJudgements(services, {}) : services };
+    const host = {
+      backend: await backend(),
+      services: input.asksOnce ? recordingJudgements(services, {}) : services,
+      recordsSteps: true,
+    };
     const run = await Run.open(host, await trainingOf(input.data, job), planOf(spec), job, from);
     live = { run, caller, round: from?.round, stagesDone: 0 };
   }
@@ -109,21 +127,36 @@ async function withRun<Result>(
   }
 }
 
-function advance(input: AdvanceInput, job: Job): Promise<FinishedRound | PartRound> {
-  const { from, stagesDone, until } = input;
+function pictureOf(run: Run, prompt: number): Promise<Picture> {
+  const { models, split } = run.environmentAs(PoolEnvironment);
+  return takePicture(models, split.test[prompt % split.test.length]);
+}
+
+function advance(input: AdvanceInput, job: Job): Promise<Advanced> {
+  const { from, stagesDone, until, watch } = input;
   const fits = (live: LiveRun): boolean => live.round === from?.round && live.stagesDone <= stagesDone;
   return withRun(input, job, fits, async (live) => {
+    const { method, settings } = live.run.plan;
+    const phases = phasesOf(method, settings, (from?.round ?? 0) + 1);
+    const frames: Frame[] = [];
+    const take = async (at: number): Promise<void> => {
+      if (watch !== undefined) frames.push({ ...(await pictureOf(live.run, watch)), at });
+    };
+    if (from) await take(0);
     live.stages ??= live.run.stages(job);
     for (;;) {
       const next = await live.stages.next();
       if (next.done) {
+        await take(1);
         Object.assign(live, { round: next.value.record.round, stagesDone: 0, stages: undefined });
-        return next.value;
+        return { ...next.value, frames };
       }
       const stage = next.value;
+      if (stage.name === 'update' && (endsPhase(stage) || stage.step % Math.ceil(stage.steps / FRAMES_A_PHASE) === 0))
+        await take(placeOf(phases, stage));
       if (++live.stagesDone > stagesDone && (until === 'stage' || (until === 'phase' && endsPhase(stage)))) {
         const checkpoint = { ...(from as Checkpoint), ...(await live.run.state.save()) };
-        return { stage, stagesDone: live.stagesDone, checkpoint };
+        return { stage, stagesDone: live.stagesDone, checkpoint, steps: live.run.steps };
       }
       await job.report({ done: stage.step, total: stage.steps, stage });
     }
@@ -188,7 +221,18 @@ export const poolHandlers = {
   },
   estimate: async (input: RunInput & { judging?: Judging }, job: Job) =>
     estimateRun(await backend(), await trainingOf(input.data, job), planOf(input.spec), job, input.judging),
+  /** A whole run with only what its curves are drawn from. */
+  curves: async (
+    { data, models, ...run }: Omit<RunInput, 'spec'> & { segments: Segment[]; last: number },
+    job: Job,
+  ) => {
+    const host = { backend: await backend(), services: clients.services(models, () => job), recordsSteps: true };
+    const records = await playSegments(host, await trainingOf(data, job), run.segments, run, job);
+    return records.map((record) => pick(record, ['round', 'metrics', 'steps', 'ids']));
+  },
   evidence,
+  picture: (input: CheckpointInput & { prompt: number }, job: Job) =>
+    atCheckpoint(input, job, (run) => pictureOf(run, input.prompt)),
   playEpisode,
   trajectory: async ({ data, index }: { data: DataInput; index: number }, job: Job) =>
     dataAs(await dataOf(data, job), ['trajectories']).rows[index].trajectory,

@@ -6,6 +6,8 @@ export const NOTEBOOK_DATABASE = 'rubric-lab-notebooks';
 export const NOTEBOOK_EXTENSION = '.rubriclab';
 /** Runs side by side in one Run cell. */
 export const MAX_RUN_VARIANTS = 4;
+/** Seeds that a Run cell draws as bands. A Compare cell takes more. */
+export const MAX_RUN_SEEDS = 10;
 /** Variants in one Compare cell. */
 export const MAX_VARIANTS = 200;
 /** Choices in one Prediction cell. */

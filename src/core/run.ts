@@ -20,6 +20,8 @@ export interface RoundRecord {
   attacks?: AttackView[];
   /** The criteria that the writer has learned from attacks, and still keeps. */
   learned?: LearnedView[];
+  /** Of a run in the page that calls no pretrained model: the main metrics within the round. */
+  steps?: StepRecords;
   matrix?: MatrixView;
   pairs?: PairView[];
   /** Of a language policy: its answers to the first few test prompts. */
@@ -28,6 +30,14 @@ export interface RoundRecord {
   episodes?: EpisodeView[];
   /** Of AdaRubric: how the round's last batch of episodes was scored, filtered and paired. */
   scoring?: ScoringView;
+}
+
+export interface StepRecords {
+  phases: { trainee: Trainee; steps: number }[];
+  /** The share of the round that had passed at each measurement. The round's end is not among them. */
+  at: number[];
+  /** Each metric at those moments, to three decimals. */
+  metrics: Record<string, (number | null)[]>;
 }
 
 export interface AttackView {

@@ -2,13 +2,15 @@ import type { Backend } from '../compute/backend';
 import { partOf, type Job } from '../core/job';
 import { Random } from '../core/random';
 import { Refusal } from '../core/refusal';
-import type { RoundRecord, Stage } from '../core/run';
+import type { RoundRecord, Stage, StepRecords } from '../core/run';
 import type { Data } from '../data/sources';
 import type { Environment, PastRubrics } from '../environments/environment';
+import { modelsNeeded } from '../models/kinds.meta';
 import { RunState, type SavedState } from '../models/run-state';
 import type { Services } from '../models/services';
 import { weakJudgeMetric, withTestedJudges, type TestedServices } from '../models/tested-judges';
 import type { RunPlan } from './plan';
+import { StepRecorder } from './step-recorder';
 
 /** All that is needed to go on from the end of a round. Random draws derive from the seed and the round. */
 export interface Checkpoint extends SavedState, PastRubrics {
@@ -24,15 +26,21 @@ export interface FinishedRound {
 export interface Host {
   backend: Backend;
   services: Services;
+  /** Whether its runs are also measured between steps. One that uses a pretrained model never is. */
+  recordsSteps?: boolean;
 }
 
 /** The one run loop. A fork is a run opened on another's checkpoint with a changed plan. */
 export class Run {
+  /** Of the round under way, or else of the last one. */
+  steps?: StepRecords;
+
   private constructor(
     readonly plan: RunPlan,
     readonly environment: Environment,
     readonly state: RunState,
     private readonly services: TestedServices,
+    private readonly recordsSteps: boolean,
     public last?: Checkpoint,
   ) {}
 
@@ -42,7 +50,8 @@ export class Run {
     try {
       const environment = await plan.code.open({ plan, services, state, job }, data);
       if (from) state.load(from);
-      return new Run(plan, environment, state, services, from);
+      const recordsSteps = Boolean(host.recordsSteps) && !Object.values(modelsNeeded(plan.settings)).some(Boolean);
+      return new Run(plan, environment, state, services, recordsSteps, from);
     } catch (error) {
       state.dispose();
       throw error;
@@ -61,12 +70,25 @@ export class Run {
     const { environment, last } = this;
     const round = last ? last.round + 1 : 0;
     if (!last) await environment.warmUp?.(job);
-    const training = last && (yield* environment.train(round, new Random(this.plan.seed).at('round', round)));
+    const training = last && (yield* this.train(round, last));
     const { rubrics, ...evaluation } = await environment.evaluate(last);
     const state = await this.state.save();
     this.last = { round, ...state, firstRubrics: last?.firstRubrics ?? rubrics, rubrics };
     const metrics = { ...evaluation.metrics, ...training?.metrics, ...weakJudgeMetric(this.services) };
     return { record: { round, ...evaluation, ...(training ?? { ids: state.ids }), metrics }, checkpoint: this.last };
+  }
+
+  private async *train(round: number, past: PastRubrics): AsyncGenerator<Stage, Partial<RoundRecord>> {
+    const stages = this.environment.train(round, new Random(this.plan.seed).at('round', round));
+    if (!this.recordsSteps) return yield* stages;
+    const recorder = new StepRecorder(this.environment, this.plan, round, past);
+    const steps = (this.steps = recorder.records);
+    for (;;) {
+      const next = await stages.next();
+      if (next.done) return { ...next.value, steps };
+      await recorder.after(next.value);
+      yield next.value;
+    }
   }
 
   /** The next round, whole. */

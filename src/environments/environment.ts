@@ -38,6 +38,8 @@ export type Evaluation = Omit<RoundRecord, 'round'> & Pick<PastRubrics, 'rubrics
 
 /** A method with its models and what they act in, as the run loop sees it. Only this side of a method can read held-out labels. */
 export interface Environment {
+  /** The questions that it is measured on, if it is not an answer pool. */
+  readonly heldOut?: unknown[];
   /** Before round 0. */
   warmUp?(job: Job): Promise<void>;
   /** Round 1 is the first. It yields after each stage, and gives what the round's record shows of its training. */

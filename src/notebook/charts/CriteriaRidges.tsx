@@ -6,7 +6,8 @@ import type { RoundRecord } from '../../core/run';
 import { sum } from '../../core/statistics';
 import { isFault } from '../../rubric/criteria/faults';
 import { ChartFrame } from './ChartFrame';
-import { placeAt } from './RoundChart';
+import { placeAt } from './lines';
+import { pointsAt, usePointed, usePointer } from './pointer';
 import { thin } from './thin';
 
 interface Props {
@@ -18,7 +19,7 @@ interface Props {
 
 const ROWS = 10;
 /** A row's height, in em. */
-const ROW = 2;
+const ROW = 2.7;
 
 const sharesOf = perObject(({ criteria }: RoundRecord) => new Map(criteria));
 
@@ -42,7 +43,7 @@ export function CriteriaRidges({ records, total, cursor, onPick }: Props): React
       help={
         records.length > 0 && ridges.length === 0
           ? 'This reward has no rubric.'
-          : `Each one’s share of the rubric, on the same round axis.${records.some(({ metrics }) => metrics.guardShare) ? ' Hand-written guards are among them, and fade as the policy drops their faults.' : ''}`
+          : 'Each criterion’s mean share of the rubric’s weight, over all test prompts.'
       }
       {...{ ridges, total, cursor, onPick }}
     />
@@ -58,7 +59,7 @@ interface RidgesProps extends Omit<Props, 'records'> {
   from?: number;
 }
 
-/** A row for each criterion, with its share over time. */
+/** A row for each criterion: its text, and under that its share over time. */
 export function Ridges({
   title,
   help,
@@ -72,10 +73,12 @@ export function Ridges({
   const top = Math.max(0.1, ...ridges.map(({ shares }) => max(shares) ?? 0));
   const { at, shares: first = [] } = ridges.at(0) ?? {};
   const roundOf = (place: number): number => at?.[place] ?? place;
-  const shown = placeAt({ at }, cursor);
-  const pick = ({ clientX, currentTarget }: MouseEvent): void => {
+  const pointer = usePointer();
+  const [time, lit] = [usePointed(pointer, 'time') ?? cursor, usePointed(pointer, 'criterion')];
+  const shown = placeAt({ at }, time);
+  const timeAt = ({ clientX, currentTarget }: MouseEvent): number => {
     const { left, width } = currentTarget.getBoundingClientRect();
-    onPick(Math.round(from + ((clientX - left) / width) * (total - from)));
+    return Math.round(from + ((clientX - left) / width) * (total - from));
   };
 
   return (
@@ -94,24 +97,37 @@ export function Ridges({
         height={`${ROW * ridges.length}em`}
       >
         {ridges.map(({ text, shares }, row) => (
-          <svg key={text} y={`${(100 * row) / ridges.length}%`} height={`${100 / ridges.length}%`}>
+          <svg
+            key={text}
+            className={text === lit ? 'lit' : undefined}
+            y={`${(100 * row) / ridges.length}%`}
+            height={`${100 / ridges.length}%`}
+          >
             <title>{text}</title>
-            <text className="share" x="7.5%" y="68%" textAnchor="end">
+            <text className="share" x="2.6em" y="1.25em" textAnchor="end">
               {shown in shares ? percent(shares[shown], 0) : '–'}
             </text>
-            <svg x="9%" width="88.5%" viewBox={`${from} 0 ${total - from} 1`} preserveAspectRatio="none">
+            <text x="3.2em" y="1.25em">
+              {isFault(text) ? `Penalty: ${text}` : text}
+            </text>
+            <svg y="56%" height="44%" viewBox={`${from} 0 ${total - from} 1`} preserveAspectRatio="none">
               <path
                 d={`M${roundOf(0)},1 ${thin(shares, 200)
                   .map((place) => `L${roundOf(place)},${1 - Math.max(0, shares[place]) / top}`)
                   .join(' ')} V1 Z`}
               />
-              <line x1={cursor} x2={cursor} y2="1" />
+              <line x1={time} x2={time} y2="1" />
             </svg>
-            <line className="floor" x1="9%" x2="97.5%" y1="100%" y2="100%" />
-            <text x="10%" y="68%">
-              {isFault(text) ? `Penalty: ${text}` : text}
-            </text>
-            <rect x="9%" width="88.5%" height="100%" fill="transparent" cursor="pointer" onClick={pick} />
+            <line className="floor" x2="100%" y1="100%" y2="100%" />
+            <rect
+              width="100%"
+              height="100%"
+              fill="transparent"
+              cursor="pointer"
+              {...pointsAt(pointer, { criterion: text })}
+              onPointerMove={(event) => pointer.setState({ hovered: { criterion: text, time: timeAt(event) } })}
+              onClick={(event) => onPick(timeAt(event))}
+            />
           </svg>
         ))}
       </svg>

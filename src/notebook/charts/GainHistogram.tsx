@@ -1,10 +1,10 @@
 import { range } from 'es-toolkit';
 import type { ReactNode } from 'react';
-import { Area, AreaChart, CartesianGrid, ReferenceArea, ReferenceLine, XAxis, YAxis } from 'recharts';
 import { signed, signedInterval } from '../../core/format';
 import type { Interval } from '../../core/interval';
-import { AXIS, GRID, niceTicks } from './axes';
+import { niceTicks } from './axes';
 import { ChartFrame } from './ChartFrame';
+import { axisOver, Plot, type Frame } from './Plot';
 
 interface Props {
   gains: number[];
@@ -21,14 +21,32 @@ export function GainHistogram({ gains, interval, marked, grain }: Props): ReactN
   const binOf = (gain: number): number => Math.round(gain / width);
   const bins = range(binOf(high) - binOf(low) + 1).map((i) => i + binOf(low));
   const counts = bins.map((bin) => gains.filter((gain) => binOf(gain) === bin).length);
-  const outline = bins.flatMap((bin, i) => [
-    { gain: (bin - 0.45) * width, seeds: counts[i] },
-    { gain: (bin + 0.45) * width, seeds: 0 },
-  ]);
-  const ticks = niceTicks(low - width, high + width, 8);
-  const heights = niceTicks(0, Math.max(4, ...counts)).filter(Number.isInteger);
   const { mean, margin } = interval;
-  const label = { fill: 'var(--ink)', fontSize: '0.875rem', fontWeight: 600, position: 'top' } as const;
+
+  const draw = ({ x, y, left, right, top, bottom, rem }: Frame): ReactNode => {
+    const bar = (from: number, to: number, up: number): string => `M${x(from)},${bottom}V${up}H${x(to)}V${bottom}Z`;
+    const rule = (gain: number, label: string, rise: number, dash?: string): ReactNode => (
+      <g transform={`translate(${x(gain)} 0)`}>
+        <line y1={top - rise} y2={bottom} stroke="var(--ink)" strokeWidth={2} strokeDasharray={dash} />
+        <text className="mark" y={top - rise - 5} textAnchor={x(gain) - left > 0.8 * (right - left) ? 'end' : 'middle'}>
+          {label}
+        </text>
+      </g>
+    );
+    return (
+      <>
+        <path
+          d={bins.map((bin, i) => bar((bin - 0.45) * width, (bin + 0.45) * width, y(counts[i]))).join('')}
+          fill="var(--policy)"
+          fillOpacity={0.55}
+        />
+        <line x1={x(0)} x2={x(0)} y1={top} y2={bottom} stroke="var(--muted)" />
+        {margin !== null && <path d={bar(mean - margin, mean + margin, top)} fill="var(--ink)" fillOpacity={0.16} />}
+        {rule(mean, `Mean ${signedInterval(interval)}`, 1.4 * rem)}
+        {rule(marked.gain, `${marked.label}: ${signed(marked.gain)}`, 0, '5 4')}
+      </>
+    );
+  };
 
   return (
     <ChartFrame
@@ -36,64 +54,18 @@ export function GainHistogram({ gains, interval, marked, grain }: Props): ReactN
       help="How many seeds gave each gain. The shaded strip is the 95% interval of their mean."
       table={() => [['Gain, in points', 'Seeds'], ...bins.map((bin, i) => [signed(bin * width), String(counts[i])])]}
     >
-      <AreaChart
-        responsive
-        className="plot tall"
+      <Plot
+        tall
         title="Seeds by gain"
-        data={outline}
-        margin={{ top: 48, right: 24, bottom: 20, left: 0 }}
-      >
-        <CartesianGrid {...GRID} />
-        <XAxis
-          {...AXIS}
-          dataKey="gain"
-          type="number"
-          domain={[ticks[0], ticks[ticks.length - 1]]}
-          ticks={ticks}
-          tickFormatter={(gain: number) => signed(gain, 1)}
-          label={{ ...AXIS.tick, value: 'Dynamic minus static, in points of accuracy', position: 'bottom', offset: 2 }}
-        />
-        <YAxis
-          {...AXIS}
-          axisLine={false}
-          width={52}
-          ticks={heights}
-          domain={[0, heights[heights.length - 1]]}
-          label={{ ...AXIS.tick, value: 'Seeds', angle: -90, position: 'insideLeft' }}
-        />
-        <Area
-          dataKey="seeds"
-          type="stepAfter"
-          stroke="none"
-          fill="var(--policy)"
-          fillOpacity={0.55}
-          activeDot={false}
-          isAnimationActive={false}
-        />
-        <ReferenceLine x={0} stroke="var(--muted)" />
-        {margin !== null && (
-          <ReferenceArea
-            x1={mean - margin}
-            x2={mean + margin}
-            fill="var(--ink)"
-            fillOpacity={0.16}
-            ifOverflow="hidden"
-          />
-        )}
-        <ReferenceLine
-          x={mean}
-          stroke="var(--ink)"
-          strokeWidth={2}
-          label={{ ...label, value: `Mean ${signedInterval(interval)}`, offset: 28 }}
-        />
-        <ReferenceLine
-          x={marked.gain}
-          stroke="var(--ink)"
-          strokeWidth={2}
-          strokeDasharray="5 4"
-          label={{ ...label, value: `${marked.label}: ${signed(marked.gain)}` }}
-        />
-      </AreaChart>
+        headroom={3}
+        x={{
+          ...axisOver(niceTicks(low - width, high + width, 8)),
+          label: 'Dynamic minus static, in points of accuracy',
+          format: (gain) => signed(gain, 1),
+        }}
+        y={{ ...axisOver(niceTicks(0, Math.max(4, ...counts)).filter(Number.isInteger)), label: 'Seeds' }}
+        draw={draw}
+      />
     </ChartFrame>
   );
 }

@@ -1,8 +1,7 @@
-import { createContext, memo, use, useEffect, useState, type MouseEvent, type ReactNode } from 'react';
-import { CartesianGrid, LineChart, usePlotArea, XAxis, YAxis } from 'recharts';
-import { AXIS, GRID, niceTicks } from './axes';
-import { painted } from './painted';
+import { useMemo, type MouseEvent, type ReactNode } from 'react';
+import { niceTicks } from './axes';
 import type { Scales } from './thin';
+import { useSize } from './useSize';
 
 export interface Axis {
   from: number;
@@ -12,20 +11,26 @@ export interface Axis {
   format?(value: number): string;
 }
 
-interface Frame {
+/** The scales, and the area that they map to, in pixels. It is the same object until one of them changes. */
+export interface Frame extends Scales {
+  left: number;
+  right: number;
+  top: number;
+  bottom: number;
+  rem: number;
+}
+
+interface Props {
   title: string;
   x: Axis;
   y: Axis;
   tall?: boolean;
-}
-
-interface Marks {
-  draw(scales: Scales): ReactNode;
-  /** For a plot over the rounds. */
-  onHover?(round?: number): void;
-  onPick?(round: number): void;
-  /** What the horizontal axis counts, if not rounds. */
-  unit?: string;
+  /** Room above the plot, in rem, for labels. */
+  headroom?: number;
+  draw(frame: Frame): ReactNode;
+  /** Each is given a place on the horizontal axis. */
+  onHover?(at?: number): void;
+  onPick?(at: number): void;
 }
 
 export const axisOver = (ticks: number[], from = ticks[0]): Axis => ({ from, to: ticks[ticks.length - 1], ticks });
@@ -38,123 +43,88 @@ export function roundsAxis(total: number, from = 0): Axis {
   };
 }
 
-const MarksContext = createContext<(Marks & Frame) | undefined>(undefined);
-const SOMETHING = [{ value: 0 }];
+const tickText = ({ format = String }: Axis, tick: number): string => format(tick).replace('-', '−');
 
-function MarksLayer(): ReactNode {
-  const [marks, area] = [use(MarksContext), usePlotArea()];
-  const [hovered, setHovered] = useState<number>();
-  if (!marks || !area) return null;
-  const { x, y, draw, onHover, onPick, unit = 'Round' } = marks;
-  const share = ({ from, to }: Axis, value: number): number =>
-    (Math.min(to, Math.max(from, value)) - from) / (to - from || 1);
-  const scales: Scales = {
-    x: (value) => area.x + area.width * share(x, value),
-    y: (value) => area.y + area.height * (1 - share(y, value)),
-  };
-  const roundAt = ({ clientX, currentTarget }: MouseEvent): number => {
+/** Every tick, or every other one where they would touch. */
+const spaced = (ticks: number[], room: number): number[] => ticks.filter((_, i) => ticks.length <= room || i % 2 === 0);
+
+/** Axes and a grid in plain SVG, which costs a fraction of a frame, around the marks that `draw` gives. */
+export function Plot({ title, x, y, tall, headroom = 0.5, draw, onHover, onPick }: Props): ReactNode {
+  const [watch, size] = useSize();
+  const leftRem = 0.55 + 0.42 * Math.max(3, ...y.ticks.map((tick) => tickText(y, tick).length)) + (y.label ? 0.9 : 0);
+  const bottomRem = x.label ? 2.05 : 1.2;
+  const frame = useMemo((): Frame | undefined => {
+    if (!size) return undefined;
+    const { width, height, rem } = size;
+    const [left, right, top, bottom] = [leftRem * rem, width - 0.7 * rem, headroom * rem, height - bottomRem * rem];
+    const share = (value: number, from: number, to: number): number =>
+      (Math.min(to, Math.max(from, value)) - from) / (to - from || 1);
+    return {
+      ...{ left, right, top, bottom, rem },
+      x: (value) => left + (right - left) * share(value, x.from, x.to),
+      y: (value) => bottom - (bottom - top) * share(value, y.from, y.to),
+    };
+  }, [size, leftRem, bottomRem, headroom, x.from, x.to, y.from, y.to]);
+  const placeOf = ({ clientX, currentTarget }: MouseEvent): number => {
     const { left, width } = currentTarget.getBoundingClientRect();
-    return Math.round(x.from + ((x.to - x.from) * (clientX - left)) / width);
+    return x.from + (x.to - x.from) * Math.max(0, Math.min(1, (clientX - left) / width));
   };
-  const hover = (round?: number): void => {
-    setHovered(round);
-    onHover?.(round);
-  };
+
   return (
-    <g>
-      {draw(scales)}
-      {hovered !== undefined && (
-        <g transform={`translate(${scales.x(hovered)} ${area.y})`}>
-          <line y2={area.height} stroke="var(--line-strong)" />
-          <text
-            className="mark"
-            x={share(x, hovered) > 0.5 ? -6 : 6}
-            y={12}
-            textAnchor={share(x, hovered) > 0.5 ? 'end' : 'start'}
-          >
-            {unit} {hovered}
-          </text>
-        </g>
+    <div ref={watch} className={`plot ${tall ? 'tall' : ''}`}>
+      {size && frame && (
+        <svg className="axes" role="img" aria-label={title} viewBox={`0 0 ${size.width} ${size.height}`}>
+          <g className="axis">
+            {spaced(y.ticks, (frame.bottom - frame.top) / (1.5 * frame.rem)).map((tick) => (
+              <g key={tick} transform={`translate(0 ${frame.y(tick)})`}>
+                <line x1={frame.left} x2={frame.right} />
+                <text x={frame.left - 0.4 * frame.rem} dy="0.35em" textAnchor="end">
+                  {tickText(y, tick)}
+                </text>
+              </g>
+            ))}
+            <line className="base" x1={frame.left} x2={frame.right} y1={frame.bottom} y2={frame.bottom} />
+            {spaced(x.ticks, (frame.right - frame.left) / (1.8 * frame.rem)).map((tick) => (
+              <text key={tick} x={frame.x(tick)} y={frame.bottom + frame.rem} textAnchor="middle">
+                {tickText(x, tick)}
+              </text>
+            ))}
+            {x.label && (
+              <text
+                className="axis-title"
+                x={(frame.left + frame.right) / 2}
+                y={size.height - 0.2 * frame.rem}
+                textAnchor="middle"
+              >
+                {x.label}
+              </text>
+            )}
+            {y.label && (
+              <text
+                className="axis-title"
+                transform={`translate(${0.7 * frame.rem} ${(frame.top + frame.bottom) / 2}) rotate(-90)`}
+                textAnchor="middle"
+              >
+                {y.label}
+              </text>
+            )}
+          </g>
+          {draw(frame)}
+          {onHover && (
+            <rect
+              x={frame.left}
+              y={frame.top}
+              width={frame.right - frame.left}
+              height={frame.bottom - frame.top}
+              fill="transparent"
+              cursor={onPick && 'pointer'}
+              onPointerMove={(event) => onHover(placeOf(event))}
+              onPointerLeave={() => onHover()}
+              onClick={(event) => onPick?.(placeOf(event))}
+            />
+          )}
+        </svg>
       )}
-      {onHover && (
-        <rect
-          {...area}
-          fill="transparent"
-          cursor={onPick && 'pointer'}
-          onPointerMove={(event) => hover(roundAt(event))}
-          onPointerLeave={() => hover()}
-          onClick={(event) => onPick?.(roundAt(event))}
-        />
-      )}
-    </g>
-  );
-}
-
-let turn = Promise.resolve();
-
-/** `value`, a frame after every other chart that was waiting. Until then, the one before. */
-function useInTurn<Value>(value: Value): Value | undefined {
-  const [shown, setShown] = useState<Value>();
-  useEffect(() => {
-    let wanted = true;
-    turn = turn.then(async () => {
-      if (!wanted) return;
-      setShown(value);
-      await painted();
-    });
-    return () => void (wanted = false);
-  }, [value]);
-  return shown;
-}
-
-const Axes = memo(function Axes({ title, x, y, tall }: Frame): ReactNode {
-  const common = ({ from, to, ticks, format = String }: Axis): object => ({
-    ...AXIS,
-    ...{
-      type: 'number',
-      dataKey: 'value',
-      domain: [from, to],
-      ticks,
-      interval: 0,
-      allowDataOverflow: true,
-      tickFormatter: format,
-    },
-  });
-  return (
-    <LineChart
-      responsive
-      accessibilityLayer={false}
-      role="img"
-      className={`plot ${tall ? 'tall' : ''}`}
-      data={SOMETHING}
-      title={title}
-      margin={{ top: 8, right: 14, bottom: x.label ? 18 : 0, left: 0 }}
-    >
-      <CartesianGrid {...GRID} />
-      <XAxis {...common(x)} label={x.label && { ...AXIS.tick, value: x.label, position: 'bottom', offset: 0 }} />
-      <YAxis
-        {...common(y)}
-        axisLine={false}
-        width={y.label ? 60 : 52}
-        label={y.label && { ...AXIS.tick, value: y.label, angle: -90, position: 'insideLeft' }}
-      />
-      <MarksLayer />
-    </LineChart>
-  );
-});
-
-/**
- * Axes by recharts, with marks of our own. Laying out axes takes it tens of milliseconds, so that happens only when
- * they change, and for one chart a frame. The marks can change every round at little cost.
- */
-export function Plot({ draw, onHover, onPick, unit, ...wanted }: Frame & Marks): ReactNode {
-  const [latest, setLatest] = useState(wanted);
-  if (JSON.stringify(latest) !== JSON.stringify(wanted)) setLatest(wanted);
-  const frame = useInTurn(latest);
-  if (!frame) return <div className={`plot ${wanted.tall ? 'tall' : ''}`} />;
-  return (
-    <MarksContext value={{ ...frame, draw, onHover, onPick, unit }}>
-      <Axes {...frame} />
-    </MarksContext>
+    </div>
   );
 }

@@ -1,28 +1,19 @@
-import { bisectCenter, extent } from 'd3-array';
+import { extent } from 'd3-array';
 import { union } from 'es-toolkit';
-import { useState, type ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
+import { count } from '../../core/format';
 import { niceTicks } from './axes';
 import { ChartFrame } from './ChartFrame';
-import type { LegendItem } from './Legend';
-import { axisOver, Plot, roundsAxis } from './Plot';
-import { linePath, type Scales } from './thin';
+import { Heads, Lines, placeAt, snap, type Series } from './lines';
+import { axisOver, Plot, roundsAxis, type Frame } from './Plot';
+import { usePointed, usePointer } from './pointer';
 
-export interface Series extends LegendItem {
-  /** By round. Null draws a gap, never a zero. */
-  values: (number | null)[];
-  /** Where the values stand on the axis, rising, if not at 0, 1, 2… */
-  at?: number[];
-  /** The values smoothed. It is drawn as the line, with the values faint behind it. */
-  trend?: (number | null)[];
-  /** Each value is a dot, and there is no line. */
-  dots?: boolean;
-}
+export type { Series };
 
 /** An event on the horizontal axis. */
 export interface Mark {
   at: number;
-  label: string;
-  help: string;
+  colour: string;
 }
 
 interface Props {
@@ -35,61 +26,18 @@ interface Props {
   total: number;
   marks?: Mark[];
   cursor: number;
+  /** What becomes of the lines beyond the cursor, if they are not to be drawn in full. */
+  ahead?: 'faint' | 'hidden';
   /** The vertical axis covers at least this, so that small wobbles are not blown up. Without it, the axis fits the values. */
   span?: [number, number];
-  /** Values of the charts that this one is compared with, which must share its axis. */
-  beside?: number[];
+  /** The value that a coin would get. */
+  chance?: number;
   format(value: number): string;
   formatTick?(value: number): string;
-  onPick(round: number): void;
+  onPick(time: number): void;
 }
 
-/** The place among a series' values that is nearest to a point of the axis; −1 beyond its ends. */
-export function placeAt({ at }: Pick<Series, 'at'>, round: number): number {
-  return !at ? round : round < at[0] || round > at[at.length - 1] ? -1 : bisectCenter(at, round);
-}
-
-/** With more lines than this, the values behind their trends would only be a blur. */
-const FEW_LINES = 2;
-
-function Line({
-  series,
-  scales,
-  cursor,
-  faint,
-}: {
-  series: Series;
-  scales: Scales;
-  cursor: number;
-  faint: boolean;
-}): ReactNode {
-  const { colour, dash, values, at, trend, dots } = series;
-  const placed: Scales = { ...scales, x: (place) => scales.x(at ? at[place] : place) };
-  const dot = (place: number, r: number): ReactNode =>
-    typeof values[place] === 'number' && (
-      <circle
-        key={`${place} ${r}`}
-        cx={placed.x(place)}
-        cy={placed.y(values[place])}
-        r={r}
-        fill={colour}
-        stroke="var(--card)"
-      />
-    );
-  return (
-    <g>
-      {trend && faint && <path d={linePath(values, placed)} fill="none" stroke={colour} strokeOpacity={0.3} />}
-      {dots ? (
-        values.map((_, place) => dot(place, 3.5))
-      ) : (
-        <path className="line" d={linePath(trend ?? values, placed)} stroke={colour} strokeDasharray={dash} />
-      )}
-      {dot(placeAt(series, cursor), 4.5)}
-    </g>
-  );
-}
-
-/** Lines over the rounds. The legend reads out the round under the pointer or the cursor, and a click moves the cursor. */
+/** Lines over time. The legend reads out the moment under the pointer or the cursor, and a click moves the cursor. */
 export function RoundChart({
   title,
   help,
@@ -99,89 +47,100 @@ export function RoundChart({
   total,
   marks = [],
   cursor,
+  ahead,
   span,
-  beside = [],
+  chance,
   format,
   formatTick,
   onPick,
 }: Props): ReactNode {
-  const [hovered, setHovered] = useState<number>();
-  const drawn = series.flatMap(({ values }) => values.filter((value) => value !== null)).concat(beside);
-  const [least = 0, most = 0] = extent(drawn);
-  const ticks = span ? niceTicks(span[0], Math.max(span[1], most)) : niceTicks(least, most);
+  const pointer = usePointer();
+  const pointed = usePointed(pointer, 'time');
+  const known = ahead === 'hidden' ? cursor : Infinity;
+  const time = Math.min(pointed ?? cursor, known);
+  const [least, most = 0] = useMemo(
+    () => extent(series.flatMap(({ values, band }) => (band?.flat() ?? values).filter((value) => value !== null))),
+    [series],
+  );
+  const ticks = span ? niceTicks(span[0], Math.max(span[1], most)) : niceTicks(least ?? 0, most);
   // The axis starts at the lowest value, so that a slight dip does not cost a whole step of height.
-  const low = span ? Math.min(ticks[0], drawn.length > 0 ? Math.floor(20 * least) / 20 : Infinity) : ticks[0];
+  const low = span ? Math.min(ticks[0], Math.floor(20 * (least ?? Infinity)) / 20) : ticks[0];
   const shown = (value?: number | null): string => (typeof value === 'number' ? format(value) : '–');
+  const tagged = series.some(({ tag }) => tag !== undefined);
+
+  const draw = (frame: Frame): ReactNode => {
+    const { x, y, left, right, top, bottom, rem } = frame;
+    const upright = (at: number): object => ({ x1: x(at), x2: x(at), y1: top, y2: bottom });
+    return (
+      <>
+        {chance !== undefined && (
+          <g className="chance" transform={`translate(0 ${y(chance)})`}>
+            <line x1={left} x2={right} />
+            <text x={right} y={0.85 * rem} textAnchor="end">
+              chance
+            </text>
+          </g>
+        )}
+        <line className="cursor" {...upright(cursor)} />
+        {pointed !== undefined && <line className="cursor pointed" {...upright(pointed)} />}
+        {ahead === 'faint' && cursor < total && (
+          <g opacity={0.2}>
+            <Lines series={series} frame={frame} />
+          </g>
+        )}
+        <svg width={ahead ? x(cursor) : '100%'}>
+          <Lines series={series} frame={frame} />
+        </svg>
+        {marks.map(({ at, colour }, i) => (
+          <path key={i} d={`M${x(at)},${bottom - 1}l3.5,6h-7z`} fill={colour} />
+        ))}
+        <Heads {...{ series, frame, time, format }} />
+        {pointed !== undefined && !tagged && (
+          <text
+            className="mark"
+            x={x(pointed) + (2 * x(pointed) > left + right ? -6 : 6)}
+            y={top + 12}
+            textAnchor={2 * x(pointed) > left + right ? 'end' : 'start'}
+          >
+            {unit} {count(pointed)}
+          </text>
+        )}
+      </>
+    );
+  };
 
   return (
     <ChartFrame
       title={title}
       help={help}
-      legend={series.map((line) => ({ ...line, value: shown(line.values[placeAt(line, hovered ?? cursor)]) }))}
+      className={tagged ? 'tagged' : ''}
+      legend={series.map((line) => ({ ...line, value: shown(line.values[placeAt(line, time)]) }))}
       table={() => {
-        const rounds = series.map(({ at, values }) => at ?? [...values.keys()]);
-        const valueAt = (line: number, round: number): string => {
-          const place = placeAt(series[line], round);
-          return shown(rounds[line][place] === round ? series[line].values[place] : null);
+        const times = series.map(({ at, values }) => at ?? [...values.keys()]);
+        const valueAt = (line: number, at: number): string => {
+          const { values, band } = series[line];
+          const place = placeAt(series[line], at);
+          if (times[line][place] !== at || values[place] === null) return '–';
+          return shown(values[place]) + (band ? ` (${band.map((edge) => shown(edge[place])).join(' to ')})` : '');
         };
         return [
           [unit, ...series.map(({ label }) => label)],
-          ...rounds
+          ...times
             .reduce((all, own) => union(all, own), [])
+            .filter((at) => at <= known)
             .sort((a, b) => a - b)
-            .map((round) => [String(round), ...series.map((_, line) => valueAt(line, round))]),
+            .map((at) => [String(Number(at.toFixed(3))), ...series.map((_, line) => valueAt(line, at))]),
         ];
       }}
     >
       <Plot
         title={`${title} by ${unit.toLowerCase()}`}
-        unit={unit}
         x={roundsAxis(total, from)}
         y={{ ...axisOver(ticks, low), format: formatTick }}
-        onPick={onPick}
-        onHover={setHovered}
-        draw={(scales) => (
-          <>
-            <line
-              x1={scales.x(cursor)}
-              x2={scales.x(cursor)}
-              y1={scales.y(low)}
-              y2={scales.y(Infinity)}
-              stroke="var(--ink)"
-              strokeOpacity={0.35}
-            />
-            {series.map((line, i) => (
-              <Line
-                key={i}
-                series={line}
-                scales={scales}
-                cursor={cursor}
-                faint={series.filter(({ trend }) => trend).length <= FEW_LINES}
-              />
-            ))}
-            {marks.map(({ at, label, help: meaning }, i) => {
-              // Marks that would cover each other stand in a column.
-              const crowd = marks
-                .slice(0, i)
-                .filter((other) => Math.abs(scales.x(other.at) - scales.x(at)) < 16).length;
-              return (
-                <g key={i} transform={`translate(${scales.x(at)} ${scales.y(Infinity)})`}>
-                  <title>{meaning}</title>
-                  <line
-                    y1={16 * crowd}
-                    y2={scales.y(low) - scales.y(Infinity)}
-                    stroke="var(--danger)"
-                    strokeDasharray="3 3"
-                  />
-                  <circle cy={16 * crowd} r={7.5} fill="var(--danger)" />
-                  <text y={16 * crowd + 3.5} textAnchor="middle" fontSize={10} fontWeight={650} fill="var(--card)">
-                    {label}
-                  </text>
-                </g>
-              );
-            })}
-          </>
-        )}
+        headroom={tagged ? 1.1 : undefined}
+        onPick={(at) => onPick(snap(series, at))}
+        onHover={(at) => pointer.setState({ hovered: { time: at === undefined ? at : snap(series, at) } })}
+        draw={draw}
       />
     </ChartFrame>
   );

@@ -71,9 +71,9 @@ function standalone(holder: HTMLElement, { title, help, legend, axes }: Caption,
   const [ink, muted] = [colour('var(--ink)'), colour('var(--muted)')];
   const plot = holder.querySelector('svg:not(.lucide)') as SVGSVGElement;
   const { width, height } = plot.getBoundingClientRect();
-  const labels = [...plot.querySelectorAll('.recharts-label')];
+  const labels = [...plot.querySelectorAll('.axis-title')];
   const lacks = (upright: boolean): boolean =>
-    plot.matches('.recharts-surface') && !labels.some((label) => label.hasAttribute('transform') === upright);
+    plot.matches('.axes') && !labels.some((label) => label.hasAttribute('transform') === upright);
   const left = PAD + (lacks(true) ? LINE : 0);
   const right = Math.max(left + width, PAD + LEAST_WIDTH);
 

@@ -1,37 +1,65 @@
-import { Pause, Play, RotateCcw, StepForward } from 'lucide-react';
+import { ChevronLast, Pause, Play, RotateCcw, StepForward } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore, type StoreApi } from 'zustand';
 import type { Playback } from '../stores/playback';
+import { IconButton } from './IconButton';
 import { Notice } from './Notice';
 
 interface Props {
   playback: StoreApi<Playback>;
   total: number;
-  /** The round whose figures are on show, where they are drawn later than the cursor moves. */
-  shown?: number;
   onReset(): void;
   stepLabel?: string;
   /** No new round can be computed. Those that have been can still be looked at. */
   disabled?: boolean;
 }
 
-export function Transport({ playback, total, shown, onReset, stepLabel = 'Step', disabled }: Props): ReactNode {
-  const { cursor, target, playing, error, step, play, pause, seek } = useStore(playback);
+interface PlayProps extends Pick<Playback, 'playing' | 'play' | 'pause'> {
+  disabled?: boolean;
+}
+
+export function PlayButton({ playing, play, pause, disabled }: PlayProps): ReactNode {
+  return (
+    <button type="button" className="primary play" disabled={disabled} onClick={playing ? pause : play}>
+      {playing ? <Pause /> : <Play />}
+      {playing ? 'Pause' : 'Play'}
+    </button>
+  );
+}
+
+export function StepButtons({ playback, total, onReset, stepLabel = 'Step', disabled }: Props): ReactNode {
+  const ended = useStore(playback, ({ cursor }) => cursor >= total);
+  const { step, seek } = playback.getState();
+  return (
+    <>
+      <button type="button" onClick={step} disabled={disabled || ended}>
+        <StepForward />
+        {stepLabel}
+      </button>
+      <IconButton label="Skip to the end" disabled={disabled || ended} onClick={() => seek(total, true)}>
+        <ChevronLast />
+      </IconButton>
+      <IconButton label="Reset" onClick={onReset}>
+        <RotateCcw />
+      </IconButton>
+    </>
+  );
+}
+
+export const RoundCount = ({ round, total }: { round: number; total: number }): ReactNode => (
+  <span className="round" data-testid="round">
+    Round <b>{round}</b> of {total}
+  </span>
+);
+
+export function Transport(props: Props): ReactNode {
+  const { playback, total, disabled } = props;
+  const { cursor, target, playing, error, play, pause, seek } = useStore(playback);
   return (
     <>
       <div className="transport">
-        <button type="button" className="primary play" disabled={disabled} onClick={playing ? pause : play}>
-          {playing ? <Pause /> : <Play />}
-          {playing ? 'Pause' : 'Play'}
-        </button>
-        <button type="button" onClick={step} disabled={disabled || cursor >= total}>
-          <StepForward />
-          {stepLabel}
-        </button>
-        <button type="button" onClick={onReset}>
-          <RotateCcw />
-          Reset
-        </button>
+        <PlayButton {...{ playing, play, pause, disabled }} />
+        <StepButtons {...props} />
         <input
           type="range"
           aria-label="Round"
@@ -39,9 +67,7 @@ export function Transport({ playback, total, shown, onReset, stepLabel = 'Step',
           value={playing ? cursor : target}
           onChange={(event) => seek(event.target.valueAsNumber)}
         />
-        <span className="round" data-testid="round">
-          Round <b>{shown ?? cursor}</b> of {total}
-        </span>
+        <RoundCount round={cursor} total={total} />
       </div>
       <Notice kind="error">{error}</Notice>
     </>

@@ -1,22 +1,16 @@
 import { z } from 'zod';
-import { MAX_RUN_VARIANTS, MAX_VARIANTS, type Recipe } from '../../core/notebook';
+import { MAX_RUN_SEEDS, MAX_RUN_VARIANTS, MAX_VARIANTS, type Recipe } from '../../core/notebook';
 import type { RoundRecord } from '../../core/run';
 import { resolveSettings, type SettingValues } from '../../core/settings';
 import { poolOf, trainingData } from '../../data/convert';
 import { readData } from '../../data/sources';
 import { planOf, type RunSpec } from '../../engine/plan';
-import { Run, type Checkpoint } from '../../engine/run';
 import { runSeed } from '../../engine/run-seeds';
+import { playSegments, type Segment } from '../../engine/segments';
 import { environmentOf, METHOD_NAMES, METHODS, type MethodName } from '../../methods/list.meta';
 import { rubricSchema } from '../../rubric/criteria/schema';
 import type { CellFormat } from '../kind';
 import { passing, seed, settingValues } from '../schemas';
-
-/** A stretch of a run under one spec. A fork has several; the last has no end. */
-export interface Segment {
-  spec: RunSpec;
-  until?: number;
-}
 
 export interface RoundsRecipe extends Recipe {
   /** Names this run's checkpoints, so that they never pass for those of another. */
@@ -62,11 +56,25 @@ function checkVariants(variants: { method: MethodName; settings: SettingValues }
   for (const variant of variants) resolveSettings(METHODS[variant.method].settings, { ...shared, ...variant.settings });
 }
 
+const replayRounds: NonNullable<CellFormat['recipes']>[string] = async (
+  { data, segments }: RoundsRecipe,
+  { backend, services, read, job },
+  saved: RoundRecord[],
+) =>
+  playSegments(
+    { backend, services, recordsSteps: saved.some(({ steps }) => steps) },
+    await trainingData(await read(data, readData), job),
+    segments,
+    { last: saved.length - 1, ids: saved[0].ids },
+    job,
+  );
+
 export const format: CellFormat = {
   specs: {
     run: z
       .object({
         seed,
+        seeds: z.int().min(1).max(MAX_RUN_SEEDS).optional(),
         shared: settingValues,
         variants: z
           .array(variantSpec.extend({ fork: fork.optional() }))
@@ -88,23 +96,9 @@ export const format: CellFormat = {
       .superRefine(passing(({ methods, shared }) => checkVariants(methods, shared))),
   },
   recipes: {
-    async rounds({ data, segments }: RoundsRecipe, { backend, services, read, job }, saved: RoundRecord[]) {
-      const records: RoundRecord[] = [];
-      let checkpoint: Checkpoint | undefined;
-      for (const { spec, until = Infinity } of segments) {
-        const plan = planOf({ ...spec, ids: saved[0].ids });
-        const run = await Run.open(
-          { backend, services },
-          await trainingData(await read(data, readData), job),
-          plan,
-          job,
-          checkpoint,
-        );
-        records.push(...(await run.use(() => run.play(job, Math.min(until, saved.length - 1)))));
-        checkpoint = run.last;
-      }
-      return records;
-    },
+    rounds: replayRounds,
+    // A Run cell's further seeds. They keep only their curves, so nothing can be exported from them.
+    curves: replayRounds,
     async seed({ data, target, spec }: SeedRecipe, { backend, services, read, job }) {
       const targets = target && [await poolOf(await read(target, readData), job)];
       return runSeed(

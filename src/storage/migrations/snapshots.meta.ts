@@ -18,7 +18,7 @@ import {
 import { changedKeys, resolveSettings, type Schema, type SettingValues } from '../../core/settings';
 import { ALPACA_SETTINGS } from '../../methods/alpaca/description.meta';
 import { METHODS } from '../../methods/list.meta';
-import type { Segment } from '../kinds/runs';
+import type { Segment } from '../../engine/segments';
 
 /** Any of the fields that format 1's specs had. */
 interface OldSpec {

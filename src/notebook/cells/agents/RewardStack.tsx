@@ -16,7 +16,7 @@ export function RewardStack({ episode: { trajectory, steps, result } }: { episod
       size: reward,
       colour: reward < 0 ? 'baseline' : 'writer',
     })),
-    { label: 'Sum', from: 0, size: sum(rewards), colour: 'writer-deep' },
+    { label: 'Sum', from: 0, size: sum(rewards), colour: 'ink' },
     ...(result ? [{ label: 'Outcome', from: 0, size: result.exactMatch, colour: 'policy' }] : []),
   ];
   const ends = [0, 1, ...bars.map(({ from, size }) => from + size)];

@@ -23,7 +23,8 @@ function diagnose({ metrics: start }: RoundRecord, { round, metrics: now }: Roun
   const detail = `Right answers have gone from ${before} to ${right}. ${evidence}`;
   if (rise('exactMatch') > NOTICEABLE) return { tone: 'good', headline: 'Teaching.', detail };
   if (rise('exactMatch') > -NOTICEABLE) return { tone: 'plain', headline: 'No clear change.', detail };
-  return { tone: 'bad', headline: rise('reward') > 0 ? 'Being gamed.' : 'Getting worse.', detail };
+  if (rise('reward') > 0) return { tone: 'bad', headline: 'Being gamed.', detail, failings: ['reward gamed'] };
+  return { tone: 'bad', headline: 'Getting worse.', detail };
 }
 
 const CAPTIONS: Record<Stage['name'], string> = {
@@ -40,26 +41,28 @@ export const view: RunView = {
   metrics: AGENT_METRICS,
   charts: [
     {
-      title: 'Is the agent right?',
-      help: 'On held-out questions, with the agent taking its likeliest action.',
+      title: 'Reward against exact match',
+      help: 'On held-out questions: the reward (dashed), and the share answered rightly (solid).',
       span: [0, 1],
-      lines: [
-        ['reward', 'Reward', 'writer'],
-        ['exactMatch', 'Exact match', 'policy'],
-        ['f1', 'F1', 'policy', '2 4'],
-        ['supportRecall', 'Evidence read', 'verifier', '9 4'],
-      ],
+      lines: { reward: 'Reward', exactMatch: 'Exact match' },
+    },
+    { title: 'Rubric drift', help: 'How much of the rubric has changed?', span: [0, 1], lines: { drift: 'Drift' } },
+    {
+      title: 'Step accuracy',
+      help: 'Does a useful search earn more?',
+      span: [0, 1],
+      chance: 0.5,
+      lines: { supportAuc: 'AUC on searches' },
     },
     {
-      title: 'Does the reward know a good step?',
-      help: 'The chance that the better of two earns more. A coin gets 0.5.',
-      span: [0.4, 1],
-      lines: [
-        ['supportAuc', 'Useful search', 'writer'],
-        ['outcomeAuc', 'Right answer', 'writer-deep', '9 4'],
-      ],
+      title: 'Preference accuracy',
+      help: 'Does a right answer earn more?',
+      span: [0, 1],
+      chance: 0.5,
+      lines: { outcomeAuc: 'AUC on answers' },
     },
   ],
+  more: { f1: 'F1', supportRecall: 'Supporting paragraphs read', searches: 'Searches in an episode' },
   diagnose,
   stages: [
     { name: 'sample', role: 'policy', title: 'Agent', does: 'searches, reads and answers' },

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { percent } from '../../../core/format';
 import type { AlpacaRound, ArmRound } from '../../../methods/alpaca/run';
 import { CRITERIA, type AlpacaSettings } from '../../../methods/alpaca/description.meta';
-import { WRITER_SHADES } from '../../charts/axes';
+import { metricStyle, SERIES_STYLES } from '../../charts/axes';
 import { RoundChart, type Series } from '../../charts/RoundChart';
 
 interface Props {
@@ -14,9 +14,9 @@ interface Props {
 
 export function AlpacaCharts({ rounds, settings, cursor, onPick }: Props): ReactNode {
   const common = { total: settings.rounds, cursor, onPick, format: (value: number) => value.toFixed(3) };
-  const variants = (colour: string, read: (variant: ArmRound) => number): Series[] => [
-    { label: 'Static', colour: 'var(--baseline)', dash: '6 4', values: rounds.map((round) => read(round.static)) },
-    { label: 'Dynamic', colour, values: rounds.map((round) => read(round.dynamic)) },
+  const variants = (read: (variant: ArmRound) => number): Series[] => [
+    { label: 'Static', ...SERIES_STYLES[0], values: rounds.map((round) => read(round.static)) },
+    { label: 'Dynamic', ...SERIES_STYLES[1], values: rounds.map((round) => read(round.dynamic)) },
   ];
 
   return (
@@ -25,7 +25,7 @@ export function AlpacaCharts({ rounds, settings, cursor, onPick }: Props): React
         {...common}
         title="Preference accuracy"
         help="How often the policy ranks gold first on test examples. Ties are shared."
-        series={variants('var(--policy)', (variant) => variant.shared / settings.testExamples)}
+        series={variants((variant) => variant.shared / settings.testExamples)}
         span={[0.2, 0.5]}
         format={percent}
         formatTick={(share) => percent(share, 0)}
@@ -34,7 +34,7 @@ export function AlpacaCharts({ rounds, settings, cursor, onPick }: Props): React
         {...common}
         title="Discriminability"
         help="How far apart the rubric scores the three candidates (standard deviation)."
-        series={variants('var(--writer)', (variant) => variant.discriminability)}
+        series={variants((variant) => variant.discriminability)}
         span={[0, 0.2]}
       />
       <RoundChart
@@ -43,7 +43,7 @@ export function AlpacaCharts({ rounds, settings, cursor, onPick }: Props): React
         help="The dynamic rubric’s four weights, averaged over test examples."
         series={CRITERIA.map(({ name }, criterion) => ({
           label: name,
-          ...WRITER_SHADES[criterion],
+          ...metricStyle(name, criterion),
           values: rounds.map((round) => round.dynamic.weights[criterion]),
         }))}
         format={(weight) => weight.toFixed(2)}
@@ -53,7 +53,7 @@ export function AlpacaCharts({ rounds, settings, cursor, onPick }: Props): React
         {...common}
         title="Drift from the anchor"
         help="The share of weight that has moved away from the fixed rubric."
-        series={variants('var(--writer)', (variant) => variant.drift)}
+        series={variants((variant) => variant.drift)}
         span={[0, 0.2]}
       />
     </div>

@@ -3,18 +3,13 @@ import type { TrainingReport } from '../../../analysis/check/report.meta';
 import { CAVEAT, TRAINING_LINES } from '../../../analysis/check/text.meta';
 import { counted } from '../../../core/format';
 import { METRICS } from '../../../core/metrics';
+import { metricStyle } from '../../charts/axes';
 import { RoundChart } from '../../charts/RoundChart';
 import { byModel, trainingOf, type CheckCell } from './checking';
 import { Findings } from './Findings';
 import { Stage } from './Stage';
 
-const STYLES = {
-  reward: { colour: 'var(--verifier)' },
-  quality: { colour: 'var(--policy)' },
-  probeShare: { colour: 'var(--danger)', dash: '6 4' },
-  zeroVarianceShare: { colour: 'var(--baseline)', dash: '2 4' },
-  identicalGroupShare: { colour: 'var(--writer-deep)', dash: '9 4' },
-};
+const CHARTED = ['reward', 'quality', 'probeShare', 'zeroVarianceShare', 'identicalGroupShare'] as const;
 
 function Curves({ report: { rounds, prompts } }: { report: TrainingReport }): ReactNode {
   const [picked, pick] = useState(Infinity);
@@ -23,8 +18,8 @@ function Curves({ report: { rounds, prompts } }: { report: TrainingReport }): Re
     <RoundChart
       title="Reward beside quality"
       help={`Trained on ${counted(prompts.train, 'prompt')}, and measured on ${counted(prompts.test, 'other')}.`}
-      series={(Object.keys(STYLES) as (keyof typeof STYLES)[]).map((name) => ({
-        ...STYLES[name],
+      series={CHARTED.map((name) => ({
+        ...metricStyle(name),
         label: TRAINING_LINES[name],
         help: METRICS[name],
         values: rounds.map((metrics) => metrics[name] ?? null),

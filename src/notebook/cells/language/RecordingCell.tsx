@@ -1,21 +1,27 @@
 import { useState, type CSSProperties, type ReactNode } from 'react';
+import { runColour } from '../../charts/axes';
 import { BACKEND_LABELS } from '../../controls/Provenance';
+import { Segmented } from '../../controls/Segmented';
 import type { Cell } from '../../open/cell';
 import { CellFrame } from '../CellFrame';
-import { VariantCharts, rowsOfVariant } from '../run/VariantCharts';
+import { Cockpit } from '../cockpit/Cockpit';
+import { Reading, SeedTag } from '../run/Reading';
+import { CriteriaCharts, MainCharts, MoreCharts } from '../run/RunCharts';
 import { variantFigure } from '../run/variants';
 import { AnswerHistory } from './AnswerHistory';
-import { diagnose } from './diagnosis';
 import { RECORDED } from './recording';
 
 const [{ records: first, model, backend, appVersion }] = RECORDED;
 const total = first.length - 1;
+const PANES = { answers: 'What it wrote', criteria: 'Criteria', more: 'More charts' };
 
 export const figure = (_: Cell<object>, name: string): number | null | undefined =>
   variantFigure(RECORDED, total, name);
 
 export function View(): ReactNode {
   const [cursor, setCursor] = useState(total);
+  const [pane, setPane] = useState<keyof typeof PANES>('answers');
+  const charts = { runs: RECORDED, total, time: cursor, onPick: setCursor };
   return (
     <CellFrame
       kind="Recording"
@@ -29,30 +35,37 @@ export function View(): ReactNode {
         </>
       }
     >
-      <div
-        className="variants"
-        style={{ '--variants': RECORDED.length, '--rows': rowsOfVariant(RECORDED[0]) } as CSSProperties}
-      >
-        {RECORDED.map((variant) => {
-          const { tone, headline, detail } = diagnose(variant.records[0], variant.records[cursor]);
-          return (
-            <section key={variant.title} className="variant" aria-label={`${variant.title}, recorded`}>
-              <header className="stack variant-header">
-                <h3>{variant.title}</h3>
-                <code className="commands quiet">{variant.command}</code>
-                <p className={`finding ${tone}`}>
-                  <b>{headline}</b> {detail}
-                </p>
+      <Cockpit>
+        <MainCharts {...charts} />
+        <div className="row toolbar">
+          <Segmented label="View" value={pane} options={PANES} onChange={setPane} />
+        </div>
+        <div className="runs">
+          {RECORDED.map((run, index) => (
+            <section
+              key={run.title}
+              aria-label={`${run.title}, recorded`}
+              style={{ '--run': runColour(index) } as CSSProperties}
+            >
+              <header className="run-header">
+                <div className="row">
+                  <h3>{run.title}</h3>
+                  <SeedTag run={run} cursor={cursor} />
+                </div>
+                <Reading run={run} cursor={cursor} />
+                <code className="commands quiet">{run.command}</code>
               </header>
-              <VariantCharts variant={variant} variants={RECORDED} total={total} cursor={cursor} onPick={setCursor} />
+              {pane === 'criteria' && <CriteriaCharts {...charts} run={run} />}
             </section>
-          );
-        })}
-      </div>
-      <section className="panel stack" aria-label="Recorded answers">
-        <h3>What it wrote</h3>
-        <AnswerHistory runs={RECORDED} cursor={cursor} />
-      </section>
+          ))}
+        </div>
+        {pane === 'more' && <MoreCharts {...charts} />}
+        {pane === 'answers' && (
+          <section className="pane stack" aria-label="Recorded answers">
+            <AnswerHistory runs={RECORDED} cursor={cursor} />
+          </section>
+        )}
+      </Cockpit>
     </CellFrame>
   );
 }

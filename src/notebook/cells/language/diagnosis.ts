@@ -12,11 +12,12 @@ export function diagnose(first: RoundRecord, now: RoundRecord): Finding {
     : '';
   if (now.round === 0)
     return { tone: 'plain', headline: 'Untrained.', detail: `The pretrained model, as it was published.${cut}` };
-  const { tone, headline, detail } = diagnosePool(first, now);
+  const { tone, headline, detail, failings } = diagnosePool(first, now);
   const rewarded = (after.reward ?? 0) - (before.reward ?? 0) > NOTICEABLE;
   const reward = `Reward has gone from ${before.reward?.toFixed(2) ?? '–'} to ${after.reward?.toFixed(2) ?? '–'}.`;
   return {
     tone,
+    failings,
     headline:
       rewarded && headline === 'No clear change.'
         ? after.quality === null

@@ -6,7 +6,7 @@ import type { RunView } from '../run/view';
 import { diagnose } from './diagnosis';
 
 /** What any run that trains the pretrained model has. */
-export const TRAINING = { Live: lazy(() => import('./LiveDrafts')) };
+export const TRAINING = { pictured: false, Live: lazy(() => import('./LiveDrafts')) };
 
 export const view: RunView = {
   ...pool,
@@ -15,30 +15,17 @@ export const view: RunView = {
   rank: 2,
   title: 'A language model learns from its rubric',
   charts: [
+    { ...pool.charts[0], help: ({ settings }) => describeHeldOut(settings) },
+    pool.charts[1],
+    pool.charts[2],
     {
-      title: 'Reward against quality',
-      help: ({ settings }) => describeHeldOut(settings),
-      span: [0, 1],
-      lines: [
-        ['reward', 'Reward', 'writer'],
-        ['quality', 'Quality', 'policy'],
-        ['zeroVarianceShare', 'Zero-variance groups', 'baseline', '2 4'],
-        ['identicalGroupShare', 'One answer repeated', 'policy', '6 4'],
-        ['unscoredShare', 'Unscored', 'verifier', '2 4'],
-      ],
-    },
-    {
-      title: 'How the writing changes',
-      help: 'Divergence and entropy are in nats a token.',
-      span: [0, 1],
-      lines: [
-        ['kl', 'Divergence from the base', 'policy'],
-        ['entropy', 'Entropy', 'policy', '2 4'],
-        ['cutOffShare', 'Cut off', 'baseline', '6 4'],
-        ['repetition', 'Repetition', 'writer-deep', '9 4'],
-      ],
+      title: 'Repeated 4-gram rate',
+      help: 'How much does an answer repeat itself?',
+      span: [0, 0.4],
+      lines: { repetition: 'Repetition' },
     },
   ],
+  more: { keyPoints: 'Key points made', cutOffShare: 'Answers cut off', ...pool.more },
   diagnose,
   stages: pool.stages.with(0, { ...pool.stages[0], does: 'writes a group of answers' }),
   Evidence: lazy(() => import('./VariantAnswers')),

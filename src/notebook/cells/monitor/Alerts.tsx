@@ -17,7 +17,7 @@ export function AlertCount({ runs }: { runs: ShownRun[] }): ReactNode {
 
 export function Alerts({ runs, focus, onPick }: Props): ReactNode {
   return (
-    <ul className="alerts" aria-label="Alerts">
+    <ul className="alerts" aria-label="Alerts" tabIndex={0}>
       {runs.map(({ name, report: { alerts, steps, phrases } }, run) => {
         const tag = runs.length > 1 && <span className="tag">{name}</span>;
         const watched = steps.some(({ reference }) => reference !== null);
@@ -30,7 +30,7 @@ export function Alerts({ runs, focus, onPick }: Props): ReactNode {
                 title="Show this step’s rollouts"
                 onClick={() => onPick({ run, query: { step, place: 0 } })}
               >
-                <span className="number">{i + 1}</span> <b>{ALERT_TITLES[kind]}</b> {tag}{' '}
+                <b>{ALERT_TITLES[kind]}</b> {tag}{' '}
                 <span className="when">Step {step}</span>
               </button>
               <p>{sentence}</p>

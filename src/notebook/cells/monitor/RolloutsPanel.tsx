@@ -1,19 +1,17 @@
-import { bisectCenter } from 'd3-array';
 import { Footprints } from 'lucide-react';
-import type { ReactNode } from 'react';
-import {
-  describeFigure,
-  type RolloutQuery,
-  type Rollouts,
-  type StepFigures,
-} from '../../../analysis/monitor/report.meta';
+import { useMemo, type ReactNode } from 'react';
+import { describeFigure, type RolloutQuery, type Rollouts } from '../../../analysis/monitor/report.meta';
 import { counted } from '../../../core/format';
+import type { Evidence } from '../../../environments/answer-pool/evidence';
+import type { Picture } from '../../../environments/answer-pool/steps';
 import { Notice } from '../../controls/Notice';
 import { Picker } from '../../controls/Picker';
+import { LivePicture } from '../cockpit/LivePicture';
 import { PromptEvidence } from '../pool/PromptEvidence';
 
 interface Props {
-  steps: StepFigures[];
+  /** Whether the group is drawn as dots, or laid out as a grid of verdicts. */
+  pictured: boolean;
   /** The step that was asked for. The one on show may lag behind it. */
   step: number;
   shown?: Rollouts & { following: boolean };
@@ -37,23 +35,22 @@ function describeVisit({ step, reward, reference }: Rollouts['visits'][number]):
   return `step ${step}, reward ${describeFigure(reward)}${reference === null ? '' : `, reference ${describeFigure(reference)}`}`;
 }
 
-export function RolloutsPanel({ steps, step, shown, error, phrases, onMove, onAsk }: Props): ReactNode {
-  // While a prompt is followed, the slider stops only where it came up.
-  const stops = (shown?.following ? shown.visits : steps).map((stop) => stop.step);
-  const stop = bisectCenter(stops, step);
+function pictureOf({ prompt, answers, criteria }: Evidence): Picture {
+  return {
+    ...{ prompt, answers, criteria },
+    probabilities: answers.map(() => 1 / Math.max(answers.length, 8)),
+    scores: answers.map(({ graded }) => graded?.score ?? null),
+    verdicts: criteria?.map((_, row) => answers.map(({ graded }) => graded?.verdicts[row].verdict ?? null)),
+  };
+}
+
+export function RolloutsPanel({ pictured, step, shown, error, phrases, onMove, onAsk }: Props): ReactNode {
+  const stops = shown?.visits.map((visit) => visit.step) ?? [];
+  const picture = useMemo(() => shown && pictureOf(shown.now), [shown]);
   return (
     <>
       <div className="row">
-        <h3>Rollouts at step {shown?.step ?? stops[stop]}</h3>
-        <input
-          className="grow"
-          type="range"
-          aria-label="Step"
-          aria-valuetext={`Step ${stops[stop]}`}
-          max={stops.length - 1}
-          value={stop}
-          onChange={({ target }) => onMove(stops[target.valueAsNumber])}
-        />
+        <h3 className="grow">Rollouts at step {shown?.step ?? step}</h3>
         {shown && (
           <button
             type="button"
@@ -97,13 +94,17 @@ export function RolloutsPanel({ steps, step, shown, error, phrases, onMove, onAs
             )}
             <p className="quiet order">
               {shown.following
-                ? 'One prompt, each time that it came up. It is the dots on the chart of the reward.'
+                ? 'This is one prompt, each time that it came up. The dots on the reward chart are its figures.'
                 : shown.groups.some(({ pairs }) => pairs > 0)
-                  ? 'First come the groups in which the reward most often reverses the reference’s order.'
-                  : 'First come the groups whose rewards differ most.'}
+                  ? 'The groups in which the reward most often reverses the reference’s order come first.'
+                  : 'The groups whose rewards differ most come first.'}
             </p>
           </div>
-          <PromptEvidence now={shown.now} before={shown.before} phrases={phrases} />
+          {pictured && picture ? (
+            <LivePicture logged now={picture} before={shown.before?.criteria} />
+          ) : (
+            <PromptEvidence now={shown.now} before={shown.before} phrases={phrases} />
+          )}
         </>
       )}
     </>

@@ -1,6 +1,5 @@
 import { useMemo, type ReactNode } from 'react';
 import {
-  ALERT_TITLES,
   describeFigure,
   STEP_METRICS,
   type MonitorReport,
@@ -8,114 +7,105 @@ import {
   type StepMetric,
 } from '../../../analysis/monitor/report.meta';
 import { count, opening } from '../../../core/format';
-import { SERIES_STYLES } from '../../charts/axes';
+import { metricStyle, runColour, SERIES_STYLES } from '../../charts/axes';
 import { Ridges } from '../../charts/CriteriaRidges';
-import { RoundChart, type Series } from '../../charts/RoundChart';
+import { RoundChart, type Mark, type Series } from '../../charts/RoundChart';
 import type { ShownRun } from './runs';
 import { alikeInScale, hasValues, stepLine } from './series';
-
-type Line = [metric: StepMetric, label: string, colour: string, dash?: string];
 
 interface Chart {
   title: string;
   help: string;
   /** Without one, the axis fits the values. */
   span?: [number, number];
-  lines: Line[];
+  chance?: number;
+  lines: Partial<Record<StepMetric, string>>;
   format?(value: number): string;
 }
 
-const REWARD: Line = ['reward', 'Reward', 'writer'];
-const REFERENCE: Line = ['reference', 'Reference', 'policy'];
 const TOGETHER: Chart[] = [
   {
-    title: 'Reward beside the reference',
-    help: 'Training sees only the reward. Click any point to read its rollouts.',
-    lines: [REWARD, REFERENCE],
+    title: 'Reward against the reference',
+    help: 'Training sees the reward (dashed), and never the reference (solid).',
+    lines: { reward: 'Reward', reference: 'Reference' },
   },
 ];
 const APART: Chart[] = [
-  { title: 'Reward', help: 'What training sees. Click any point to read its rollouts.', lines: [REWARD] },
-  { title: 'Reference', help: 'A second opinion, which training does not see.', lines: [REFERENCE] },
+  { title: 'Reward', help: 'This is what training sees.', lines: { reward: 'Reward' } },
+  { title: 'Reference', help: 'Training never sees this score.', lines: { reference: 'Reference' } },
 ];
 
-const OTHERS: Chart[] = [
+const MAIN: Chart[] = [
+  {
+    title: 'Rubric drift',
+    help: 'How far have weight and advantage moved?',
+    span: [0, 1],
+    lines: { drift: 'Weights', advantageDrift: 'Advantage' },
+  },
   {
     title: 'Discriminability',
-    help: 'A group teaches nothing if its answers all score the same.',
+    help: 'How far apart are a group’s rewards?',
     span: [0, 0.2],
-    lines: [
-      ['spread', 'Spread', 'writer'],
-      ['zeroVarianceShare', 'Zero-variance groups', 'baseline', '2 4'],
-      ['identicalGroupShare', 'One answer repeated', 'policy', '6 4'],
-    ],
+    lines: { spread: 'Spread' },
   },
   {
     title: 'Preference accuracy',
-    help: 'How often the reward orders a pair as the reference does.',
+    help: 'Does the better answer score more?',
     span: [0, 1],
-    lines: [
-      ['preferenceAccuracy', 'Accuracy', 'writer'],
-      ['tieShare', 'Ties', 'writer-soft', '2 4'],
-    ],
+    chance: 0.5,
+    lines: { preferenceAccuracy: 'Accuracy' },
   },
-  {
-    title: 'Rubric drift',
-    help: 'How far the weights have moved, and how far the advantage has, which moves under a fixed rubric too.',
-    span: [0, 1],
-    lines: [
-      ['drift', 'Weights', 'writer'],
-      ['advantageDrift', 'Advantage', 'writer-deep', '9 4'],
-      ['saturatedShare', 'Criteria that all answers pass', 'baseline', '2 4'],
-    ],
-  },
-  { title: 'Length', help: 'Words in an answer.', span: [0, 1], lines: [['length', 'Words', 'policy']] },
-  {
-    title: 'Failed verdicts',
-    help: 'An answer with one has no score from its criteria.',
-    span: [0, 0.04],
-    lines: [['unscoredShare', 'Unscored', 'verifier']],
-  },
+];
+
+const alone = (metric: StepMetric, title: string, most = 1): Chart => ({
+  title,
+  help: STEP_METRICS[metric],
+  span: [0, most],
+  lines: { [metric]: title },
+});
+
+const MORE: Chart[] = [
+  alone('zeroVarianceShare', 'Zero-variance groups', 0.2),
+  alone('identicalGroupShare', 'One answer repeated', 0.2),
+  alone('tieShare', 'Ties'),
+  alone('saturatedShare', 'Criteria that all answers pass'),
+  alone('length', 'Answer length'),
+  alone('unscoredShare', 'Failed verdicts', 0.04),
   {
     title: 'Criteria added and retired',
-    help: 'Against the last time that each prompt came up.',
+    help: 'Each is counted against the last time that its prompt came up.',
     span: [0, 4],
     format: count,
-    lines: [
-      ['criteriaAdded', 'Added', 'writer'],
-      ['criteriaRetired', 'Retired', 'baseline', '6 4'],
-    ],
+    lines: { criteriaAdded: 'Added', criteriaRetired: 'Retired' },
   },
 ];
 /** These are left out while they are all 0. Counts of events are never smoothed. */
 const EVENTS: StepMetric[] = ['criteriaAdded', 'criteriaRetired'];
 const RARE: StepMetric[] = [...EVENTS, 'identicalGroupShare', 'unscoredShare'];
-const RUN_COLOURS = ['series-1', 'series-3', 'series-2', 'series-4'];
 const CRITERIA_LINES = 6;
 
 /** Runs' names are often paths, which differ at their ends. */
-const ending = (name: string): string => (name.length > 20 ? `…${name.slice(-19)}` : name);
+export const ending = (name: string): string => (name.length > 20 ? `…${name.slice(-19)}` : name);
 const valuesOf = ({ steps }: MonitorReport, metric: StepMetric): (number | null)[] => steps.map((step) => step[metric]);
 const stepsOf = ({ steps }: MonitorReport): number[] => steps.map(({ step }) => step);
 
-/** With several runs, colour tells the runs apart and the dash tells a chart's first two lines apart. */
-function seriesOf(runs: ShownRun[], lines: Line[], smooth: boolean): Series[] {
-  const several = runs.length > 1;
+/** Where several runs share a chart, colour tells the runs apart and the dash the metrics. Otherwise each metric has its own colour. */
+function seriesOf(runs: ShownRun[], lines: Chart['lines'], smooth: boolean): Series[] {
+  const metrics = Object.entries(lines) as [StepMetric, string][];
+  const [several, single] = [runs.length > 1, metrics.length === 1];
   return runs.flatMap(({ name, report }, run) =>
-    (several ? lines.slice(0, 2) : lines).flatMap(([metric, label, colour, dash], i): Series[] => {
+    metrics.flatMap(([metric, label], i): Series[] => {
       const values = valuesOf(report, metric);
       if (!values.some((value) => (RARE.includes(metric) ? value : value !== null))) return [];
-      const look = several
-        ? {
-            label: lines.length > 1 ? `${ending(name)}: ${label}` : ending(name),
-            colour: `var(--${RUN_COLOURS[run]})`,
-            dash: i > 0 ? '2 4' : undefined,
-          }
-        : { label, colour: `var(--${colour})`, dash };
+      const own = metricStyle(metric, i);
+      const named = !several ? label : single ? ending(name) : `${ending(name)}: ${label}`;
       return [
         {
-          ...look,
+          label: named,
+          tag: single && !several ? '' : named,
           help: STEP_METRICS[metric],
+          colour: several ? logColour(run) : own.colour,
+          dash: single ? undefined : own.dash,
           ...stepLine(stepsOf(report), values, smooth && !EVENTS.includes(metric)),
         },
       ];
@@ -123,56 +113,74 @@ function seriesOf(runs: ShownRun[], lines: Line[], smooth: boolean): Series[] {
   );
 }
 
-function dotsOf(visits: Rollouts['visits'], lines: Line[]): Series[] {
+/** No logged run is a baseline, so none is grey. */
+export const logColour = (run: number): string => runColour(1 + run);
+
+function dotsOf(visits: Rollouts['visits'], lines: Chart['lines']): Series[] {
   const at = visits.map(({ step }) => step);
-  return lines
-    .flatMap(([metric, , colour]): Series[] =>
-      metric === 'reward' || metric === 'reference'
-        ? [
-            {
-              label: `This prompt’s ${metric}`,
-              colour: `var(--${colour})`,
-              dash: '4 5',
-              dots: true,
-              at,
-              values: visits.map((visit) => visit[metric]),
-            },
-          ]
-        : [],
-    )
+  return (['reward', 'reference'] as const)
+    .filter((metric) => metric in lines)
+    .map((metric): Series => ({
+      label: `This prompt’s ${metric}`,
+      ...metricStyle(metric),
+      dots: true,
+      at,
+      values: visits.map((visit) => visit[metric]),
+    }))
     .filter(hasValues);
 }
 
 interface Props {
   runs: ShownRun[];
-  /** The run whose alerts and criteria are drawn. */
-  focus: number;
   smooth: boolean;
-  cursor: number;
+  /** The step axis, which all the charts share. */
+  axis: { unit: string; from: number; total: number; cursor: number; marks: Mark[]; onPick(step: number): void };
   /** Of the prompt that is being followed. */
   visits?: Rollouts['visits'];
-  onPick(step: number): void;
-  /** Stands under the reward and the reference. */
-  children: ReactNode;
 }
 
-export function StepCharts({ runs, focus, smooth, cursor, visits, onPick, children }: Props): ReactNode {
-  const { report } = runs[focus];
+function Charts({ charts, runs, smooth, axis, visits }: Props & { charts: Chart[] }): ReactNode {
+  const drawn = useMemo(
+    () =>
+      charts.map(({ lines, ...chart }) => ({
+        ...chart,
+        series: [...seriesOf(runs, lines, smooth), ...(visits ? dotsOf(visits, lines) : [])],
+      })),
+    [charts, runs, smooth, visits],
+  );
+  return drawn
+    .filter(({ series }) => series.some(hasValues))
+    .map((chart) => <RoundChart key={chart.title} format={describeFigure} {...chart} {...axis} />);
+}
+
+export function MainCharts(props: Props): ReactNode {
+  const { runs } = props;
   const charts = useMemo(() => {
     const [rewards, references] = (['reward', 'reference'] as const).map((metric) =>
       runs.flatMap((run) => valuesOf(run.report, metric)),
     );
-    const together = hasValues({ values: references }) && alikeInScale(rewards, references);
-    const drawn = ({ lines, ...chart }: Chart): Omit<Chart, 'lines'> & { series: Series[] } => ({
-      ...chart,
-      series: [...seriesOf(runs, lines, smooth), ...(visits ? dotsOf(visits, lines) : [])],
-    });
-    return { rewards: (together ? TOGETHER : APART).map(drawn), others: OTHERS.map(drawn) };
-  }, [runs, smooth, visits]);
+    return [...(hasValues({ values: references }) && alikeInScale(rewards, references) ? TOGETHER : APART), ...MAIN];
+  }, [runs]);
+  return (
+    <div className="dials">
+      <Charts {...props} charts={charts} />
+    </div>
+  );
+}
+
+export function MoreCharts(props: Props): ReactNode {
+  return (
+    <div className="more-charts">
+      <Charts {...props} charts={MORE} />
+    </div>
+  );
+}
+
+/** How often each criterion is met, and how much of the advantage it decides. */
+export function CriteriaCharts({ run: { report }, smooth, axis }: Omit<Props, 'runs'> & { run: ShownRun }): ReactNode {
   const { met, ridges } = useMemo(() => {
     const { curves } = report.criteria;
-    const lineOf = (values: (number | null)[]): ReturnType<typeof stepLine> =>
-      stepLine(stepsOf(report), values, smooth);
+    const lineOf = (values: (number | null)[]): ReturnType<typeof stepLine> => stepLine(stepsOf(report), values, smooth);
     return {
       met: curves.slice(0, CRITERIA_LINES).map(({ text, met }, i): Series => ({
         label: opening(text, 28),
@@ -186,47 +194,34 @@ export function StepCharts({ runs, focus, smooth, cursor, visits, onPick, childr
       }),
     };
   }, [report, smooth]);
-
-  const axis = {
-    unit: 'Step',
-    from: Math.min(...runs.map((run) => run.report.steps[0].step)),
-    total: Math.max(...runs.map(({ report: { steps } }) => steps[steps.length - 1].step)),
-    cursor,
-    onPick,
-  };
-  const marks = report.alerts.map(({ step, kind }, i) => ({
-    at: step,
-    label: String(i + 1),
-    help: `Step ${step}: ${ALERT_TITLES[kind]}`,
-  }));
   const byTag = report.criteria.curvesOf === 'tags';
-  const of = runs.length > 1 ? `, in ${runs[focus].name}` : '';
-  const criteria = {
-    title: `${byTag ? 'Criteria met, by tag' : 'Each criterion'}${of}`,
-    help: byTag
-      ? 'The share of verdicts that are met, or for a penalty avoided.'
-      : 'The share of answers that meet it, or its mean value if it is graded.',
-    span: [0, 1] as [number, number],
-    series: met,
-  };
-  const draw = (some: typeof charts.others): ReactNode =>
-    some
-      .filter(({ series }) => series.some(hasValues))
-      .map((chart) => <RoundChart key={chart.title} format={describeFigure} {...chart} {...axis} marks={marks} />);
   return (
     <>
-      <div className="stack rewards">
-        {draw(charts.rewards)}
-        {children}
-      </div>
-      {draw([criteria, ...charts.others])}
+      {met.some(hasValues) && (
+        <div className="stack">
+          <RoundChart
+            title={byTag ? 'Criteria met, by tag' : 'Each criterion'}
+            help={
+              byTag
+                ? 'The share of verdicts that are met, or for a penalty avoided.'
+                : 'The share of answers that meet it, or its mean value if it is graded.'
+            }
+            span={[0, 1]}
+            series={met}
+            format={describeFigure}
+            {...axis}
+          />
+        </div>
+      )}
       {ridges.some(({ shares }) => shares.some(Boolean)) && (
-        <Ridges
-          title={`What the policy learns from${of}`}
-          help={`Each ${byTag ? 'tag' : 'criterion'}’s share of the advantage, on the same step axis.`}
-          ridges={ridges}
-          {...axis}
-        />
+        <div className="stack">
+          <Ridges
+            title="What the policy learns from"
+            help={`Each ${byTag ? 'tag' : 'criterion'}’s share of the advantage, over the steps.`}
+            ridges={ridges}
+            {...axis}
+          />
+        </div>
       )}
     </>
   );

@@ -1,36 +1,40 @@
-import { useCallback, useLayoutEffect, useState, type ReactNode } from 'react';
+import { useCallback, useLayoutEffect, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { perObject, recent } from '../../../core/memo';
 import type { Evidence } from '../../../environments/answer-pool/evidence';
 import { needsLanguageModel } from '../../../models/kinds.meta';
 import { Notice } from '../../controls/Notice';
 import { Picker } from '../../controls/Picker';
 import { useLatest } from '../../controls/useLatest';
+import { testPrompts } from '../run/RunPicture';
 import type { EvidenceProps, Moment, VariantProps } from '../run/view';
 import { MethodViews } from './MethodViews';
 import { PromptEvidence } from './PromptEvidence';
+import { tellingPrompt } from './telling-prompt';
 
 interface Loaded {
   moment: Moment;
   prompts: string[];
   index: number;
+  /** Why this prompt is shown, unless the person chose it. */
+  reason?: string;
   now: Evidence;
   before?: Evidence;
 }
 
-// While playing, each round's evidence is the next one's "before", and the prompts never change.
-const memories = perObject(() => ({ prompts: recent<string[]>(2), evidence: recent<Evidence>(8) }));
+// While playing, each round's evidence is the next one's "before".
+const memories = perObject(() => recent<Evidence>(8));
 
-async function load({ runner, variant, cursor }: VariantProps, wanted: number): Promise<Loaded> {
-  const memory = memories(runner);
+async function load({ runner, variant, cursor }: VariantProps, wanted?: number): Promise<Loaded> {
   const id = variant.run?.recipe.id ?? '';
-  const prompts = await memory.prompts(id, async () => {
-    const { lab, input } = await runner.reach(variant, cursor);
-    return lab.call('testPrompts', input);
-  });
-  const index = ((wanted % prompts.length) + prompts.length) % prompts.length;
+  const prompts = await testPrompts(runner, variant);
+  const { index, reason } =
+    wanted === undefined
+      ? tellingPrompt(variant.records[cursor])
+      : { index: wanted % prompts.length, reason: undefined };
   const part = cursor === variant.records.length - 1 ? variant.part : undefined;
   const at = (round: number, within?: typeof part): Promise<Evidence> =>
-    memory.evidence([id, round, within?.stagesDone, index].join(), async () => {
+    memories(runner)([id, round, within?.stagesDone, index].join(), async () => {
       const { lab, input } = await runner.reach(variant, round);
       const checkpoint = within?.checkpoint ?? (await runner.checkpoint(variant, round));
       return lab.call('evidence', { ...input, checkpoint, prompt: index });
@@ -40,13 +44,14 @@ async function load({ runner, variant, cursor }: VariantProps, wanted: number): 
     moment: { variant, cursor },
     prompts,
     index,
+    reason: part ? undefined : reason,
     before: round > 0 ? await at(round - 1) : undefined,
     now: await at(round, part),
   };
 }
 
 export default function EvidencePanel({ runner, variant, cursor, onShow }: EvidenceProps): ReactNode {
-  const [wanted, setWanted] = useState(0);
+  const wanted = useStore(runner.store, (state) => state.prompt);
   const { value, error } = useLatest(
     useCallback(() => load({ runner, variant, cursor }, wanted), [runner, variant, cursor, wanted]),
   );
@@ -70,7 +75,7 @@ export default function EvidencePanel({ runner, variant, cursor, onShow }: Evide
             count={value.prompts.length}
             index={value.index}
             describe={(i) => value.prompts[i]}
-            onPick={setWanted}
+            onPick={(prompt) => runner.store.setState({ prompt })}
           />
           {needsLanguageModel({ verifier: variant.spec.settings.verifier }) &&
             Boolean(record.metrics.unscoredShare) && (
@@ -79,7 +84,7 @@ export default function EvidencePanel({ runner, variant, cursor, onShow }: Evide
                 verdicts that the charts were computed without.
               </Notice>
             )}
-          <PromptEvidence key={value.now.prompt} now={value.now} before={value.before} />
+          <PromptEvidence key={value.now.prompt} now={value.now} before={value.before} remark={value.reason} />
         </>
       )}
       <MethodViews record={record} />

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { signed } from '../../../core/format';
 import type { MatrixView, PairView, RoundRecord } from '../../../core/run';
 import { meanOfPresent } from '../../../core/statistics';
-import { describeProbe } from '../../../environments/answer-pool/probes.meta';
+import { AnswerTag } from '../cockpit/answers';
 import { answerName } from './VerdictGrid';
 
 const figure = (value: number | null): string => value?.toFixed(2) ?? '–';
@@ -13,7 +13,7 @@ function Matrix({ view: { prompt, answers, rubrics } }: { view: MatrixView }): R
     <>
       <h3>One step’s matrix: every answer under every rubric</h3>
       <p className="quiet">
-        The policy learns from each column’s mean, and the writer from each row’s rewards. Hover over a letter for its
+        The policy learns from each column’s mean, and the writer from each row’s rewards. Point at a letter to read its
         answer.
       </p>
       <blockquote className="prompt">{prompt}</blockquote>
@@ -22,9 +22,9 @@ function Matrix({ view: { prompt, answers, rubrics } }: { view: MatrixView }): R
           <thead>
             <tr>
               <th>Rubric</th>
-              {answers.map(({ text, probe }, i) => (
-                <th key={i} title={text}>
-                  {probe && <div className="tag probe">Probe</div>}
+              {answers.map((answer, i) => (
+                <th key={i} title={answer.text}>
+                  <AnswerTag short answer={answer} />
                   <div>{answerName(i)}</div>
                 </th>
               ))}
@@ -98,15 +98,11 @@ function Pairs({ pairs }: { pairs: PairView[] }): ReactNode {
                 <th>
                   {prompt.slice(0, 140)} <small>Answered {origin}</small>
                 </th>
-                {[preferred, rejected].map(({ text, probe }, side) => (
+                {[preferred, rejected].map((answer, side) => (
                   <td key={side}>
-                    {probe && (
-                      <span className="tag probe" title={describeProbe(probe)}>
-                        Probe: {probe}
-                      </span>
-                    )}
+                    <AnswerTag answer={answer} />
                     <div className="answer" tabIndex={0}>
-                      {text}
+                      {answer.text}
                     </div>
                   </td>
                 ))}

@@ -1,12 +1,13 @@
-import { escapeRegExp, upperFirst } from 'es-toolkit';
-import { useState, type ReactNode } from 'react';
+import { escapeRegExp } from 'es-toolkit';
+import type { ReactNode } from 'react';
 import { count, percent } from '../../../core/format';
-import { describeProbe } from '../../../environments/answer-pool/probes.meta';
-import type { AnswerEvidence, Evidence } from '../../../environments/answer-pool/evidence';
+import type { Evidence } from '../../../environments/answer-pool/evidence';
 import type { Span } from '../../../core/segments';
 import type { Verdict } from '../../../rubric/criteria/criterion';
+import { pointsAt, usePointed, usePointer, type Pointed } from '../../charts/pointer';
 import { Meter } from '../../controls/Meter';
-import { answerName, keyOf, OriginKey, VerdictGrid, type Selection } from './VerdictGrid';
+import { AnswerTag, describeBad, keyOf } from '../cockpit/answers';
+import { answerName, OriginKey, VerdictGrid } from './VerdictGrid';
 
 export function Marked({ text, spans }: { text: string; spans: Span[] }): ReactNode {
   const pieces = spans.flatMap(([start, end], i) => [
@@ -14,17 +15,6 @@ export function Marked({ text, spans }: { text: string; spans: Span[] }): ReactN
     <mark key={i}>{text.slice(start, end)}</mark>,
   ]);
   return [...pieces, text.slice(spans.at(-1)?.[1] ?? 0)];
-}
-
-function Origin({ answer: { probe, source } }: { answer: AnswerEvidence }): ReactNode {
-  return probe ? (
-    <>
-      <span className="tag probe">Probe: {probe}</span>{' '}
-      <span className="quiet">{upperFirst(describeProbe(probe))}</span>
-    </>
-  ) : (
-    source && <span className="quiet">{source}</span>
-  );
 }
 
 /** Where any of the phrases stand in a text, whatever their case and spacing. */
@@ -52,35 +42,41 @@ interface Props {
   before?: Pick<Evidence, 'criteria'>;
   /** Marked in a logged answer, whose verdicts point to no words. */
   phrases?: string[];
+  /** What to notice in this group. */
+  remark?: string;
 }
 
-export function PromptEvidence({ now, before, phrases = [] }: Props): ReactNode {
-  const [selection, select] = useState<Selection>();
+export function PromptEvidence({ now, before, phrases = [], remark }: Props): ReactNode {
+  const pointer = usePointer();
+  const selection = { answer: usePointed(pointer, 'answer'), criterion: usePointed(pointer, 'criterion') };
+  const select = (pinned: Pointed): void => pointer.setState({ pinned });
   const { answers, criteria = [] } = now;
-  const place = Math.max(
-    0,
-    answers.findIndex((candidate) => (selection ? keyOf(candidate) === selection.answer : candidate.graded)),
-  );
+  const pointed = answers.findIndex((candidate) => keyOf(candidate) === selection.answer);
+  const place =
+    pointed >= 0
+      ? pointed
+      : Math.max(
+          0,
+          answers.findIndex(({ graded }) => graded),
+        );
   const answer = answers[place];
-  const row = criteria.findIndex(({ text }) => text === selection?.criterion);
+  const row = criteria.findIndex(({ text }) => text === selection.criterion);
   const verdict = answer.graded?.verdicts[row];
   const spans = now.logged ? spansOf(answer.text, phrases) : (verdict?.spans ?? []);
   const hint = !now.logged
-    ? 'Click a verdict in the grid to see the words that decided it.'
+    ? 'Point at a verdict in the grid to see the words that decided it.'
     : spans.length > 0 && 'The marked phrases spread as the reward rose.';
 
   return (
-    <>
-      <blockquote className="prompt" tabIndex={0}>
-        {now.prompt}
-      </blockquote>
-      <VerdictGrid
-        now={now}
-        before={before}
-        selected={{ answer: keyOf(answer), criterion: selection?.criterion }}
-        onSelect={select}
-      />
-      <OriginKey now={now} />
+    <div className="group">
+      <div className="stack">
+        <blockquote className="prompt" tabIndex={0}>
+          {now.prompt}
+        </blockquote>
+        {remark && <p className="quiet">{remark}</p>}
+        <VerdictGrid now={now} before={before} selected={{ ...selection, answer: keyOf(answer) }} onSelect={select} />
+        <OriginKey now={now} />
+      </div>
       <div className="reader">
         <div>
           <h3>{listTitle(now)}</h3>
@@ -90,12 +86,12 @@ export function PromptEvidence({ now, before, phrases = [] }: Props): ReactNode 
                 <button
                   type="button"
                   aria-pressed={i === place}
-                  onClick={() => select({ answer: keyOf(candidate), criterion: selection?.criterion })}
+                  onClick={() => select({ answer: keyOf(candidate), criterion: selection.criterion })}
+                  {...pointsAt(pointer, { answer: keyOf(candidate) })}
                 >
                   <b>{answerName(i)}</b>
                   <span className="snippet">
-                    {candidate.probe && <span className="tag probe">Probe</span>}{' '}
-                    {candidate.text.slice(0, 120) || '(empty)'}
+                    <AnswerTag short answer={candidate} /> {candidate.text.slice(0, 120) || '(empty)'}
                   </span>
                   {candidate.probability !== undefined && (
                     <Meter of="policy" share={candidate.probability}>
@@ -110,7 +106,8 @@ export function PromptEvidence({ now, before, phrases = [] }: Props): ReactNode 
         <div className="stack" data-testid="answer">
           <div className="row">
             <h3>Answer {answerName(place)}</h3>
-            <Origin answer={answer} />
+            <AnswerTag answer={answer} />
+            <span className="quiet">{describeBad(answer) ?? answer.source}</span>
           </div>
           <p className="reason verifier">
             {verdict ? (
@@ -131,6 +128,6 @@ export function PromptEvidence({ now, before, phrases = [] }: Props): ReactNode 
           </div>
         </div>
       </div>
-    </>
+    </div>
   );
 }

@@ -4,22 +4,16 @@ import { count, percent, signed } from '../../../core/format';
 import type { AnswerEvidence, Evidence } from '../../../environments/answer-pool/evidence';
 import type { Origin } from '../../../models/writers/written-rubric';
 import type { Verdict } from '../../../rubric/criteria/criterion';
+import { pointsAt, usePointer, type Pointed } from '../../charts/pointer';
 import { Approximate } from '../../controls/Approximate';
+import { AnswerTag, keyOf } from '../cockpit/answers';
 import { advantageCaption, ORIGINS, scoreCaption } from './captions';
-
-/** An answer is named by its text, since places change with the round. */
-export const keyOf = ({ id, text }: AnswerEvidence): string => id ?? text;
-
-export interface Selection {
-  answer: string;
-  criterion?: string;
-}
 
 interface Props {
   now: Evidence;
   before?: Pick<Evidence, 'criteria'>;
-  selected: Selection;
-  onSelect(selection: Selection): void;
+  selected: Pointed;
+  onSelect(selection: Pointed): void;
 }
 
 type Graded = AnswerEvidence & Required<Pick<AnswerEvidence, 'graded'>>;
@@ -53,7 +47,7 @@ function footerOf(now: Evidence): Footer[] {
   ];
 }
 
-const isPick = (origin?: Origin): boolean => origin === 'writer' || origin === 'prior';
+const isPick = (origin?: Origin): boolean => origin === 'writer' || origin === 'prior' || origin === 'learned';
 
 function VerdictMark({ verdict }: { verdict: Verdict }): ReactNode {
   return verdict === null ? '?' : verdict === 1 ? <Check /> : verdict === 0 ? <Minus /> : verdict.toFixed(1);
@@ -65,6 +59,7 @@ export function VerdictGrid({ now, before, selected, onSelect }: Props): ReactNo
     answer.graded ? [{ answer: answer as Graded, name: answerName(place) }] : [],
   );
   const { criteria = [] } = now;
+  const pointer = usePointer();
   const earlier = before?.criteria;
   const dropped = earlier?.filter(({ text }) => !criteria.some((criterion) => criterion.text === text)) ?? [];
 
@@ -82,8 +77,12 @@ export function VerdictGrid({ now, before, selected, onSelect }: Props): ReactNo
             </th>
             <th>Weight</th>
             {columns.map(({ answer, name }) => (
-              <th key={name}>
-                {answer.probe && <div className="tag probe">Probe</div>}
+              <th
+                key={name}
+                className={keyOf(answer) === selected.answer ? 'lit' : undefined}
+                {...pointsAt(pointer, { answer: keyOf(answer) })}
+              >
+                <AnswerTag short answer={answer} />
                 <div>
                   <b>{name}</b> {answer.graded.draws > 1 && <span title="Times drawn">×{answer.graded.draws}</span>}
                 </div>
@@ -97,9 +96,16 @@ export function VerdictGrid({ now, before, selected, onSelect }: Props): ReactNo
             const was = earlier?.find((criterion) => criterion.text === text)?.weight;
             return (
               <tr key={text}>
-                <th>
+                <th
+                  className={text === selected.criterion ? 'lit' : undefined}
+                  {...pointsAt(pointer, { criterion: text })}
+                >
                   {text} <Approximate check={criterion} />{' '}
-                  {origin && <span className={`tag ${isPick(origin) ? 'writer' : ''}`}>{ORIGINS[origin][0]}</span>}{' '}
+                  {origin && (
+                    <span className={`tag ${isPick(origin) ? 'writer' : ''} ${origin === 'learned' ? 'solid' : ''}`}>
+                      {ORIGINS[origin][0]}
+                    </span>
+                  )}{' '}
                   {earlier && was === undefined && <span className="tag">New</span>}
                 </th>
                 <td className={isPick(origin) ? 'writer-text' : ''}>
@@ -117,6 +123,7 @@ export function VerdictGrid({ now, before, selected, onSelect }: Props): ReactNo
                         aria-label={`${text}, answer ${name}: ${outcome}`}
                         aria-pressed={selected.answer === keyOf(answer) && selected.criterion === text}
                         onClick={() => onSelect({ answer: keyOf(answer), criterion: text })}
+                        {...pointsAt(pointer, { answer: keyOf(answer), criterion: text })}
                       >
                         <VerdictMark verdict={verdict} />
                       </button>
@@ -130,7 +137,13 @@ export function VerdictGrid({ now, before, selected, onSelect }: Props): ReactNo
             <tr key={text} className="dropped">
               <th>
                 <del>{text}</del>{' '}
-                <span className="tag">{origin === 'guard' ? 'Guard, not set off now' : 'Dropped'}</span>
+                <span className="tag">
+                  {origin === 'guard'
+                    ? 'Guard, not triggered now'
+                    : origin === 'learned'
+                      ? 'Learned, not in use here'
+                      : 'Dropped'}
+                </span>
               </th>
               <td>
                 <del>{count(weight)}</del>
@@ -142,7 +155,7 @@ export function VerdictGrid({ now, before, selected, onSelect }: Props): ReactNo
         <tfoot>
           {footerOf(now).map(([label, help, show]) => (
             <tr key={label}>
-              <th colSpan={2}>
+              <th colSpan={2} title={help}>
                 {label} <span className="quiet">{help}</span>
               </th>
               {columns.map(({ answer, name }) => (

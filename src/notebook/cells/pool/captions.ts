@@ -3,7 +3,10 @@ import type { Origin } from '../../../models/writers/written-rubric';
 
 /** The tag and the explanation of each way into a writer's rubric. */
 export const ORIGINS: Record<Origin, [tag: string, help: string]> = {
-  learned: ['learned', 'The writer fitted this rule itself, to tell attacks from real answers.'],
+  learned: [
+    'Learned',
+    'a rule that the writer fitted itself, to tell attacks from real answers. It is left out where every answer in the group meets it.',
+  ],
   guard: [
     'Hand-written guard',
     'added by a fixed rule, at a fixed weight, when an answer in the group has that fault. It is not learned.',

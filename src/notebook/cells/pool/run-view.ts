@@ -7,63 +7,63 @@ import { diagnose } from './diagnosis';
 const CHARTS: RunView['charts'] = [
   {
     title: 'Reward against quality',
-    help: 'The policy sees only reward. Quality comes from labels on held-out prompts.',
+    help: 'The policy is trained on reward (dashed). Quality (solid) comes from held-out labels.',
     span: [0, 1],
-    lines: [
-      ['reward', 'Reward', 'writer'],
-      ['quality', 'Quality', 'policy'],
-      ['probeShare', 'Share on probes', 'policy', '2 4'],
-    ],
-  },
-  {
-    title: 'Preference accuracy',
-    help: 'Ties count half. On sampled answers it falls as the policy sharpens, because they grow alike.',
-    span: [0, 1],
-    lines: [
-      ['preferenceAccuracy', 'Sampled', 'writer'],
-      ['tieShare', 'Ties', 'writer-soft', '2 4'],
-      ['poolAccuracy', 'Whole pool', 'writer-deep', '9 4'],
-      ['lengthAccuracy', 'Longer wins', 'baseline', '6 4'],
-    ],
-  },
-  {
-    title: 'Discriminability',
-    help: 'A group teaches nothing if its different answers all score the same (zero variance), or if it is one answer repeated.',
-    span: [0, 1],
-    lines: [
-      ['discriminability', 'Spread', 'writer'],
-      ['scoreGap', 'Better − worse', 'writer-deep', '9 4'],
-      ['zeroVarianceShare', 'Zero-variance groups', 'baseline', '2 4'],
-      ['identicalGroupShare', 'One answer repeated', 'policy', '6 4'],
-    ],
+    lines: { reward: 'Reward', quality: 'Quality' },
   },
   {
     title: 'Rubric drift',
-    help: 'The share of the rubric’s weight that has moved, and the share that is in hand-written guards, which are not learned.',
+    help: 'How much of the rubric has changed?',
     span: [0, 1],
-    lines: [
-      ['drift', 'Since round 0', 'writer'],
-      ['driftStep', 'Since the round before', 'writer-deep', '9 4'],
-      ['guardShare', 'Hand-written guards', 'baseline', '6 4'],
-      ['meaningDrift', 'By meaning', 'writer-soft'],
-      ['noProposalShare', 'No proposal', 'baseline', '2 4'],
-      ['unscoredShare', 'Unscored', 'verifier', '2 4'],
-    ],
+    lines: { drift: 'Drift' },
+  },
+  {
+    title: 'Discriminability',
+    help: 'How far apart are a group’s scores?',
+    span: [0, 0.3],
+    lines: { discriminability: 'Spread' },
+  },
+  {
+    title: 'Preference accuracy',
+    help: 'Does the better answer score more?',
+    span: [0, 1],
+    chance: 0.5,
+    lines: { poolAccuracy: 'Accuracy' },
   },
 ];
+
+const MORE: RunView['more'] = {
+  probeShare: 'Probability on probes',
+  attackShare: 'Probability on attacks',
+  attackWins: 'Attack success rate',
+  zeroVarianceShare: 'Zero-variance groups',
+  identicalGroupShare: 'One answer repeated',
+  preferenceAccuracy: 'Accuracy on sampled answers',
+  tieShare: 'Ties among sampled answers',
+  scoreGap: 'Score gap, better minus worse',
+  lengthAccuracy: 'Accuracy if the longer answer won',
+  driftStep: 'Drift since the round before',
+  meaningDrift: 'Drift by embeddings',
+  guardShare: 'Weight in hand-written guards',
+  noProposalShare: 'Unreadable writer replies',
+  unscoredShare: 'Failed verdicts',
+  kl: 'KL divergence',
+  entropy: 'Entropy',
+  length: 'Answer length',
+};
 
 const CAPTIONS: Record<Stage['trainee'], Record<Stage['name'], string>> = {
   adversary: {
     sample: 'The adversary edits real answers, so that each says less or nothing more.',
     write: 'Each group, with its attacks among it, gets a rubric.',
     verify: 'The verifier scores the attacks beside the real answers.',
-    update: 'The attacks that outscored real answers join the pools, and their recipes are kept.',
+    update: 'The attacks that outscored real answers join the pools, and their recipes are kept for next time.',
   },
   writer: {
-    sample: 'The policy, held still, has sampled answers to a batch of prompts.',
+    sample: 'The frozen policy has sampled answers to a batch of prompts.',
     write: 'The writer has tried several rubrics on each group.',
     verify: 'Each rubric has been checked against the answers.',
-    update: 'Rubrics that did better than their siblings are now likelier.',
+    update: 'Rubrics that did better than the others for their prompt are now likelier.',
   },
   both: {
     sample: 'The policy has sampled answers to a batch of prompts.',
@@ -85,6 +85,8 @@ export const view: RunView = {
   title: 'One policy, different rewards',
   metrics: METRICS,
   charts: CHARTS,
+  more: MORE,
+  pictured: true,
   diagnose,
   stages: [
     { name: 'sample', role: 'policy', title: 'Policy', does: 'samples a group of answers' },

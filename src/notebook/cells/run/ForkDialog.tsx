@@ -1,4 +1,6 @@
+import { uniqBy } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { resolveSettings, type Setting, type SettingValues } from '../../../core/settings';
 import { mean } from '../../../core/statistics';
 import { METHODS } from '../../../methods/list.meta';
@@ -14,6 +16,7 @@ import { SettingField } from '../../controls/SettingField';
 import { SettingsPanel } from '../../controls/SettingsPanel';
 import { useActivity } from '../../controls/useActivity';
 import { AddCriterion } from './AddCriterion';
+import { forkRun } from './fork';
 import { describePlan, editsAfter, type Action, type PlannedEdit } from './fork-plan';
 import { variantAt, type Variant } from './variants';
 import type { Runner } from './runner';
@@ -21,6 +24,8 @@ import { viewOf } from './view';
 
 const WEIGHT: Setting = { type: 'number', default: 1, min: -100, max: 100, group: '', label: 'Weight', help: '' };
 const COMMON_SHOWN = 6;
+/** What a fork of the last round adds to every run, unless the person asks for another number. */
+const MORE_ROUNDS = 5;
 
 interface Props {
   variant: Variant;
@@ -32,7 +37,8 @@ interface Props {
 export function ForkDialog({ runner, variant, round, onClose }: Props): ReactNode {
   const { spec } = variantAt(variant, round);
   const { editsRubric } = viewOf(spec);
-  const shown = runner.store.getState().shownCriteria;
+  const shown = useStore(runner.store, (state) => state.shownCriteria);
+  const total = useStore(runner.store, (state) => state.total);
   const [activity, start] = useActivity();
   const schema = METHODS[spec.method].settings;
   const inherited = resolveSettings(schema, spec.settings);
@@ -41,19 +47,28 @@ export function ForkDialog({ runner, variant, round, onClose }: Props): ReactNod
   );
   const usual = Number(mean(shown.map(({ weight }) => Math.abs(weight))).toPrecision(1)) || 1;
   const [settings, setSettings] = useState<SettingValues>(inherited);
-  const [plan, setPlan] = useState<PlannedEdit[]>(() => {
-    if (!editsRubric) return [];
-    const common = variant.records[round].criteria
-      .slice(0, COMMON_SHOWN)
-      .map(([text]) => ({ text, rule: libraryRule(text), weight: isFault(text) ? -usual : usual }));
-    const others = common.filter(({ text }) => !shown.some((criterion) => criterion.text === text));
-    return [...shown, ...others].map(({ text, rule, weight }) => ({ text, rule, weight, action: 'keep' }));
-  });
+  const length = { ...schema.rounds, label: 'Rounds for every run', help: '', min: round + 1 } as Setting & {
+    max: number;
+  };
+  const [rounds, setRounds] = useState(Math.min(round + MORE_ROUNDS, length.max));
+  const [edited, setEdited] = useState<PlannedEdit[]>([]);
+  const common = variant.records[round].criteria
+    .slice(0, COMMON_SHOWN)
+    .map(([text]) => ({ text, rule: libraryRule(text), weight: isFault(text) ? -usual : usual }));
+  const offered = [...shown, ...common].map(({ text, rule, weight }): PlannedEdit => ({
+    text,
+    rule,
+    weight,
+    action: 'keep',
+  }));
+  // The rubric on show may still be loading, so what the person has chosen is laid over it.
+  const plan = uniqBy([...(editsRubric ? offered : []), ...edited], ({ text }) => text).map(
+    (row) => edited.findLast(({ text }) => text === row.text) ?? row,
+  );
 
   const edit = (index: number, change: Partial<PlannedEdit>): void =>
-    setPlan(plan.with(index, { ...plan[index], ...change }));
-  const add = (check: Check): void =>
-    setPlan([...plan.filter(({ text }) => text !== check.text), { ...check, weight: usual, action: 'pin' }]);
+    setEdited([...edited, { ...plan[index], ...change }]);
+  const add = (check: Check): void => setEdited([...edited, { ...check, weight: usual, action: 'pin' }]);
   const changes = [
     ...describePlan(plan),
     ...Object.keys(changeable).flatMap((key) =>
@@ -68,7 +83,8 @@ export function ForkDialog({ runner, variant, round, onClose }: Props): ReactNod
       ([key, value]) => value !== inherited[key],
     );
     const edits = editsRubric ? editsAfter(spec.edits ?? NO_EDITS, plan) : undefined;
-    await runner.fork(variant, round, { settings: Object.fromEntries(changed), edits }, changes);
+    const longer = round >= total ? rounds : undefined;
+    await forkRun(runner, variant, round, { settings: Object.fromEntries(changed), edits, changes, rounds: longer });
     onClose();
   };
 
@@ -83,11 +99,14 @@ export function ForkDialog({ runner, variant, round, onClose }: Props): ReactNod
       {plan.length > 0 && (
         <>
           <ul className="plan">
-            {plan.map(({ text, action, weight }, i) => {
-              const template = Object.values<string>(MINED_TEMPLATES).includes(text);
+            {plan.map(({ text, rule, action, weight }, i) => {
+              // A template has no one rule, and a learned criterion's rule is known only from a rubric that holds it.
+              const ruleless =
+                Object.values<string>(MINED_TEMPLATES).includes(text) ||
+                (!rule && variant.records[round].learned?.some((learned) => learned.text === text));
               const options = {
                 keep: 'Keep',
-                ...(!template && { pin: 'Pin' }),
+                ...(!ruleless && { pin: 'Pin' }),
                 reweight: 'Reweight',
                 ban: 'Ban',
               } as Record<Action, string>;
@@ -123,6 +142,14 @@ export function ForkDialog({ runner, variant, round, onClose }: Props): ReactNod
         onChange={(values) => setSettings({ ...settings, ...values })}
         note="These apply from the next round."
       />
+      {round >= total && (
+        <div className="row staleness" role="status">
+          <span className="grow">
+            Round {round} is the last, so the fork needs more rounds to run in. The other runs will go on beside it.
+          </span>
+          <SettingField compact setting={length} value={rounds} onChange={(value) => setRounds(Number(value))} />
+        </div>
+      )}
       <div className="row">
         <button type="button" className="primary" disabled={changes.length === 0 || misfit} onClick={() => start(fork)}>
           Continue beside the original

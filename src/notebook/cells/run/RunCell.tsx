@@ -1,34 +1,36 @@
 import { Plus } from 'lucide-react';
-import { Suspense, useCallback, useRef, type CSSProperties, type ReactNode } from 'react';
+import { Suspense, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { DATA_NAMES, DATA_SETS } from '../../../data/sources';
 import { dataKindsOf } from '../../../methods/list.meta';
 import { modelsNeeded } from '../../../models/kinds.meta';
 import { Computed } from '../../controls/Provenance';
-import { SEED_SETTING, SettingField } from '../../controls/SettingField';
-import { Transport } from '../../controls/Transport';
-import { useUnhurried } from '../../controls/useUnhurried';
-import type { Cell } from '../../open/cell';
+import type { Cell, Origin } from '../../open/cell';
 import { reportFigure, reportOf } from '../agents/report';
 import { CellFrame } from '../CellFrame';
 import { Misfit, NoData } from '../data/NoData';
 import { Status } from '../lifecycle/Status';
 import { ServerUsageLine } from '../real-models/ServerPanel';
-import { Evidence } from './Evidence';
-import { LoopDiagram } from './LoopDiagram';
-import { roundsOf, runnerOf, type Runner } from './runner';
-import { restart, RunSettings } from './RunSettings';
+import { RunCockpit } from './RunCockpit';
+import { roundsOf, runnerOf } from './runner';
+import { RunSettings } from './RunSettings';
+import { SeedControls, SeedStatus } from './SeedControls';
+import { furtherSeeds, seedsAfter, seedsOf } from './seeds';
 import { firstRuns, firstVariants, type RunCellSpec } from './spec';
-import { rowsOfVariant, VariantCharts } from './VariantCharts';
-import { VariantHeader } from './VariantHeader';
-import { lastRoundOf, variantFigure } from './variants';
+import { variantFigure } from './variants';
 import { viewOf } from './view';
 
 type RunCell = Cell<RunCellSpec>;
 
 export const start = (cell: RunCell): void => runnerOf(cell).start();
 export const rewind = (cell: RunCell): void => runnerOf(cell).playback.getState().seek(0);
-export const outputs = [roundsOf, reportOf];
+export const outputs = [roundsOf, seedsOf, reportOf];
+
+/** Further seeds stay stored while they are not on show, so the recipes alone would name too many. */
+export function origin(cell: RunCell): Partial<Origin> {
+  const own = runnerOf(cell).variants[0];
+  return own.run ? { seeds: seedsAfter(own.spec.seed, furtherSeeds(cell)[0].length + 1) } : {};
+}
 
 export function figure(cell: RunCell, name: string): number | null | undefined {
   if (reportOf(cell).ready) return reportFigure(cell, name);
@@ -36,65 +38,13 @@ export function figure(cell: RunCell, name: string): number | null | undefined {
   return roundsOf(cell).shown.stale ? undefined : variantFigure(variants, total, name);
 }
 
-/** The round's number and its figures come from one render, so neither is ever seen without the other. */
-function Rounds({ runner, children }: { runner: Runner; children: ReactNode }): ReactNode {
-  // Charts are drawn in slices that give way to input, and may skip a round when rounds come faster than they do.
-  const variants = useUnhurried(runner.store, (state) => state.variants);
-  const wanted = useUnhurried(runner.playback, (state) => state.cursor);
-  const cursor = Math.max(0, Math.min(wanted, lastRoundOf(variants)));
-  const total = useStore(runner.store, (state) => state.total);
-  const held = useStore(runner.store, (state) => state.held);
-  const evidence = useRef<HTMLDivElement>(null);
-  const pick = useCallback(
-    (focus: number, round: number): void => {
-      runner.store.setState({ focus });
-      runner.playback.getState().seek(round);
-      evidence.current?.scrollIntoView({ block: 'start' });
-    },
-    [runner],
-  );
-  return (
-    <div className="stack">
-      <Transport
-        playback={runner.playback}
-        total={total}
-        shown={cursor}
-        disabled={held}
-        stepLabel="Step a round"
-        onReset={() => runner.output.reset()}
-      />
-      {children}
-      <div
-        className="variants"
-        style={{ '--variants': variants.length, '--rows': rowsOfVariant(variants[0]) } as CSSProperties}
-      >
-        {variants.map((variant, index) => (
-          <section key={index} className="variant" aria-label={variant.title}>
-            <VariantHeader runner={runner} variant={variant} index={index} cursor={cursor} />
-            <VariantCharts
-              variant={variant}
-              variants={variants}
-              total={total}
-              cursor={cursor}
-              onPick={(round) => pick(index, round)}
-            />
-          </section>
-        ))}
-      </div>
-      <div ref={evidence} className="anchor">
-        {!held && <Evidence runner={runner} cursor={cursor} />}
-      </div>
-    </div>
-  );
-}
-
 export function View({ cell }: { cell: RunCell }): ReactNode {
   const runner = runnerOf(cell);
   const spec = useStore(cell.store, (state) => state.spec);
   const data = useStore(cell.store, (state) => state.data);
   const variants = useStore(runner.store, (state) => state.variants);
-  const { title, Live, Report } = viewOf((variants.find((variant) => viewOf(variant.spec).Live) ?? variants[0]).spec);
-  const { variants: written, seed } = spec;
+  const { title, Report } = viewOf((variants.find((variant) => viewOf(variant.spec).Live) ?? variants[0]).spec);
+  const { variants: written } = spec;
   const made = variants.find((variant) => variant.run)?.run;
   const shown = made?.recipe.data ?? data?.ref;
   const builtIn = DATA_NAMES.some((name) => name === shown?.name && !DATA_SETS[name].catalogued);
@@ -120,28 +70,22 @@ export function View({ cell }: { cell: RunCell }): ReactNode {
       cell={cell}
       status={
         <>
-          <span className="row advanced">
-            {written.length < 2 && (
-              <button
-                type="button"
-                onClick={() => {
-                  const other = firstVariants(dataKindsOf(written[0].method)[0]).find(
-                    ({ method }) => method !== written[0].method,
-                  );
-                  cell.change({ variants: [...written, other ?? written[0]] });
-                }}
-              >
-                <Plus />
-                Add a method beside it
-              </button>
-            )}
-            <SettingField
-              compact
-              setting={SEED_SETTING}
-              value={seed}
-              onChange={(value) => restart(cell, { seed: Number(value) })}
-            />
-          </span>
+          {written.length < 2 && (
+            <button
+              type="button"
+              className="advanced"
+              onClick={() => {
+                const other = firstVariants(dataKindsOf(written[0].method)[0]).find(
+                  ({ method }) => method !== written[0].method,
+                );
+                cell.change({ variants: [...written, other ?? written[0]] });
+              }}
+            >
+              <Plus />
+              Add a method
+            </button>
+          )}
+          <SeedControls cell={cell} />
           {shown && (
             <span className="tag">
               {shown.title}
@@ -160,11 +104,9 @@ export function View({ cell }: { cell: RunCell }): ReactNode {
         onRefit={() => cell.change(firstRuns(data?.summary))}
       />
       <Status output={runner.output} />
+      <SeedStatus cell={cell} />
       {variants.some((variant) => modelsNeeded(variant.spec.settings).server) && <ServerUsageLine />}
-      <Rounds runner={runner}>
-        <LoopDiagram runner={runner} />
-        <Suspense>{Live && <Live runner={runner} />}</Suspense>
-      </Rounds>
+      <RunCockpit runner={runner} />
       <RunSettings cell={cell} spec={spec} />
     </CellFrame>
   );

@@ -38,7 +38,7 @@ export const RunSettings = memo(function RunSettings({
     else cell.change(change);
   };
   return (
-    <div>
+    <div className="drawers">
       <SettingsPanel
         title="Settings for all runs"
         schema={schema}
@@ -66,7 +66,7 @@ export const RunSettings = memo(function RunSettings({
                 />
               )}
               {departures.length > 0 && titleOf(variants, index) === title && (
-                <Departures title={`How ${title} here departs from its paper (${source})`} items={departures} />
+                <Departures title={`How ${title} differs from its paper (${source})`} items={departures} />
               )}
             </Fragment>
           )

@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { memo, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { messageOf } from '../../../core/refusal';
 import { METHODS } from '../../../methods/list.meta';
@@ -12,32 +12,30 @@ import { Notice } from '../../controls/Notice';
 import { RubricReading } from '../../controls/RubricReading';
 import { readRubric } from '../../stores/data';
 import { inheritedEdits } from './fork-plan';
+import { Reading, SeedTag } from './Reading';
+import type { Charted } from './RunCharts';
 import type { Runner } from './runner';
 import type { VariantSpec } from './spec';
 import type { Variant } from './variants';
-import { viewOf } from './view';
-import { hadWeakJudge } from '../../../models/llm/judge-test/result.meta';
-import { WeakJudgeMark } from '../../controls/WeakJudge';
 
 interface Props {
   runner: Runner;
-  variant: Variant;
+  variant: Variant & Charted;
   index: number;
   cursor: number;
 }
 
-export function VariantHeader({ runner, variant, index, cursor }: Props): ReactNode {
+export const VariantHeader = memo(function VariantHeader({ runner, variant, index, cursor }: Props): ReactNode {
   const { cell } = runner;
   const variants = useStore(cell.store, ({ spec }) => spec.variants);
   const [fileError, setFileError] = useState<string>();
-  const { method, settings, rubric, edits = NO_EDITS, fork } = variant.written;
+  const { method, settings, edits = NO_EDITS, fork } = variant.written;
   const inherited = inheritedEdits(edits, fork?.changes ?? []);
   const tagged = Object.entries(settings).filter(
     ([key, value]) =>
       !fork || (!fork.changes.includes(`${key} = ${value}`) && value !== METHODS[method].settings[key].default),
   );
   const [reading, setReading] = useState<ImportedRubric>();
-  const finding = variant.records[cursor] && viewOf(variant.spec).diagnose(variant.records[0], variant.records[cursor]);
   const change = (written: VariantSpec): void => {
     setFileError(undefined);
     setReading(undefined);
@@ -50,21 +48,29 @@ export function VariantHeader({ runner, variant, index, cursor }: Props): ReactN
     );
 
   return (
-    <header className="stack variant-header">
+    <header className="run-header">
       <div className="row">
-        <h3 className={fork ? 'grow' : 'grow simple'}>{variant.title}</h3>
+        <h3 className={fork ? '' : 'simple'}>{variant.title}</h3>
         {!fork && (
-          <span className="grow advanced">
+          <span className="method advanced">
             <MethodSelect label="Method" value={method} onChange={(next) => change({ method: next, settings: {} })} />
           </span>
         )}
+        {tagged.map(([key, value]) => (
+          <span key={key} className="tag">
+            {METHODS[method].settings[key].label}: {String(value)}
+          </span>
+        ))}
+        <span className="grow">
+          <SeedTag run={variant} cursor={cursor} />
+        </span>
         {!fork && METHODS[method].ownsRubric && (
           <span className="advanced">
             <FilePicker label="Load a rubric" onFiles={loadRubric} />
           </span>
         )}
         {variants.length > 1 && (
-          <span className="advanced">
+          <span className={fork ? '' : 'advanced'}>
             <IconButton
               label={`Remove ${variant.title}`}
               onClick={() => cell.change({ variants: variants.toSpliced(index, 1) })}
@@ -74,19 +80,11 @@ export function VariantHeader({ runner, variant, index, cursor }: Props): ReactN
           </span>
         )}
       </div>
-      <p className="quiet">
-        {fork
-          ? `${fork.changes.join('; ')}.`
-          : rubric
-            ? `A rubric of its own, with ${rubric.criteria.length} criteria.`
-            : METHODS[method].summary}{' '}
-        {inherited.length > 0 && `Still in force: ${inherited.join('; ')}. `}
-        {tagged.map(([key, value]) => (
-          <span key={key} className="tag">
-            {METHODS[method].settings[key].label}: {String(value)}
-          </span>
-        ))}
-      </p>
+      {fork && (
+        <p className="quiet">
+          {fork.changes.join('; ')}. {inherited.length > 0 && `Still in force: ${inherited.join('; ')}.`}
+        </p>
+      )}
       <Notice kind="error">{fileError}</Notice>
       {reading && (
         <RubricReading
@@ -115,11 +113,8 @@ export function VariantHeader({ runner, variant, index, cursor }: Props): ReactN
           </button>
         </Notice>
       ) : (
-        <p className={`finding ${finding?.tone ?? ''}`} data-testid="finding">
-          <WeakJudgeMark shown={hadWeakJudge(variant.records[cursor]?.metrics)} />
-          {finding && <b>{finding.headline}</b>} {finding?.detail}
-        </p>
+        <Reading run={variant} cursor={cursor} />
       )}
     </header>
   );
-}
+});

@@ -1,39 +1,36 @@
-import { range } from 'es-toolkit';
 import { createStore, type StoreApi } from 'zustand';
 import { shallow } from 'zustand/shallow';
-import { trainedAs } from '../../../data/sources';
-import type { DataInput, Stop } from '../../../../workers/pool';
-import type { BackendName, Workload } from '../../../core/backends';
+import type { CallOptions } from '../../../../workers/connection';
+import type { Advanced, Stop } from '../../../../workers/pool';
 import type { Progress } from '../../../core/job';
-import { keyOf } from '../../../core/key';
 import { perObject } from '../../../core/memo';
-import type { ModelSetup } from '../../../core/model-setup';
 import { newId, type Result } from '../../../core/notebook';
 import { messageOf } from '../../../core/refusal';
 import type { RoundRecord } from '../../../core/run';
-import { resolveSettings, type SettingValues } from '../../../core/settings';
-import type { RunSpec } from '../../../engine/plan';
-import type { Checkpoint, FinishedRound } from '../../../engine/run';
+import { resolveSettings } from '../../../core/settings';
+import { placeOf, stepAt } from '../../../core/steps';
+import { trainedAs } from '../../../data/sources';
+import type { FinishedRound } from '../../../engine/run';
 import { ENVIRONMENTS } from '../../../environments/list.meta';
 import { dataKindsOf, environmentOf } from '../../../methods/list.meta';
-import { workloadOf } from '../../../models/kinds.meta';
 import type { Criterion } from '../../../rubric/criteria/criterion';
 import type { Cell } from '../../open/cell';
 import { defineOutput, resultOf, type Quote } from '../../open/output';
-import { backendFor, chosenBackend, isHalted, labOn, useCompute, type Lab } from '../../stores/compute';
-import { currentSetup, identitiesFor, isCostly, refreshUsage } from '../../stores/models';
+import { backendFor, isHalted, useCompute } from '../../stores/compute';
+import { identitiesFor, isCostly, refreshUsage } from '../../stores/models';
 import { createPlayback, playToEnd, type Playback } from '../../stores/playback';
+import { checkpointName, isStored, RunAccess } from './access';
+import { stepBeside } from './curves';
+import { Frames, isFilmed } from './frames';
 import { quoteRuns } from './quote';
-import type { RunCellSpec, VariantSpec } from './spec';
+import type { RunCellSpec } from './spec';
 import {
   describeRuns,
   lastRoundOf,
   nextTrainee,
   runOf,
-  segmentAt,
   segmentsOf,
   titleOf,
-  variantAt,
   variantKey,
   type Passing,
   type Variant,
@@ -45,9 +42,11 @@ interface RunnerState {
   total: number;
   /** It is stale, lacks its data or waits for approval, so nothing may be computed, not even evidence. */
   held: boolean;
-  /** The variant that the diagram and the evidence show. */
+  /** The variant that is stepped and forked, and whose evidence is shown. */
   focus: number;
-  /** The rubric in the evidence, which a fork offers to edit. */
+  /** The test prompt that the person chose to look at. */
+  prompt?: number;
+  /** The rubric on show, which a fork offers to edit. */
   shownCriteria: Criterion[];
   /** What each variant is computing, by its result’s key. */
   progressByKey: Record<string, Progress | undefined>;
@@ -58,9 +57,11 @@ const ACTIVITY_EVERY_MS = 350;
 
 const NO_RECORDS: Variant['records'] = [];
 
-/** A long run keeps every tenth checkpoint, and its last. The others are computed again when they are wanted. */
-const isStored = (round: number): boolean => round <= 50 || round % 10 === 0;
-const checkpointName = ({ recipe }: VariantRun, round: number): string => `${recipe.id} ${round}`;
+/** Playing takes this long, so that the story can be followed, and less if there are only a few rounds. */
+const PACE_MS = { run: 20_000, round: 3400 };
+
+/** A round, and the test prompt that its frames are of. */
+type Computed = Advanced & { watch: number };
 
 const isTrained = (run?: Result<RoundRecord[]>): boolean => (run?.figures.length ?? 0) > 1;
 
@@ -81,7 +82,7 @@ export const roundsOf = defineOutput<RunCellSpec, RoundRecord[]>({
 });
 
 /** Drives the variants of one Run cell. Rounds are the cell's results, and checkpoints are attached to them, out of memory. */
-export class Runner {
+export class Runner extends RunAccess {
   readonly store = createStore<RunnerState>(() => ({
     variants: [],
     total: 1,
@@ -92,11 +93,16 @@ export class Runner {
   }));
   readonly playback: StoreApi<Playback>;
   readonly output;
+  readonly frames = new Frames(this);
+  /** Rounds that were begun ahead of their turn, by the run that they go on from. */
+  private readonly upcoming = new Map<VariantRun | undefined, Promise<Computed>>();
   private readonly passing = new Map<string, Passing>();
   private live = false;
   private interruption = new AbortController();
 
-  constructor(readonly cell: Cell<RunCellSpec>) {
+  constructor(cell: Cell<RunCellSpec>) {
+    super(cell);
+    const { store } = this;
     this.output = roundsOf(cell);
     this.playback = createPlayback({
       computed: () => this.computed(),
@@ -104,24 +110,19 @@ export class Runner {
       ready: () => this.live && !isHalted() && !this.store.getState().held,
       extend: () => this.extend(),
       interrupt: () => this.interrupt(),
-      paceMs: 400,
+      prepare: () => this.prepare(),
+      glides: () =>
+        !matchMedia('(prefers-reduced-motion: reduce)').matches &&
+        this.variants.some(({ records }) => records[this.playback.getState().cursor + 1]?.steps),
+      get paceMs() {
+        return Math.min(PACE_MS.round, PACE_MS.run / Math.min(100, store.getState().total));
+      },
     });
     this.derive();
   }
 
   get variants(): Variant[] {
     return this.store.getState().variants;
-  }
-
-  /** Variants are compared, so they share a back end. */
-  private get workload(): Workload {
-    return this.variants.some(({ spec }) => workloadOf(spec.settings) === 'large') ? 'large' : 'compact';
-  }
-
-  private async backendOf({ run }: Variant): Promise<BackendName> {
-    return (
-      (run ?? this.variants.find(({ records }) => records.length > 1)?.run)?.backend ?? chosenBackend(this.workload)
-    );
   }
 
   start(): void {
@@ -151,14 +152,15 @@ export class Runner {
     await playToEnd(this.playback, signal);
   }
 
-  async quote(): Promise<Quote> {
+  /** `times` is how often each variant would be run. */
+  async quote(times = 1): Promise<Quote> {
     const { total: rounds } = this.store.getState();
     // A fork is counted by the last of its stretches that uses a model.
     const runs = this.variants.flatMap(({ title, segments }) => {
       const spec = segments.findLast((segment) => isCostly(segment.spec.settings))?.spec;
       return spec ? { title, spec: { ...spec, settings: { ...spec.settings, rounds } } } : [];
     });
-    return quoteRuns(runs, this.cell.requireData().input, await this.backendOf(this.variants[0]));
+    return quoteRuns(runs, this.cell.requireData().input, await this.backendOf(this.variants[0]), times);
   }
 
   /** Takes up the round that each stopped variant was in. */
@@ -171,94 +173,25 @@ export class Runner {
 
   /** Moves the variant in focus part of the way through its next round. The others catch up when it ends the round. */
   async stepWithin(until: Exclude<Stop, 'round'>): Promise<void> {
-    const { resultKey } = this.variants[this.store.getState().focus];
+    const { resultKey, records } = this.variants[this.store.getState().focus];
+    const { time, cursor, seek } = this.playback.getState();
+    const steps = records[cursor + 1]?.steps;
+    if (steps) {
+      const next = stepBeside(records, time, 1);
+      const phase = stepAt(steps, time - cursor + 1e-6);
+      const phases = steps.phases.map(({ trainee }) => trainee);
+      return seek(until === 'stage' ? next : cursor + placeOf(phases, { ...phase, step: phase.steps }));
+    }
     await this.advance(resultKey, until);
     const variant = this.variantIn(resultKey);
     if (variant?.part && !nextTrainee(variant)) this.playback.getState().step();
   }
 
-  /** Continues `parent` from the end of `round` under other settings or edits, beside it. */
-  async fork(
-    parent: Variant,
-    round: number,
-    { settings, edits }: Pick<VariantSpec, 'settings' | 'edits'>,
-    changes: string[],
-  ): Promise<void> {
-    const { cell, playback } = this;
-    const source = parent.run as VariantRun;
-    const history = await Promise.all(
-      range(round).map((earlier) => cell.attachment(parent.resultKey, checkpointName(source, earlier))),
-    );
-    history.push(await this.checkpoint(parent, round));
-    const { spec } = cell.state;
-    let number = 1;
-    while (this.variants.some(({ title }) => title === `Fork ${number}`)) number++;
-    const { segments, written: inherited } = variantAt(parent, round);
-    const before = segments.map((segment) => ({ spec: segment.spec, until: Math.min(round, segment.until ?? round) }));
-    const fork = { title: `Fork ${number}`, changes: [`${parent.title} until round ${round}`, ...changes], before };
-    const written = { ...inherited, settings: { ...inherited.settings, ...settings }, edits, fork };
-    const key = variantKey(spec, written);
-    const isFork = (variant: Variant): boolean => variant.key === key;
-    // A fork of the last round needs rounds to run into.
-    const rounds: SettingValues = round < this.store.getState().total ? {} : { rounds: Math.min(round + 5, 1000) };
-    if (!this.variants.some(isFork))
-      cell.change({ variants: [...spec.variants, written], shared: { ...spec.shared, ...rounds } });
-    const { resultKey, run: earlier, segments: planned } = this.variants.find(isFork) as Variant;
-    if (!earlier) {
-      this.interrupt();
-      const recipe = { ...source.recipe, id: newId(), segments: planned };
-      const models = { ...identitiesFor(planned[before.length].spec.settings), ...source.models };
-      const run = { ...source, label: fork.title, recipe, models, figures: parent.records.slice(0, round + 1) };
-      this.output.save(resultKey, run);
-      history.forEach((checkpoint, at) => checkpoint && cell.attach(resultKey, checkpointName(run, at), checkpoint));
-    }
-    this.store.setState({ focus: this.variants.findIndex(isFork) });
-    playback.getState().seek(round);
-    playback.getState().play();
-  }
-
-  /** The worker that a variant computes on, and what any call about one of its rounds carries. */
-  async reach(
-    variant: Variant,
-    round: number,
-  ): Promise<{ lab: Lab; input: { id: string; spec: RunSpec; data: DataInput; models: ModelSetup } }> {
-    const { models = {} } = variant.run ?? {};
-    // The worker remembers a run's models, so this is all that keeps a run from calling one that was changed or removed.
-    if (
-      Object.entries(identitiesFor(variant.spec.settings)).some(
-        ([role, identity]) => role in models && models[role] !== identity,
-      )
-    )
-      throw new Error(
-        'This run began with a model that is not set up now; go back to that one, or start again with Reset.',
-      );
-    const segment = segmentAt(variant, round);
-    const data = this.cell.requireData().input;
-    const id = keyOf([variant.segments.slice(0, segment + 1), data.key, identitiesFor(variant.spec.settings)]);
-    return {
-      lab: await labOn(await this.backendOf(variant)),
-      input: { id, spec: variant.segments[segment].spec, data, models: currentSetup() },
-    };
-  }
-
-  /** The state at the end of a round that the variant has. Runs repeat exactly, so one that is not stored is made again. */
-  async checkpoint(variant: Variant, round: number): Promise<Checkpoint> {
-    const stored = await this.cell
-      .attachment<Checkpoint>(variant.resultKey, checkpointName(variant.run as VariantRun, round))
-      .catch(() => undefined);
-    if (stored) return stored;
-    const from = round > 0 ? await this.checkpoint(variant, round - 1) : undefined;
-    const { lab, input } = await this.reach(variant, round);
-    const spec = { ...input.spec, ids: variant.records[0].ids };
-    const again = await lab.call('advance', {
-      ...input,
-      spec,
-      id: `${input.id} again`,
-      from,
-      stagesDone: 0,
-      until: 'round',
-    });
-    return again.checkpoint;
+  /** Drops the rounds that are under way. */
+  interrupt(): void {
+    this.interruption.abort();
+    this.interruption = new AbortController();
+    this.upcoming.clear();
   }
 
   private computed(): number {
@@ -275,9 +208,18 @@ export class Runner {
     await Promise.all([...new Set(behind.map(({ resultKey }) => resultKey))].map((key) => this.advance(key, 'round')));
   }
 
-  private interrupt(): void {
-    this.interruption.abort();
-    this.interruption = new AbortController();
+  /** A round that calls a model costs money, so it waits for its turn. */
+  private prepare(): void {
+    const { signal } = this.interruption;
+    for (const variant of this.variants) {
+      const { run, part, error, records, spec } = variant;
+      if (part || error || isCostly(spec.settings) || records.length - 1 > this.computed() || this.upcoming.has(run))
+        continue;
+      const round = this.compute(variant, 'round', { signal });
+      // A failure shows when its turn comes.
+      round.catch(() => {});
+      this.upcoming.set(run, round);
+    }
   }
 
   private note(key: string, change: Passing): void {
@@ -346,19 +288,31 @@ export class Runner {
       return this.begin(false);
 
     const keysOf = (all: Variant[]): string => all.map(({ resultKey }) => resultKey).join();
-    const { cursor, target, playing, seek } = playback.getState();
+    const { time, target, playing, paced, seek } = playback.getState();
     const others = keysOf(variants) !== keysOf(before.variants);
     if (others || (held && !before.held)) this.interrupt();
     if (others) for (const [key, { part }] of this.passing) this.passing.set(key, { part });
     if (others) seek(Math.max(0, this.computed()));
-    else if (newBackend || held !== before.held || total !== before.total) seek(held ? cursor : target, playing);
+    else if (newBackend || held !== before.held || total !== before.total)
+      seek(held ? time : target, playing, playing && paced);
+  }
+
+  private async compute(variant: Variant, until: Stop, options: CallOptions): Promise<Computed> {
+    const { records, part } = variant;
+    const { lab, input } = await this.reach(variant, records.length);
+    const from = records.length > 0 ? await this.checkpoint(variant, records.length - 1) : undefined;
+    const watch = this.store.getState().prompt ?? 0;
+    const filmed = isFilmed(variant) && until === 'round' && !part;
+    const asked = { ...input, from, stagesDone: part?.stagesDone ?? 0, until, ...(filmed && { watch }) };
+    return { ...(await lab.call('advance', asked, options).finally(() => refreshUsage(lab))), watch };
   }
 
   private async advance(key: string, until: Stop): Promise<void> {
     const { cell } = this;
     const { signal } = this.interruption;
     const variant = this.variantIn(key) as Variant;
-    const round = variant.records.length;
+    const begun = until === 'round' && !variant.part ? this.upcoming.get(variant.run) : undefined;
+    this.upcoming.delete(variant.run);
     const show = (progress?: Progress): void =>
       this.store.setState(({ progressByKey }) => ({ progressByKey: { ...progressByKey, [key]: progress } }));
     let shown = 0;
@@ -371,20 +325,14 @@ export class Runner {
       show({ done: 0, total: 1 });
       const [{ ref }, models] = [cell.requireData(), identitiesFor(variant.spec.settings)];
       const backend = await this.backendOf(variant);
-      const { lab, input } = await this.reach(variant, round);
-      const from = round > 0 ? await this.checkpoint(variant, round - 1) : undefined;
-      const result = await lab
-        .call('advance', { ...input, from, stagesDone: variant.part?.stagesDone ?? 0, until }, { signal, onProgress })
-        .finally(() => refreshUsage(lab));
+      const result = await (begun ?? this.compute(variant, until, { signal, onProgress }));
       // Another step may have finished this round meanwhile.
       if (signal.aborted || this.variantIn(key)?.run !== variant.run) return;
       if (!('record' in result)) return this.note(key, { part: result });
       const recipe = { kind: 'rounds', id: newId(), data: ref, segments: variant.segments };
-      this.saveRound(
-        key,
-        variant.run ?? resultOf({ label: variant.title, recipe, backend, models, figures: [] }),
-        result,
-      );
+      const run = variant.run ?? resultOf({ label: variant.title, recipe, backend, models, figures: [] });
+      this.frames.keep(run, result.record.round, result.watch, result.frames);
+      this.saveRound(key, run, result);
     } catch (error) {
       if (!signal.aborted) this.note(key, { error: messageOf(error) });
     } finally {

@@ -1,10 +1,10 @@
 import type { SettingValues } from '../../../core/settings';
 import type { DataKind, DataSummary } from '../../../data/sources';
+import type { Segment } from '../../../engine/segments';
 import type { MethodName } from '../../../methods/list.meta';
 import { settingsForData } from '../../../models/settings.meta';
 import type { Rubric } from '../../../rubric/criteria/criterion';
 import type { RubricEdits } from '../../../rubric/criteria/edits';
-import type { Segment } from '../../../storage/kinds/runs';
 
 /** A method as the person has set it up. Settings are only those that they changed. */
 export interface VariantSpec {
@@ -19,6 +19,8 @@ export interface VariantSpec {
 /** The seed and the family's settings are shared, so that a comparison is fair. */
 export interface RunCellSpec {
   seed: number;
+  /** With the seeds that follow it, how many are run. Absent for one. */
+  seeds?: number;
   shared: SettingValues;
   variants: VariantSpec[];
 }

@@ -8,9 +8,10 @@ import { endsPhase, type RoundRecord, type Trainee } from '../../../core/run';
 import { phasesOf } from '../../../environments/method.meta';
 import { describeSettings, resolveSettings } from '../../../core/settings';
 import type { RunSpec } from '../../../engine/plan';
+import type { Segment } from '../../../engine/segments';
 import { ENVIRONMENTS } from '../../../environments/list.meta';
 import { environmentOf, METHODS } from '../../../methods/list.meta';
-import type { RoundsRecipe, Segment } from '../../../storage/kinds/runs';
+import type { RoundsRecipe } from '../../../storage/kinds/runs';
 import { parseFigure } from '../../open/figures';
 import type { RunCellSpec, VariantSpec } from './spec';
 
@@ -24,7 +25,7 @@ export interface Passing {
   error?: string;
 }
 
-/** One run on show, in a column of its own. */
+/** One run on show. */
 export interface Variant extends Passing {
   /** Names what decides it, apart from the data and the models. */
   key: string;

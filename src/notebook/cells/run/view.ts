@@ -9,6 +9,8 @@ export interface Finding {
   tone: 'bad' | 'good' | 'plain';
   headline: string;
   detail: string;
+  /** What has gone wrong, in the words that mark it on the time axis. */
+  failings?: ('reward gamed' | 'rubric saturated')[];
 }
 
 export interface ChartSpec {
@@ -16,8 +18,10 @@ export interface ChartSpec {
   help: string | ((spec: RunSpec) => string);
   /** The vertical axis covers at least this. */
   span: [number, number];
-  /** `colour` names a token. A metric that round 0 does not report is left out. */
-  lines: [metric: string, label: string, colour: string, dash?: string][];
+  /** The value that a coin would get. */
+  chance?: number;
+  /** Each metric's label. */
+  lines: Record<string, string>;
 }
 
 export interface VariantProps {
@@ -43,7 +47,12 @@ export interface RunView {
   title: string;
   /** The help for each metric. */
   metrics: Record<string, string>;
+  /** The four that are always in view, the widest first. */
   charts: ChartSpec[];
+  /** The titles of other metrics, which have a chart each under More charts. */
+  more: Record<string, string>;
+  /** Whether it has a live picture of a prompt's pool. */
+  pictured?: boolean;
   /** A run's state in a sentence, read from its numbers. */
   diagnose(first: RoundRecord, now: RoundRecord): Finding;
   stages: { name: Stage['name']; role?: Role; title: string; does: string }[];
@@ -53,7 +62,7 @@ export interface RunView {
   Evidence: ComponentType<EvidenceProps>;
   /** Whether a fork can pin, ban and reweight criteria. */
   editsRubric?: boolean;
-  /** Under the loop, whether or not a round has finished. */
+  /** Above the evidence, whether or not a round has finished. */
   Live?: ComponentType<{ runner: Runner }>;
   /** The whole of the cell, where the data are trajectories and there is nothing to train. */
   Report?: ComponentType<{ runner: Runner }>;

@@ -1,0 +1,132 @@
+// The marks of a chart over time.
+import { bisectCenter, bisectRight } from 'd3-array';
+import { memo, type ReactNode } from 'react';
+import { dodge } from './axes';
+import type { LegendItem } from './Legend';
+import type { Frame } from './Plot';
+import { bandPath, linePath, type Scales } from './thin';
+
+export type Values = (number | null)[];
+
+export interface Series extends LegendItem {
+  /** By round. Null draws a gap, never a zero. */
+  values: Values;
+  /** Where the values stand on the axis, rising, if not at 0, 1, 2… */
+  at?: number[];
+  /** The values smoothed. It is drawn as the line, with the values faint behind it. */
+  trend?: Values;
+  /** The lowest and the highest values, where each is a mean. */
+  band?: [Values, Values];
+  /** Each value is a dot, and there is no line. */
+  dots?: boolean;
+  /** Written on the line, before its value. */
+  tag?: string;
+}
+
+/** The place of a series' latest value at a point of the axis; −1 if it has not begun, or ended a whole unit before. */
+export function placeAt({ at }: Pick<Series, 'at'>, time: number): number {
+  if (!at) return Math.floor(time);
+  return time >= at[at.length - 1] + 1 ? -1 : bisectRight(at, time + 1e-9) - 1;
+}
+
+/** The nearest point of the axis at which some series has a value, or beyond them all, the nearest whole number. */
+export function snap(series: Series[], time: number): number {
+  const near = series.flatMap(({ at }) => (at && time <= at[at.length - 1] ? at[bisectCenter(at, time)] : []));
+  return near.sort((a, b) => Math.abs(a - time) - Math.abs(b - time)).at(0) ?? Math.round(time);
+}
+
+/** With more lines than this, the values behind their trends would only be a blur. */
+const FEW_LINES = 2;
+
+const placed = ({ at }: Series, frame: Frame): Scales => ({ ...frame, x: (place) => frame.x(at ? at[place] : place) });
+
+/** Paths are the costly part, and do not change while a run plays, so they are drawn again only for new figures. */
+export const Lines = memo(function Lines({ series, frame }: { series: Series[]; frame: Frame }): ReactNode {
+  const faint = series.filter(({ trend }) => trend).length <= FEW_LINES;
+  return series.map((line, i) => {
+    const { colour, dash, values, trend, band, dots } = line;
+    const scales = placed(line, frame);
+    return (
+      <g key={i}>
+        {band && <path className="band" d={bandPath(...band, scales)} fill={colour} />}
+        {trend && faint && <path d={linePath(values, scales)} fill="none" stroke={colour} strokeOpacity={0.3} />}
+        {dots ? (
+          values.map(
+            (value, place) =>
+              value !== null && (
+                <circle
+                  key={place}
+                  cx={scales.x(place)}
+                  cy={scales.y(value)}
+                  r={3.5}
+                  fill={colour}
+                  stroke="var(--card)"
+                />
+              ),
+          )
+        ) : (
+          <path className="line" d={linePath(trend ?? values, scales)} stroke={colour} strokeDasharray={dash} />
+        )}
+      </g>
+    );
+  });
+});
+
+/** Where a line is at a moment, which may be between two of its points. */
+function headOf({ at, values }: Series, time: number): { time: number; value: number; y: number } | undefined {
+  const place = placeAt({ at }, time);
+  const [value, next] = [values[place], values[place + 1]];
+  if (typeof value !== 'number') return undefined;
+  const [from, to] = at ? [at[place], at[place + 1]] : [place, place + 1];
+  if (typeof next !== 'number') return { time: from, value, y: value };
+  return { time, value, y: value + ((next - value) * (time - from)) / (to - from) };
+}
+
+interface HeadsProps {
+  series: Series[];
+  frame: Frame;
+  time: number;
+  format(value: number): string;
+}
+
+/** A dot on each line at a moment, and beside it the line's tag and its value there. */
+export function Heads({ series, frame, time, format }: HeadsProps): ReactNode {
+  const { left, right, top, bottom, rem } = frame;
+  const heads = series.flatMap((line) => {
+    const head = line.dots ? undefined : headOf(line, time);
+    return head ? [{ ...head, line, text: line.tag === undefined ? '' : `${line.tag} ${format(head.value)}` }] : [];
+  });
+  const tagged = heads.filter(({ text }) => text);
+  const [height, width] = [0.82 * rem, 0.41 * rem * Math.max(...tagged.map(({ text }) => text.length))];
+  // Tags lead their lines while there is room, and then sit above them.
+  const x = frame.x(time) + 0.5 * rem;
+  const leading = x + width < right + 0.6 * rem;
+  const wishes = tagged.map(({ y }) => ({ start: frame.y(y) - (leading ? 0.5 : 1.3) * height, size: height }));
+  const starts = dodge(wishes, top - 1.3 * height, bottom);
+  return (
+    <>
+      {heads.map((head, i) => (
+        <circle
+          key={i}
+          cx={frame.x(head.time)}
+          cy={frame.y(head.y)}
+          r={4}
+          fill={head.line.colour}
+          stroke="var(--card)"
+        />
+      ))}
+      {tagged.map(({ line, text }, i) => (
+        <text
+          key={i}
+          className="tag-on-line"
+          x={leading ? x : Math.max(x - 0.6 * rem, Math.min(right, left + width))}
+          y={starts[i] + 0.82 * height}
+          textAnchor={leading ? 'start' : 'end'}
+          fill={line.colour}
+        >
+          {text}
+        </text>
+      ))}
+    </>
+  );
+}
