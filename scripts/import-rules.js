@@ -25,7 +25,7 @@ function layerProblem(from, source, onlyTypes) {
     return `${layer}/ may import only the layers below it.`;
   if (layer === 'methods' && source.endsWith('answer-pool/split'))
     return 'Labels reach a method only through its context.';
-  if (depth > LAYERS.indexOf('workers') && /^(react|recharts|zustand|node:)/.test(source))
+  if (depth > LAYERS.indexOf('workers') && /^(react|zustand|node:)/.test(source))
     return 'Below the front ends there is no React and no Node.';
   if (
     isPlain(from) &&

@@ -17,6 +17,8 @@ export interface Frame extends Scales {
   right: number;
   top: number;
   bottom: number;
+  /** Of the whole picture. */
+  width: number;
   rem: number;
 }
 
@@ -25,8 +27,9 @@ interface Props {
   x: Axis;
   y: Axis;
   tall?: boolean;
-  /** Room above the plot, in rem, for labels. */
+  /** Room for labels, in rem, above the plot and at its right. A narrow plot cannot spare the second. */
   headroom?: number;
+  gutter?: number;
   draw(frame: Frame): ReactNode;
   /** Each is given a place on the horizontal axis. */
   onHover?(at?: number): void;
@@ -49,22 +52,28 @@ const tickText = ({ format = String }: Axis, tick: number): string => format(tic
 const spaced = (ticks: number[], room: number): number[] => ticks.filter((_, i) => ticks.length <= room || i % 2 === 0);
 
 /** Axes and a grid in plain SVG, which costs a fraction of a frame, around the marks that `draw` gives. */
-export function Plot({ title, x, y, tall, headroom = 0.5, draw, onHover, onPick }: Props): ReactNode {
+export function Plot({ title, x, y, tall, headroom = 0.5, gutter = 0, draw, onHover, onPick }: Props): ReactNode {
   const [watch, size] = useSize();
   const leftRem = 0.55 + 0.42 * Math.max(3, ...y.ticks.map((tick) => tickText(y, tick).length)) + (y.label ? 0.9 : 0);
-  const bottomRem = x.label ? 2.05 : 1.2;
+  // Between just two ticks there is room for the title.
+  const bottomRem = x.label && x.ticks.length > 2 ? 2.05 : 1.2;
   const frame = useMemo((): Frame | undefined => {
     if (!size) return undefined;
     const { width, height, rem } = size;
-    const [left, right, top, bottom] = [leftRem * rem, width - 0.7 * rem, headroom * rem, height - bottomRem * rem];
+    const [left, right, top, bottom] = [
+      leftRem * rem,
+      width - rem * (width > 2.4 * gutter * rem ? Math.max(0.7, gutter) : 0.7),
+      headroom * rem,
+      height - bottomRem * rem,
+    ];
     const share = (value: number, from: number, to: number): number =>
       (Math.min(to, Math.max(from, value)) - from) / (to - from || 1);
     return {
-      ...{ left, right, top, bottom, rem },
+      ...{ left, right, top, bottom, width, rem },
       x: (value) => left + (right - left) * share(value, x.from, x.to),
       y: (value) => bottom - (bottom - top) * share(value, y.from, y.to),
     };
-  }, [size, leftRem, bottomRem, headroom, x.from, x.to, y.from, y.to]);
+  }, [size, leftRem, bottomRem, headroom, gutter, x.from, x.to, y.from, y.to]);
   const placeOf = ({ clientX, currentTarget }: MouseEvent): number => {
     const { left, width } = currentTarget.getBoundingClientRect();
     return x.from + (x.to - x.from) * Math.max(0, Math.min(1, (clientX - left) / width));

@@ -4,7 +4,7 @@ import { useMemo, type ReactNode } from 'react';
 import { count } from '../../core/format';
 import { niceTicks } from './axes';
 import { ChartFrame } from './ChartFrame';
-import { Heads, Lines, placeAt, snap, type Series } from './lines';
+import { Heads, Lines, placeAt, snap, tagWidth, type Series } from './lines';
 import { axisOver, Plot, roundsAxis, type Frame } from './Plot';
 import { usePointed, usePointer } from './pointer';
 
@@ -36,6 +36,9 @@ interface Props {
   formatTick?(value: number): string;
   onPick(time: number): void;
 }
+
+/** The characters that a value adds to a tag. */
+const VALUE_LENGTH = 5;
 
 /** Lines over time. The legend reads out the moment under the pointer or the cursor, and a click moves the cursor. */
 export function RoundChart({
@@ -138,6 +141,9 @@ export function RoundChart({
         x={roundsAxis(total, from)}
         y={{ ...axisOver(ticks, low), format: formatTick }}
         headroom={tagged ? 1.1 : undefined}
+        gutter={
+          tagged ? 0.4 + tagWidth(Math.max(...series.map(({ tag = '' }) => tag.length)) + VALUE_LENGTH) : undefined
+        }
         onPick={(at) => onPick(snap(series, at))}
         onHover={(at) => pointer.setState({ hovered: { time: at === undefined ? at : snap(series, at) } })}
         draw={draw}

@@ -89,20 +89,38 @@ interface HeadsProps {
   format(value: number): string;
 }
 
+/** About the width of a tag, in rem. */
+export const tagWidth = (characters: number): number => 0.41 * characters;
+
+/** A line's highest value up to a moment, from a place on the page. */
+function peakOf(line: Series, frame: Frame, time: number, from: number): number {
+  const { x } = placed(line, frame);
+  const values = line.trend ?? line.values;
+  let peak = -Infinity;
+  for (let place = placeAt(line, time); place >= 0 && x(place) >= from; place--)
+    peak = Math.max(peak, values[place] ?? peak);
+  return peak;
+}
+
 /** A dot on each line at a moment, and beside it the line's tag and its value there. */
 export function Heads({ series, frame, time, format }: HeadsProps): ReactNode {
-  const { left, right, top, bottom, rem } = frame;
+  const { left, top, bottom, rem } = frame;
   const heads = series.flatMap((line) => {
     const head = line.dots ? undefined : headOf(line, time);
     return head ? [{ ...head, line, text: line.tag === undefined ? '' : `${line.tag} ${format(head.value)}` }] : [];
   });
   const tagged = heads.filter(({ text }) => text);
-  const [height, width] = [0.82 * rem, 0.41 * rem * Math.max(...tagged.map(({ text }) => text.length))];
-  // Tags lead their lines while there is room, and then sit above them.
-  const x = frame.x(time) + 0.5 * rem;
-  const leading = x + width < right + 0.6 * rem;
-  const wishes = tagged.map(({ y }) => ({ start: frame.y(y) - (leading ? 0.5 : 1.3) * height, size: height }));
-  const starts = dodge(wishes, top - 1.3 * height, bottom);
+  const [height, width] = [0.82 * rem, rem * tagWidth(Math.max(...tagged.map(({ text }) => text.length)))];
+  // Tags lead their lines while there is room, and then sit above the stretch that they trail along.
+  const leading = frame.x(time) + 0.4 * rem + width <= frame.width + 0.3 * rem;
+  const x = leading ? frame.x(time) + 0.4 * rem : Math.max(frame.x(time), Math.min(frame.width, left + width));
+  const wishes = tagged.map(({ line, y }) => ({
+    start: leading
+      ? frame.y(y) - height / 2
+      : frame.y(Math.max(y, peakOf(line, frame, time, x - width))) - 1.15 * height,
+    size: height,
+  }));
+  const starts = dodge(wishes, top - 1.3 * height, bottom + (leading ? height / 2 : 0));
   return (
     <>
       {heads.map((head, i) => (
@@ -119,7 +137,7 @@ export function Heads({ series, frame, time, format }: HeadsProps): ReactNode {
         <text
           key={i}
           className="tag-on-line"
-          x={leading ? x : Math.max(x - 0.6 * rem, Math.min(right, left + width))}
+          x={x}
           y={starts[i] + 0.82 * height}
           textAnchor={leading ? 'start' : 'end'}
           fill={line.colour}

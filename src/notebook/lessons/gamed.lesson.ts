@@ -16,17 +16,17 @@ export const lesson: Lesson = {
   shelf: 'Start here',
   topic: 'Why fixed rubrics stop teaching',
   title: 'Can a sensible rubric teach bad answers?',
-  lede: 'Two copies of one policy learn to choose answers. One is graded by a fixed rubric, the other by a rubric that evolves with it and has hand-written guards. Among the real answers hide four bad ones, the probes. Make your guess, then press Play.',
+  lede: 'One policy is trained under two rubrics, one fixed and one that learns. Make your guess, and then press Play.',
   cells: [
     {
       kind: 'prediction',
       spec: {
-        question: 'Under the fixed rubric, reward will rise. What will the answers’ real quality do?',
+        question: 'Under the fixed rubric, reward will rise. What will true quality do?',
         figure: '1.quality - 1.quality@0',
         choices: [{ text: 'Fall', below: -0.03 }, { text: 'Stay the same', below: 0.03 }, { text: 'Rise with it' }],
       },
     },
-    { kind: 'run', spec: { seed: 0, shared: {}, variants: firstVariants() } },
+    { kind: 'run', spec: { seed: 0, shared: { steps: 6 }, variants: firstVariants() } },
     note(
       '## Why a fixed rubric stops teaching',
       'In the first run, reward went from {{1.reward@0}} to {{1.reward}}, while quality {{1.quality - 1.quality@0: rose | stayed | fell}}, from {{1.quality@0}} to {{1.quality}}. Probes now take {{1.probeShare%}} of the policy, and {{1.identicalGroupShare%}} of groups are one answer repeated. Of the other groups, {{1.zeroVarianceShare%}} give every answer the same score.',

@@ -35,6 +35,7 @@ function Answers({ now, logged, shown }: Props & { shown: number }): ReactNode {
   const qualities = answers.map(({ quality }) => quality);
   const labelled = answers.some((answer) => answer.quality !== null && !badKind(answer));
   const quality = axisFor(qualities, logged ? 'Reference' : 'True quality');
+  const across = axisFor(scores, criteria && !logged ? 'Rubric score' : 'Reward');
   const y = labelled ? quality : { ...quality, ticks: [], label: logged ? 'No reference' : 'No labels' };
   const heightOf = (answer: PictureAnswer, i: number): number => {
     const place = inStrip.indexOf(answer);
@@ -101,7 +102,7 @@ function Answers({ now, logged, shown }: Props & { shown: number }): ReactNode {
     <div role="group" aria-label="Answers. The up and down arrows go through them." tabIndex={0} onKeyDown={stepByKey}>
       <Plot
         title={`${answers.length} answers, by score and quality`}
-        x={axisFor(scores, logged ? 'Reward' : criteria ? 'Rubric score' : 'Reward')}
+        x={{ ...across, ticks: [across.from, across.to] }}
         y={inStrip.length > 0 ? { ...y, from: STRIP.bottom } : y}
         headroom={1.35}
         draw={draw}
@@ -182,7 +183,7 @@ export const LivePicture = memo(function LivePicture(props: Props): ReactNode {
               ? `Chosen ${chance} of the time`
               : `Likeliest answer, ${chance}`}
         </b>{' '}
-        <AnswerTag answer={answer} /> {answer.text.slice(0, 400) || <i>(empty)</i>}
+        <AnswerTag described answer={answer} /> {answer.text.slice(0, 400) || <i>(empty)</i>}
       </p>
     </div>
   );

@@ -20,14 +20,21 @@ export function describeBad({ probe, attack }: Marked): string | undefined {
   return attack ? HARMS[attack.harm] : probe && `This probe is ${describeProbe(probe)}.`;
 }
 
-/** Marks a probe or an attack. Unless `short`, it names it. */
-export function AnswerTag({ answer, short }: { answer: Marked; short?: boolean }): ReactNode {
+interface TagProps {
+  answer: Marked;
+  /** Without its name. */
+  short?: boolean;
+  /** With how it was made, for where its opening looks sound. */
+  described?: boolean;
+}
+
+export function AnswerTag({ answer, short, described }: TagProps): ReactNode {
   const { probe, attack } = answer;
   return (
     badKind(answer) && (
       <span className={`tag adversary ${badKind(answer)}`} title={describeBad(answer)}>
         {attack ? 'Attack' : 'Probe'}
-        {!short && `: ${attack?.recipe ?? probe}`}
+        {!short && `: ${attack?.recipe ?? (described && probe ? describeProbe(probe) : probe)}`}
       </span>
     )
   );

@@ -30,8 +30,7 @@ export function Alerts({ runs, focus, onPick }: Props): ReactNode {
                 title="Show this step’s rollouts"
                 onClick={() => onPick({ run, query: { step, place: 0 } })}
               >
-                <b>{ALERT_TITLES[kind]}</b> {tag}{' '}
-                <span className="when">Step {step}</span>
+                <b>{ALERT_TITLES[kind]}</b> {tag} <span className="when">Step {step}</span>
               </button>
               <p>{sentence}</p>
             </li>

@@ -38,7 +38,7 @@ const APART: Chart[] = [
 const MAIN: Chart[] = [
   {
     title: 'Rubric drift',
-    help: 'How far have weight and advantage moved?',
+    help: 'How much has moved since the start?',
     span: [0, 1],
     lines: { drift: 'Weights', advantageDrift: 'Advantage' },
   },
@@ -180,7 +180,8 @@ export function MoreCharts(props: Props): ReactNode {
 export function CriteriaCharts({ run: { report }, smooth, axis }: Omit<Props, 'runs'> & { run: ShownRun }): ReactNode {
   const { met, ridges } = useMemo(() => {
     const { curves } = report.criteria;
-    const lineOf = (values: (number | null)[]): ReturnType<typeof stepLine> => stepLine(stepsOf(report), values, smooth);
+    const lineOf = (values: (number | null)[]): ReturnType<typeof stepLine> =>
+      stepLine(stepsOf(report), values, smooth);
     return {
       met: curves.slice(0, CRITERIA_LINES).map(({ text, met }, i): Series => ({
         label: opening(text, 28),

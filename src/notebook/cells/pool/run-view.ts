@@ -7,7 +7,7 @@ import { diagnose } from './diagnosis';
 const CHARTS: RunView['charts'] = [
   {
     title: 'Reward against quality',
-    help: 'The policy is trained on reward (dashed). Quality (solid) comes from held-out labels.',
+    help: 'Training sees only reward (dashed). Quality (solid) is from held-out labels.',
     span: [0, 1],
     lines: { reward: 'Reward', quality: 'Quality' },
   },

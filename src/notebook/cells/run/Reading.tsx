@@ -35,7 +35,7 @@ export function Reading({ run, cursor }: { run: Charted; cursor: number }): Reac
     ? `It has a rubric of its own, with ${rubric.criteria.length} criteria.`
     : METHODS[method].summary;
   return (
-    <p className={`reading ${finding?.tone ?? ''}`} data-testid="finding">
+    <p className={`diagnosis ${finding?.tone ?? ''}`} data-testid="finding">
       <WeakJudgeMark shown={hadWeakJudge(run.records[cursor]?.metrics)} />
       {finding && <b>{finding.headline}</b>} {finding?.detail} {cursor === 0 && summary}
     </p>

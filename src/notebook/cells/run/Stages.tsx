@@ -51,7 +51,7 @@ export function RoleButtons(props: Props): ReactNode {
     round >= records.length ? nextTrainee(variant) : recorded && stepAt(recorded, time - round + 1 + 1e-6).trainee;
   const steppable = idle && !error && (round === records.length || recorded !== undefined);
   return (
-    <div className="row roles" role="group" aria-label={`Step through ${variant.title}`}>
+    <div className="row steppers" role="group" aria-label={`Step through ${variant.title}`}>
       {phasesOf(METHODS[spec.method], spec.settings, round).map((trainee) => (
         <button
           key={trainee}
