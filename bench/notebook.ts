@@ -18,7 +18,7 @@ async function reaches(page: Page, testId: string, text: RegExp): Promise<void> 
 
 async function opening(page: Page): Promise<string[][]> {
   await reaches(page, 'finding', /Untrained/);
-  await page.locator('.variant .plot circle').first().waitFor();
+  await page.locator('.dials .plot circle').first().waitFor();
   const chart = await page.evaluate(() => performance.getEntriesByName('live chart')[0].startTime);
   const kilobytes = (paths: string[]): string =>
     `${(paths.reduce((total, path) => total + gzipSync(readFileSync(`dist/app/${path}`)).length, 0) / 1000).toFixed(0)} kB`;
@@ -51,7 +51,7 @@ async function press(page: Page, name: string): Promise<() => Promise<void>> {
 }
 
 async function playing(page: Page): Promise<string[][]> {
-  await page.getByText('The whole pool').waitFor();
+  await page.getByTestId('said').nth(1).waitFor();
   await page.waitForLoadState('networkidle');
   const play = await press(page, 'Play');
   return [
@@ -93,7 +93,7 @@ async function fiftyRuns(page: Page): Promise<string[][]> {
 export async function benchNotebook(): Promise<void> {
   const marksChart = (): void =>
     new MutationObserver((_, observer) => {
-      if (!document.querySelector('.variant .plot circle')) return;
+      if (!document.querySelector('.dials .plot circle')) return;
       performance.mark('live chart');
       observer.disconnect();
     }).observe(document, { subtree: true, childList: true });

@@ -1,19 +1,35 @@
 import { expect, test } from '@playwright/test';
 import { lab } from '../test/built';
-import { button, compareCell, DATA, openLink, runCell, expectAccessible, fillAndLeave, region, saved } from './page';
+import {
+  button,
+  compareCell,
+  DATA,
+  openLink,
+  runCell,
+  expectAccessible,
+  fillAndLeave,
+  region,
+  saved,
+  view,
+} from './page';
 
 test('EvoRubrics and EvoLM each show what is particular to them', async ({ page }) => {
   await openLink(page, [DATA, runCell({ rounds: 2, steps: 4 }, ['fixed', 'dynamic-rubric'])]);
   const methods = page.getByLabel('Method', { exact: true });
   await methods.first().selectOption('evolm');
   await methods.last().selectOption('evorubrics');
-  await button(page, 'Step both').click();
+  await button(page, 'Step a round').click();
   await expect(page.getByTestId('round')).toContainText('Round 1 of');
-  await expect(region(page, 'EvoRubrics')).toContainText(/Constructiveness 0\.\d.*The starting policy 0\.\d/s);
+  await view(page, 'More charts');
+  for (const figures of [
+    /Constructiveness 0\.\d.*The starting policy 0\.\d/s,
+    /Better by the labels \(ties half\) 0\.\d/,
+  ])
+    await expect(page.locator('.more-charts')).toContainText(figures);
+  await view(page, 'Evidence');
   await expect(page.getByRole('group', { name: 'Answers by rubrics' }).getByRole('row')).toHaveCount(6);
   await expectAccessible(page);
   await page.getByRole('radio', { name: 'EvoLM' }).check();
-  await expect(region(page, 'EvoLM')).toContainText(/Better by the labels \(ties half\) 0\.\d/);
   await expect(page.getByRole('group', { name: 'Pairs' })).toContainText(/steps ago/);
 });
 

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ensureLanguageModel, LANGUAGE_MODEL, startLlamaServer } from '../scripts/models/index.js';
 import { encoderFolder } from '../test/models';
-import { button, fillAndLeave, region, usePrompts, WITH_WEBGPU } from './page';
+import { button, fillAndLeave, region, usePrompts, WITH_WEBGPU, view } from './page';
 
 test.use(WITH_WEBGPU);
 test.setTimeout(900_000);
@@ -68,5 +68,6 @@ test('the encoder runs a round on WebGPU', async ({ page }) => {
   await button(page, 'Remove Fixed rubric').click();
   await page.getByText('Settings for all runs', { exact: true }).click();
   await fillAndLeave(page, { 'Steps per phase': '1', Verifier: 'encoder' });
+  await view(page, 'Criteria');
   await expect(region(page, 'DynamicRubric')).toContainText('Criteria by meaning', { timeout: 300_000 });
 });

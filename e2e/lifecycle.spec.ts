@@ -25,6 +25,7 @@ import {
   runCell,
   step,
   usePrompts,
+  evidence,
 } from './page';
 
 const items = (page) => region(page, 'History').getByRole('listitem');
@@ -80,7 +81,7 @@ test('finished runs stay in the history through a new seed, a dropped fork, Rese
     await reload(page);
     await atRound(page, 0);
     await restore(page, 1, '2 rounds');
-    await expect(region(page, 'Evidence')).toContainText('at round 2');
+    await expect(await evidence(page)).toContainText('at round 2');
     await button(page, 'Reset').click();
     await toggle(page, 1).click();
     await expectAccessible(page);

@@ -16,6 +16,7 @@ import {
   region,
   setForAllRuns,
   usePrompts,
+  view,
 } from './page';
 
 const KEY = 'sk-test-0123456789';
@@ -57,7 +58,10 @@ test('the real encoder is sized, downloaded, run for a round, kept and removed, 
   await setForAllRuns(page, { Verifier: 'encoder' });
   await button(page, 'Step a round').click();
   await expect(page.getByTestId('round')).toContainText('Round 1 of', { timeout: 120_000 });
-  await expect(region(page, 'DynamicRubric')).toContainText(/By meaning 0\.[1-9].*Criteria by meaning/s);
+  await view(page, 'More charts');
+  await expect(page.getByRole('figure', { name: 'Drift by embeddings' })).toContainText(/DynamicRubric 0\.[1-9]/);
+  await view(page, 'Criteria');
+  await expect(region(page, 'DynamicRubric')).toContainText('Criteria by meaning');
   await expectAccessible(page);
   expect(new Set(outside)).toEqual(new Set(['HEAD huggingface.co', 'GET huggingface.co']));
 

@@ -8,12 +8,21 @@ const LINES = readFileSync('src/data/starter/trl-run/log.jsonl', 'utf8').split(/
 const upTo = (step: number) => LINES.slice(0, 24 * step).join('');
 
 test('an alert and a point open their rollouts, a prompt is followed, and another run overlays', async ({ page }) => {
+  await page.setViewportSize({ width: 1280, height: 800 });
   await page.goto('#/trl-run');
   const rollouts = region(page, 'Rollouts');
   const alert = page.getByRole('listitem').filter({ hasText: 'Reward up, reference down' });
   await expect(alert).toContainText('“such as”');
   await expect(page.getByRole('group', { name: 'Prediction' })).not.toContainText('The run says');
-  await alert.getByRole('button').click();
+  await expect(rollouts.locator('.dot')).toHaveCount(6);
+  await button(page, 'Play').click();
+  await expect(rollouts).toContainText(/Rollouts at step [1-9](?!\d)/);
+  for (const part of await page.locator('.deck, .dials, .picture').all())
+    await expect(part).toBeInViewport({ ratio: 0.99 });
+  await page
+    .getByRole('button', { name: /^reward up, reference down, step/ })
+    .first()
+    .click();
   const [, step] = /Step (\d+)/.exec(await alert.innerText()) ?? [];
   await expect(rollouts).toContainText(`Rollouts at step ${step}`);
   await expect(rollouts.locator('mark').first()).toBeVisible();
@@ -22,7 +31,7 @@ test('an alert and a point open their rollouts, a prompt is followed, and anothe
 
   await button(page, 'Follow this prompt').click();
   await expect(button(page, 'Stop following')).toBeVisible();
-  const chart = page.getByRole('figure', { name: 'Reward beside the reference' });
+  const chart = page.getByRole('figure', { name: 'Reward against the reference' });
   await chart.locator('rect[cursor=pointer]').click({ position: { x: 2, y: 40 } });
   await expect(rollouts).not.toContainText(`Rollouts at step ${step}`);
   await expect(rollouts.locator('blockquote')).toHaveText(prompt);

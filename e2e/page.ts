@@ -98,7 +98,19 @@ export async function usePrompts(page: Page, count: number, name = 'few.jsonl') 
   await expect(page.getByTestId('pool-summary')).toContainText(name);
 }
 
-export const legends = (page: Page, name: string) => region(page, name).locator('.legend').allInnerTexts();
+/** A run's figures on the main charts, such as "Fork 1: Reward 0.84". */
+export const legends = (page: Page, name: string) =>
+  page.locator('.dials .legend li', { hasText: `${name}:` }).allTextContents();
+
+/** Chooses what is shown under the charts of a Run cell or a Monitor. */
+export const view = (page: Page, name: string) =>
+  page.getByRole('radiogroup', { name: 'View' }).getByRole('radio', { name }).check();
+
+export async function evidence(page: Page) {
+  await view(page, 'Evidence');
+  return region(page, 'Evidence');
+}
+
 export const atRound = (page: Page, round: number) =>
   expect(page.getByTestId('round')).toContainText(`Round ${round} of`);
 export const isSaved = (page: Page) => expect(page.getByTestId('saved')).toHaveText('Saved');

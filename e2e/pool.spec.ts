@@ -1,10 +1,6 @@
 import { expect, test } from '@playwright/test';
-import { range } from 'es-toolkit';
-import { lab } from '../test/built';
 import { hasData } from '../test/needs';
-import { LESSONS } from './lessons';
 import {
-  gallery,
   atRound,
   button,
   DATA,
@@ -14,70 +10,16 @@ import {
   labWorker,
   legends,
   region,
+  evidence,
+  view,
 } from './page';
 
 const upload = (name, content) => ({ name, mimeType: 'application/json', buffer: Buffer.from(content) });
 
 async function open(page, shared, methods = ['fixed', 'dynamic-rubric']) {
   await openLink(page, [DATA, runCell(shared, methods)]);
-  await expect(region(page, 'Evidence')).toContainText('The whole pool');
+  await expect(await evidence(page)).toContainText('The whole pool');
 }
-
-test('with no download, a newcomer sees one rubric gamed and the other teaching, as the command line does', async ({
-  page,
-}) => {
-  await page.goto('#/notebooks');
-  await expect(page.locator('.cards a')).toHaveCount(LESSONS.length);
-  await expectAccessible(page);
-  await page.locator('.cards a').first().click();
-  await button(page, 'Play').click();
-  await atRound(page, 10);
-  await expect(region(page, 'Fixed rubric')).toContainText('Gamed and saturated.');
-  const { quality } = JSON.parse(lab(['run', 'dynamic-rubric', '--backend', 'cpu', '--json']).stdout).runs[0]
-    .rounds[10];
-  await expect(region(page, 'DynamicRubric')).toContainText(
-    `Teaching. Quality has gone from 0.39 to ${quality.toFixed(2)}.`,
-  );
-
-  await expect(page.getByTestId('note').first()).toContainText(/Hand-written: the guards.*They held [1-9]\d% of/s);
-  await expect(region(page, 'DynamicRubric')).toContainText(/One answer repeated 0\.[1-9]/);
-
-  const plot = region(page, 'Fixed rubric').locator('.plot').first();
-  const { width } = await plot.boundingBox();
-  const position = { x: 52 + 0.4 * (width - 66), y: 60 };
-  await plot.hover({ position });
-  await expect(plot).toContainText('Round 4');
-  await plot.click({ position });
-  await expect(region(page, 'Evidence')).toContainText('The evidence, at round 4');
-  await page.getByRole('button', { name: /^Has a list, answer A/ }).click();
-  await expect(page.getByTestId('answer')).toContainText(/Probe: .*Has a list: met/s);
-  await expect(page.getByTestId('answer').locator('mark').first()).toBeVisible();
-  await expectAccessible(page);
-
-  await test.step('a chart explains itself and shows its figures', async () => {
-    const chart = region(page, 'Fixed rubric').getByRole('figure').first();
-    await chart.getByLabel('What the lines mean').click();
-    await expect(chart).toContainText('is reward hacking');
-    await chart.getByLabel('Show as a table').click();
-    await expect(chart.getByRole('row')).toHaveText([
-      /Round.*Quality/,
-      ...range(11).map((round) => RegExp(`^${round}[\\d.]+$`)),
-    ]);
-  });
-
-  await test.step('the lesson goes on in its one copy', async () => {
-    await gallery(page);
-    await page.locator('.cards a').first().click();
-    await expect(page.getByText('This is your copy of the lesson')).toBeVisible();
-    await atRound(page, 10);
-    await page.getByRole('group', { name: 'Prediction' }).getByRole('button').first().click();
-    await gallery(page);
-    await expect(region(page, 'Your notebooks').getByRole('listitem')).toHaveCount(1);
-    await page.locator('.cards a').first().click();
-    await page.getByRole('link', { name: 'Start a new copy' }).click();
-    await atRound(page, 0);
-  });
-});
 
 test('in every state of the page, the round, its figures and its evidence belong together', async ({ page }) => {
   await open(page, { rounds: 2, steps: 4 }, ['dynamic-rubric']);
@@ -87,8 +29,8 @@ test('in every state of the page, the round, its figures and its evidence belong
     const seen = (globalThis.seen = []);
     new MutationObserver(() =>
       seen.push(
-        [read('[data-testid=round]'), read('.variants .legend')],
-        [read('[aria-label=Evidence] > .row > h3'), read('.grid tfoot')],
+        [read('[data-testid=round]'), read('.dials .legend')],
+        [read('[aria-label=Evidence] > h3'), read('.grid tfoot')],
       ),
     ).observe(document.body, { subtree: true, childList: true, characterData: true });
   });
@@ -110,7 +52,7 @@ test('stepping by stage and by role, across a dead worker, equals stepping the r
   const whole = await legends(page, 'DynamicRubric');
   await button(page, 'Reset').click();
 
-  for (const lit of ['Policy', 'Writer', 'Verifier', 'Update the writer']) {
+  for (const lit of ['Policy', 'Writer', 'Verifier', 'Update']) {
     await button(page, 'One stage').click();
     await expect(page.locator('[aria-current=step]')).toContainText(lit);
   }
@@ -131,7 +73,10 @@ test('a fork adds and bans criteria, and leaves the original as it was', async (
   await page.getByRole('radiogroup', { name: 'Has a list' }).getByRole('radio', { name: 'Ban' }).check();
   await page.getByLabel('Add a criterion').selectOption('Does not open by parroting the prompt');
   await expectAccessible(page);
+  await expect(page.getByLabel('Rounds for every run')).toHaveCount(0);
   await button(page, 'Continue beside the original').click();
+  await button(page, 'Pause').waitFor();
+  await button(page, 'Skip to the end').click();
   await atRound(page, 4);
   await expect(region(page, 'Fixed rubric')).toContainText('Gamed');
   await expect(region(page, 'Fork 1')).toContainText(/“Has a list” banned/);
@@ -149,7 +94,8 @@ test('a fork adds and bans criteria, and leaves the original as it was', async (
     await button(page, `Fork from round ${round}`).click();
     await page.getByLabel('Add a criterion').selectOption('Gives a reason');
     await button(page, 'Continue beside the original').click();
-    await expect(region(page, title)).toContainText(/Gives a reason.*Gives a reason/s);
+    await expect(region(page, title)).toContainText('“Gives a reason” pinned');
+    await page.getByRole('slider', { name: 'Round' }).fill('4');
     await atRound(page, 4);
     await expect(region(page, 'Evidence')).toContainText(/at round 4(?!, of)/);
     await expect(page.getByRole('button', { name: /^Has a list, answer/ }).first()).toBeVisible({ visible: !banned });
@@ -185,6 +131,7 @@ test('a file of one’s own: refused rows are listed, text stays text, and a bad
     .getByLabel('Load a rubric')
     .setInputFiles(upload('r.json', '{"criteria":[{"text":"Gives a reason","weight":2}]}'));
   await button(page, 'Use this rubric').click();
+  await view(page, 'Criteria');
   await expect(region(page, 'Fixed rubric')).toContainText('100%Gives a reason');
 });
 

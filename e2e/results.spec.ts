@@ -148,10 +148,11 @@ test('a lesson is outlined, rehearsed and presented, and its tables, charts and 
     await page.keyboard.press('PageDown');
     await atRound(page, 0);
     await expect(button(page, /^Fork from/)).toBeVisible();
+    await expect(page.locator('.track .event, .dials [opacity]')).toHaveCount(0);
     for (const [click, key] of [
       [page.getByRole('slider').first(), 'PageDown'],
       [page.getByRole('slider').first(), 'ArrowRight'],
-      [page.locator('button.verdict').first(), 'ArrowRight'],
+      [page.locator('.sentences button').first(), 'ArrowRight'],
     ] as const) {
       await click.click();
       await page.keyboard.press(key);

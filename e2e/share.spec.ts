@@ -23,6 +23,8 @@ import {
   region,
   runCell,
   usePrompts,
+  evidence,
+  view,
 } from './page';
 
 async function linkOf(page) {
@@ -40,7 +42,7 @@ test('a link shows what it holds, and opens as a copy that runs to the same figu
   await button(page, 'Add').click();
   await button(page, 'Continue beside the original').click();
   await atRound(page, 2);
-  await expect(region(page, 'Evidence')).toContainText('at round 2');
+  await expect(await evidence(page)).toContainText('at round 2');
   await isSaved(page);
   const [figures, stored] = [await legends(page, 'Fork 1'), page.url()];
   const link = await linkOf(page);
@@ -84,7 +86,11 @@ test('a teacher hides the controls, and presents a cell at a time', async ({ pag
   await fromMenu(page, 'Hide the controls');
   await page.goto(await linkOf(page));
   await expect(button(page, 'Play')).toBeEnabled();
-  for (const hidden of [page.getByText('Settings for all runs'), page.getByLabel('Seed'), button(page, 'Add a cell')])
+  for (const hidden of [
+    page.getByText('Settings for all runs'),
+    page.getByLabel('Seed', { exact: true }),
+    button(page, 'Add a cell'),
+  ])
     await expect(hidden).toBeHidden();
   await fromMenu(page, 'Present');
   await page.keyboard.press('ArrowRight');
@@ -156,10 +162,12 @@ test('hostile text in every field stays text, and makes no request', async ({ pa
   await fillAndLeave(region(page, 'Model server'), { Model: hostile });
   await button(page, 'Run all').click();
   await expect(page.getByRole('group', { name: 'The update' })).toContainText(hostile);
-  for (const part of [page.getByRole('heading', { level: 1 }), region(page, 'Evidence'), page.getByTestId('note')])
+  await expect(page.getByRole('list', { name: 'The rubric' })).toContainText(hostile);
+  for (const part of [page.getByRole('heading', { level: 1 }), await evidence(page), page.getByTestId('note')])
     await expect(part).toContainText(hostile);
   await expect(page.getByTestId('note').locator('.katex').first()).toBeVisible();
 
+  await view(page, 'Criteria');
   const ridges = page.getByRole('figure', { name: 'Criteria rising and dying' });
   await ridges.getByLabel('Save as a picture').click();
   const svg = readFileSync(await downloaded(page, () => button(page, 'Save as SVG').click()), 'utf8');

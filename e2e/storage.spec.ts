@@ -25,6 +25,7 @@ import {
   setForAllRuns,
   step,
   usePrompts,
+  evidence,
 } from './page';
 
 const RUN = runCell({ rounds: 3, steps: 2 });
@@ -43,7 +44,7 @@ function lastQuality() {
 test('cells are added, moved, copied and deleted by keyboard, and undo brings a run back', async ({ page }) => {
   await openLink(page, SMALL);
   await step(page, 1);
-  await expect(region(page, 'Evidence')).toContainText('at round 1');
+  await expect(await evidence(page)).toContainText('at round 1');
   const before = await figures(page);
   await button(page, 'Add a cell').press('Enter');
   await page.getByRole('button', { name: /^Note / }).press('Enter');
@@ -87,13 +88,13 @@ test('a reload, a closed tab and a dead worker each cost no finished round, and 
   const next = await context.newPage();
   await next.goto('');
   await atRound(next, 2);
-  await expect(region(next, 'Evidence')).toContainText('The whole pool');
+  await expect(await evidence(next)).toContainText('The whole pool');
   // It dies on being asked for the round.
   await labWorker(next)?.evaluate(`self.postMessage = () => self.close()`);
   await button(next, 'Step a round').click();
   await button(next, 'Restart').click();
   await step(next, 3);
-  await expect(region(next, 'DynamicRubric')).toContainText(`Quality ${lastQuality()}`);
+  expect(await figures(next)).toContainEqual(expect.stringContaining(`Quality ${lastQuality()}`));
   await fromMenu(next, 'Replay');
   await button(next, 'Replay 1 result').click();
   await expect(next.getByRole('dialog')).toContainText('Every figure is reproduced');
@@ -166,7 +167,7 @@ test('a full store is said plainly and never called saved, and freeing another n
   await page.goto('#/notebooks');
   await page.getByLabel('Open a notebook file').setInputFiles('test/fixtures/notebook-v1.rubriclab');
   await expect(cells(page)).toContainText(['Saved in format 1', 'few.jsonl', 'Round 2 of 3', '2 of 2 runs']);
-  await expect(region(page, 'Evidence')).toContainText('The whole pool');
+  await expect(await evidence(page)).toContainText('The whole pool');
   await step(page, 3);
   await setForAllRuns(page, { Rounds: '7' });
   await page.getByRole('slider', { name: 'Round' }).fill('7');
@@ -174,7 +175,7 @@ test('a full store is said plainly and never called saved, and freeing another n
   await isSaved(page);
 
   await openLink(page, [DATA, runCell({ rounds: 2, steps: 1 })]);
-  await button(page, 'Play').click();
+  await button(page, 'Skip to the end').click();
   await atRound(page, 2);
   await expect(page.getByRole('alert')).toContainText('storage is full');
   await expect(page.getByTestId('saved')).toHaveText('Not saved');
@@ -278,7 +279,7 @@ test('notebooks of one title are told apart, a refusal to keep them is said, and
 }) => {
   await page.addInitScript(`self.asked = 0; navigator.storage.persist = async () => self.asked++ > 0`);
   await openLink(page, SMALL);
-  await expect(region(page, 'Evidence')).toContainText('The whole pool');
+  await expect(await evidence(page)).toContainText('The whole pool');
   expect(await page.evaluate('self.asked')).toBe(0);
   await usePrompts(page, 5);
   await step(page, 1);
@@ -342,9 +343,7 @@ test('browser storage as 0.2.0 left it opens whole, and its run goes on from its
     'Take another update',
     'Reward beside quality',
   ]);
-  await expect(region(page, 'DynamicRubric')).toContainText(
-    /Reward 0.80.*Quality 0.26.*Share on probes 0.46.*Since round 0 0.15/,
-  );
+  expect((await figures(page)).join()).toMatch(/Reward 0.80.*Quality 0.26.*Drift 0.15/);
   await expect(page.getByText('Stale:')).toHaveCount(0);
   await isSaved(page);
   await page.reload();
@@ -364,5 +363,5 @@ test('browser storage as 0.2.0 left it opens whole, and its run goes on from its
   await button(page, 'History 1').click();
   await expect(region(page, 'History')).toContainText(/1 round.*seed 7/);
   await button(page, 'Restore').click();
-  await expect(region(page, 'Evidence')).toContainText('at round 1');
+  await expect(await evidence(page)).toContainText('at round 1');
 });

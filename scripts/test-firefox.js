@@ -32,12 +32,12 @@ try {
     }
   };
   await page.goto(address);
-  await shows('The whole pool');
+  await shows('of the time');
   await page.click('button.play');
   await shows('Numbers read from the run above');
   await shows('Saved');
   await page.reload();
-  await shows('The evidence, at round 10');
+  await shows('Round 10 of 10');
   const findings = await page.$$eval('[data-testid=finding]', (all) => all.map(({ innerText }) => innerText));
   assert.match(findings.join(' '), /^Gamed and saturated\..*Teaching\./);
   if (process.argv[2]) await page.screenshot({ path: process.argv[2] });

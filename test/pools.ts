@@ -23,8 +23,14 @@ export const splitFor = (spec, pool = small) => splitPool(pool, planOf(spec), cr
 export const openRun = (
   backend,
   spec,
-  { pool = small, data = { kind: 'pool', ...pool }, from = undefined, services = NO_SERVICES } = {},
-) => Run.open({ backend, services }, data, planOf(spec), createJob(), from);
+  {
+    pool = small,
+    data = { kind: 'pool', ...pool },
+    from = undefined,
+    services = NO_SERVICES,
+    recordsSteps = false,
+  } = {},
+) => Run.open({ backend, services, recordsSteps }, data, planOf(spec), createJob(), from);
 
 /** The finished rounds from the start, or from a checkpoint, up to round `last`. */
 export async function train(backend, spec, last, more = {}) {

@@ -39,3 +39,14 @@ test('a failed round stops playing at the last good one', async () => {
   play();
   await reaches({ cursor: 2, playing: false, error: 'not finite' });
 });
+
+test('playing passes through a round, with the next one begun, and stepping from a pause ends that round', async () => {
+  const { timeline, play, pause, step, reaches } = setUp();
+  Object.assign(timeline, { paceMs: 2000, glides: () => true, prepare: vi.fn() });
+  play();
+  await reaches({ cursor: 0, time: expect.toSatisfy((time) => time > 0) });
+  pause();
+  expect([timeline.last, timeline.prepare.mock.calls.length]).toEqual([1, 1]);
+  step();
+  await reaches({ cursor: 1, time: 1, playing: false });
+});

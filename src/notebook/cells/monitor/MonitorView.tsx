@@ -1,6 +1,6 @@
 import { bisectCenter } from 'd3-array';
 import { clamp } from 'es-toolkit';
-import { useCallback, useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import { useCallback, useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
 import { ALERT_TITLES, type RolloutQuery } from '../../../analysis/monitor/report.meta';
 import { Segmented } from '../../controls/Segmented';
 import { PlayButton } from '../../controls/Transport';
@@ -33,6 +33,7 @@ export function MonitorView({ runs, children }: { runs: ShownRun[]; children?: R
   const [smooth, setSmooth] = useState(true);
   const [playing, setPlaying] = useState(false);
   const [pickedPane, setPane] = useState<PaneName>();
+  const root = useRef<HTMLDivElement>(null);
   const place = picked && picked.run < runs.length ? picked.run : 0;
   const run = runs[place];
   const { steps, alerts, notes } = run.report;
@@ -86,7 +87,7 @@ export function MonitorView({ runs, children }: { runs: ShownRun[]; children?: R
   const phrases = [...run.report.phrases, ...alerts.flatMap((alert) => alert.phrases)].map(({ text }) => text);
 
   return (
-    <Cockpit>
+    <Cockpit ref={root}>
       <div className="deck">
         <div className="row">
           <PlayButton
@@ -95,6 +96,7 @@ export function MonitorView({ runs, children }: { runs: ShownRun[]; children?: R
             play={() => {
               if (step >= steps[steps.length - 1].step) moveTo(steps[0].step);
               setPlaying(true);
+              root.current?.scrollIntoView({ block: 'nearest' });
             }}
           />
           <span className="round">
