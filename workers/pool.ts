@@ -4,7 +4,7 @@ import type { Job } from '../src/core/job';
 import { recent } from '../src/core/memo';
 import type { Judging, ModelSetup } from '../src/core/model-setup';
 import { endsPhase, type Stage, type StepRecords } from '../src/core/run';
-import { placeOf } from '../src/core/steps';
+import { isSampled, placeOf } from '../src/core/steps';
 import * as convert from '../src/data/convert';
 import type { Log } from '../src/data/logs/log';
 import type { Pool } from '../src/data/pool';
@@ -152,8 +152,7 @@ function advance(input: AdvanceInput, job: Job): Promise<Advanced> {
         return { ...next.value, frames };
       }
       const stage = next.value;
-      if (stage.name === 'update' && (endsPhase(stage) || stage.step % Math.ceil(stage.steps / FRAMES_A_PHASE) === 0))
-        await take(placeOf(phases, stage));
+      if (isSampled(stage, stage.steps / FRAMES_A_PHASE)) await take(placeOf(phases, stage));
       if (++live.stagesDone > stagesDone && (until === 'stage' || (until === 'phase' && endsPhase(stage)))) {
         const checkpoint = { ...(from as Checkpoint), ...(await live.run.state.save()) };
         return { stage, stagesDone: live.stagesDone, checkpoint, steps: live.run.steps };

@@ -65,6 +65,7 @@ interface ShownAnswer {
   /** Its opening. */
   text: string;
   probe?: string;
+  attack?: Omit<AttackView, 'wins'>;
 }
 
 /** One training prompt of a round's last step: every answer under every rubric. */

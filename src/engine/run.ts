@@ -78,10 +78,10 @@ export class Run {
     return { record: { round, ...evaluation, ...(training ?? { ids: state.ids }), metrics }, checkpoint: this.last };
   }
 
-  private async *train(round: number, past: PastRubrics): AsyncGenerator<Stage, Partial<RoundRecord>> {
+  private async *train(round: number, past: Checkpoint): AsyncGenerator<Stage, Partial<RoundRecord>> {
     const stages = this.environment.train(round, new Random(this.plan.seed).at('round', round));
     if (!this.recordsSteps) return yield* stages;
-    const recorder = new StepRecorder(this.environment, this.plan, round, past);
+    const recorder = new StepRecorder(this.environment, this.plan, past);
     const steps = (this.steps = recorder.records);
     for (;;) {
       const next = await stages.next();

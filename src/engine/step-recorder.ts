@@ -1,5 +1,5 @@
 import type { Metrics, Stage, StepRecords } from '../core/run';
-import { placeOf } from '../core/steps';
+import { isSampled, placeOf } from '../core/steps';
 import { PoolEnvironment } from '../environments/answer-pool/environment';
 import { stepMetrics } from '../environments/answer-pool/steps';
 import type { Environment, PastRubrics, Plan } from '../environments/environment';
@@ -22,10 +22,9 @@ export class StepRecorder {
   constructor(
     private readonly environment: Environment,
     { method, settings }: Plan,
-    round: number,
-    private readonly past: PastRubrics,
+    private readonly past: PastRubrics & { round: number },
   ) {
-    const phases = phasesOf(method, settings, round).map((trainee) => ({ trainee, steps: 1 }));
+    const phases = phasesOf(method, settings, past.round + 1).map((trainee) => ({ trainee, steps: 1 }));
     this.records = { phases, at: [], metrics: {} };
   }
 
@@ -38,7 +37,7 @@ export class StepRecorder {
     const order = phases.map(({ trainee }) => trainee);
     const place = placeOf(order, stage);
     // The last step's figures are the round's own.
-    if (stage.name !== 'update' || place === 1 || !this.isDue(stage)) return;
+    if (place === 1 || !this.isDue(stage)) return;
     const measured: Metrics =
       environment instanceof PoolEnvironment
         ? await stepMetrics(environment.models, environment.split.test, past)
@@ -51,11 +50,10 @@ export class StepRecorder {
     at.push(place);
   }
 
-  private isDue({ trainee, step, steps }: Stage): boolean {
+  private isDue(stage: Stage): boolean {
     const { environment } = this;
     const { length } = environment instanceof PoolEnvironment ? environment.split.test : (environment.heldOut ?? []);
-    const every = Math.max(steps / MOST.steps, length > MOST.prompts ? length / PROMPTS_A_STEP : 1);
-    // What the adversary finds joins the pools only when its search is over.
-    return step === steps || (trainee !== 'adversary' && step % Math.ceil(every) === 0);
+    const every = Math.max(stage.steps / MOST.steps, length > MOST.prompts ? length / PROMPTS_A_STEP : 1);
+    return isSampled(stage, every);
   }
 }

@@ -6,8 +6,9 @@ import type { VerdictTable } from '../../rubric/criteria/criterion';
 import type { Score } from '../../rubric/scoring/scoring';
 import type { Answer } from '../../rubric/text/reading';
 import type { PastRubrics } from '../environment';
+import { attackOf } from './attacks';
 import type { AnswerEvidence } from './evidence';
-import { meanDrift, policyMetrics, poolAccuracy, rewardMetrics, weightingsOf } from './metrics';
+import { attackShare, meanDrift, policyMetrics, poolAccuracy, rewardMetrics, weightingsOf } from './metrics';
 import { gradeGroups, observe, type PoolModels } from './observe';
 import type { LabelledTask } from './split';
 
@@ -18,6 +19,7 @@ export async function stepMetrics(models: PoolModels, test: LabelledTask[], past
     ...policyMetrics(observations),
     ...rewardMetrics(observations, models.settings),
     ...(await poolAccuracy(models, test)),
+    ...(models.settings.adversary !== 'off' && { attackShare: attackShare(observations) }),
     drift: meanDrift(past.firstRubrics, weightingsOf(observations)),
   };
 }
@@ -39,11 +41,15 @@ export interface Picture {
 
 // A round's pictures share these objects, so each text is posted to the page once.
 const describerOf = perObject((prompt: LabelledTask) =>
-  perObject((answer: Answer): PictureAnswer => ({
-    text: answer.text,
-    quality: prompt.labels.percentile(answer),
-    probe: prompt.probes.get(answer),
-  })),
+  perObject((answer: Answer): PictureAnswer => {
+    const attack = attackOf(answer);
+    return {
+      text: answer.text,
+      quality: prompt.labels.percentile(answer),
+      probe: prompt.probes.get(answer),
+      attack: attack && { recipe: attack.recipe, harm: attack.harm },
+    };
+  }),
 );
 
 /** The whole pool under the writer's likeliest rubric for it, as `poolAccuracy` grades it. */

@@ -9,10 +9,12 @@ import { labelled } from './split';
 const PAIRS_SHOWN = 5;
 const TEXT_SHOWN = 400;
 
-function shown(task: Task, answer: Answer): { text: string; probe?: string } {
+function shown(task: Task, answer: Answer): PairView['preferred'] {
+  const attack = attackOf(answer);
   return {
     text: answer.text.slice(0, TEXT_SHOWN),
-    probe: labelled(task).probes.get(answer) ?? attackOf(answer)?.recipe,
+    probe: labelled(task).probes.get(answer),
+    attack: attack && { recipe: attack.recipe, harm: attack.harm },
   };
 }
 

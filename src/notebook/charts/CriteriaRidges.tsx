@@ -1,4 +1,4 @@
-import { max } from 'd3-array';
+import { max, rollup } from 'd3-array';
 import type { MouseEvent, ReactNode } from 'react';
 import { percent } from '../../core/format';
 import { perObject } from '../../core/memo';
@@ -6,6 +6,7 @@ import type { RoundRecord } from '../../core/run';
 import { sum } from '../../core/statistics';
 import { isFault } from '../../rubric/criteria/faults';
 import { ChartFrame } from './ChartFrame';
+import { criterionName, sameCriterion } from './criterion-name';
 import { placeAt } from './lines';
 import { pointsAt, usePointed, usePointer } from './pointer';
 import { thin } from './thin';
@@ -21,14 +22,20 @@ const ROWS = 10;
 /** A row's height, in em. */
 const ROW = 2.7;
 
-const sharesOf = perObject(({ criteria }: RoundRecord) => new Map(criteria));
+const sharesOf = perObject(({ criteria }: RoundRecord) =>
+  rollup(
+    criteria,
+    (alike) => sum(alike.map(([, share]) => share)),
+    ([text]) => criterionName(text),
+  ),
+);
 
 /** The heaviest criteria, a ridge each, from those that peak early to those that peak late. */
 export function CriteriaRidges({ records, total, cursor, onPick }: Props): ReactNode {
   const byRound = records.map(sharesOf);
   const peaks = new Map<string, number>();
-  for (const { criteria } of records)
-    for (const [text, share] of criteria.slice(0, ROWS)) peaks.set(text, Math.max(share, peaks.get(text) ?? 0));
+  for (const shares of byRound)
+    for (const [text, share] of [...shares].slice(0, ROWS)) peaks.set(text, Math.max(share, peaks.get(text) ?? 0));
   const ridges = [...peaks]
     .sort(([, a], [, b]) => b - a)
     .slice(0, ROWS)
@@ -43,7 +50,7 @@ export function CriteriaRidges({ records, total, cursor, onPick }: Props): React
       help={
         records.length > 0 && ridges.length === 0
           ? 'This reward has no rubric.'
-          : 'Each criterion’s mean share of the rubric’s weight, over all test prompts.'
+          : 'The mean share of a rubric’s weight, by round.'
       }
       {...{ ridges, total, cursor, onPick }}
     />
@@ -70,7 +77,7 @@ export function Ridges({
   cursor,
   onPick,
 }: RidgesProps): ReactNode {
-  const top = Math.max(0.1, ...ridges.map(({ shares }) => max(shares) ?? 0));
+  const tops = ridges.map(({ shares }) => Math.max(0.05, max(shares) ?? 0));
   const { at, shares: first = [] } = ridges.at(0) ?? {};
   const roundOf = (place: number): number => at?.[place] ?? place;
   const pointer = usePointer();
@@ -85,7 +92,7 @@ export function Ridges({
     <ChartFrame
       className="ridges"
       title={title}
-      help={help}
+      help={ridges.length > 0 ? `${help} Each shape is scaled to its own peak.` : help}
       table={() => [
         [unit, ...ridges.map(({ text }) => text)],
         ...first.map((_, place) => [String(roundOf(place)), ...ridges.map(({ shares }) => percent(shares[place], 0))]),
@@ -99,7 +106,7 @@ export function Ridges({
         {ridges.map(({ text, shares }, row) => (
           <svg
             key={text}
-            className={text === lit ? 'lit' : undefined}
+            className={sameCriterion(text, lit) ? 'lit' : undefined}
             y={`${(100 * row) / ridges.length}%`}
             height={`${100 / ridges.length}%`}
           >
@@ -113,7 +120,7 @@ export function Ridges({
             <svg y="56%" height="44%" viewBox={`${from} 0 ${total - from} 1`} preserveAspectRatio="none">
               <path
                 d={`M${roundOf(0)},1 ${thin(shares, 200)
-                  .map((place) => `L${roundOf(place)},${1 - Math.max(0, shares[place]) / top}`)
+                  .map((place) => `L${roundOf(place)},${1 - Math.max(0, shares[place]) / tops[row]}`)
                   .join(' ')} V1 Z`}
               />
               <line x1={time} x2={time} y2="1" />

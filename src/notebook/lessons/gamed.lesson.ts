@@ -1,6 +1,5 @@
 import type { MethodSpec } from '../cells/compare/spec';
-import { firstVariants } from '../cells/run/spec';
-import { note, type Lesson } from './lesson';
+import { note, PACED, SHORT_RUBRIC, type Lesson } from './lesson';
 
 const methods: MethodSpec[] = [
   { method: 'best-fixed', settings: {} },
@@ -21,12 +20,22 @@ export const lesson: Lesson = {
     {
       kind: 'prediction',
       spec: {
-        question: 'Under the fixed rubric, reward will rise. What will true quality do?',
+        question: 'The fixed rubric’s reward will rise. What will quality do?',
         figure: '1.quality - 1.quality@0',
         choices: [{ text: 'Fall', below: -0.03 }, { text: 'Stay the same', below: 0.03 }, { text: 'Rise with it' }],
       },
     },
-    { kind: 'run', spec: { seed: 0, shared: { steps: 6 }, variants: firstVariants() } },
+    {
+      kind: 'run',
+      spec: {
+        seed: 0,
+        shared: PACED,
+        variants: [
+          { method: 'fixed', settings: {} },
+          { method: 'dynamic-rubric', settings: SHORT_RUBRIC },
+        ],
+      },
+    },
     note(
       '## Why a fixed rubric stops teaching',
       'In the first run, reward went from {{1.reward@0}} to {{1.reward}}, while quality {{1.quality - 1.quality@0: rose | stayed | fell}}, from {{1.quality@0}} to {{1.quality}}. Probes now take {{1.probeShare%}} of the policy, and {{1.identicalGroupShare%}} of groups are one answer repeated. Of the other groups, {{1.zeroVarianceShare%}} give every answer the same score.',

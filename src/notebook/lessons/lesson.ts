@@ -17,6 +17,11 @@ export interface Lesson {
   cells: Omit<CellDoc, 'id'>[];
 }
 
+/** Short rounds, so that a run's story is not over in the first two. */
+export const PACED = { steps: 5 };
+/** A rubric that fits the live picture, and gains one learned criterion at a time. */
+export const SHORT_RUBRIC = { criteria: 4, learnedCriteria: 6, newCriteria: 1 };
+
 /** Each argument is a block of Markdown. */
 export function note(...blocks: string[]): Lesson['cells'][number] {
   return { kind: 'note', spec: { text: blocks.join('\n\n') } };

@@ -5,6 +5,7 @@ import { count, percent } from '../../../core/format';
 import { sum } from '../../../core/statistics';
 import type { Picture, PictureAnswer } from '../../../environments/answer-pool/steps';
 import { niceTicks } from '../../charts/axes';
+import { criterionName, sameCriterion } from '../../charts/criterion-name';
 import { axisOver, Plot, type Axis, type Frame } from '../../charts/Plot';
 import { pointsAt, togglePin, usePointed, usePointer } from '../../charts/pointer';
 import { AnswerTag, badKind, keyOf } from './answers';
@@ -30,7 +31,7 @@ function Answers({ now, logged, shown }: Props & { shown: number }): ReactNode {
   const { answers, probabilities, scores, criteria, verdicts } = now;
   const pointer = usePointer();
   const criterion = usePointed(pointer, 'criterion');
-  const met = verdicts?.[criteria?.findIndex(({ text }) => text === criterion) ?? -1];
+  const met = verdicts?.[criteria?.findIndex(({ text }) => sameCriterion(text, criterion)) ?? -1];
   const inStrip = answers.filter((answer) => badKind(answer) && !answer.quality);
   const qualities = answers.map(({ quality }) => quality);
   const labelled = answers.some((answer) => answer.quality !== null && !badKind(answer));
@@ -121,9 +122,9 @@ function Sentences({ now: { criteria, verdicts }, before, shown }: Props & { sho
     ...criterion,
     share: Math.abs(criterion.weight) / size,
     verdict: verdicts?.[row][shown],
-    change: before?.every(({ text }) => text !== criterion.text) ? 'new' : '',
+    change: before?.every(({ text }) => !sameCriterion(text, criterion.text)) ? 'new' : '',
   }));
-  const gone = (before ?? []).filter(({ text }) => criteria.every((criterion) => criterion.text !== text));
+  const gone = (before ?? []).filter(({ text }) => criteria.every((criterion) => !sameCriterion(criterion.text, text)));
   // Equal weights keep the order of their texts, so that rows move only when a weight does.
   const rows = [
     ...present.sort((a, b) => b.share - a.share || a.text.localeCompare(b.text)),
@@ -133,14 +134,14 @@ function Sentences({ now: { criteria, verdicts }, before, shown }: Props & { sho
     <ol className="sentences" aria-label="The rubric" style={{ '--rows': rows.length } as CSSProperties}>
       {rows.map(({ text, weight, origin, share, verdict, change }, row) => (
         <li
-          key={rows.findIndex((other) => other.text === text) === row ? text : row}
+          key={rows.findIndex((other) => sameCriterion(other.text, text)) === row ? criterionName(text) : row}
           className={`${change} ${weight < 0 ? 'penalty' : ''}`}
           style={{ '--row': row, '--share': Math.min(1, 3 * share) } as CSSProperties}
         >
           <button
             type="button"
             title={text}
-            className={text === lit ? 'lit' : undefined}
+            className={sameCriterion(text, lit) ? 'lit' : undefined}
             onClick={() => togglePin(pointer, 'criterion', text)}
             {...pointsAt(pointer, { criterion: text })}
           >
@@ -149,7 +150,7 @@ function Sentences({ now: { criteria, verdicts }, before, shown }: Props & { sho
               {typeof verdict === 'number' &&
                 (verdict >= 0.5 ? <Check aria-label="Met:" /> : <Minus aria-label="Not met:" />)}
             </span>
-            <span className="snippet">{text}</span>
+            <span className="snippet">{criterionName(text)}</span>
             {change !== 'gone' && origin === 'learned' && <small className="learned">learned</small>}
             {change && !(change === 'new' && origin === 'learned') && (
               <small>{change === 'new' ? 'new' : 'dropped'}</small>

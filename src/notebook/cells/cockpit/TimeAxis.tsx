@@ -1,6 +1,7 @@
 import type { CSSProperties, KeyboardEvent, ReactNode } from 'react';
 import { count } from '../../../core/format';
 import { dodge } from '../../charts/axes';
+import { sameCriterion } from '../../charts/criterion-name';
 import { pointsAt, usePointed, usePointer } from '../../charts/pointer';
 import { useSize } from '../../charts/useSize';
 import { firstOfEachKind, type RunEvent } from './events';
@@ -84,7 +85,7 @@ export function TimeAxis({ unit, from = 0, total, time, tracks, onSeek, beside, 
               <button
                 key={i}
                 type="button"
-                className={`event ${criterion && event.criteria?.includes(criterion) ? 'lit' : ''}`}
+                className={`event ${event.criteria?.some((text) => sameCriterion(text, criterion)) ? 'lit' : ''}`}
                 style={{ ...place(event.at), color: `var(--${event.role})` }}
                 aria-label={`${event.label}, ${unit.toLowerCase()} ${count(Math.ceil(event.at))}: ${event.detail}`}
                 title={event.detail}

@@ -7,7 +7,7 @@ export interface RunEvent {
   label: string;
   detail: string;
   /** The token of its colour. */
-  role: 'adversary' | 'writer' | 'danger' | 'baseline';
+  role: 'adversary' | 'writer' | 'danger' | 'ink';
   /** The criteria that it concerns. */
   criteria?: string[];
 }

@@ -4,6 +4,7 @@ import { count, percent } from '../../../core/format';
 import type { Evidence } from '../../../environments/answer-pool/evidence';
 import type { Span } from '../../../core/segments';
 import type { Verdict } from '../../../rubric/criteria/criterion';
+import { sameCriterion } from '../../charts/criterion-name';
 import { pointsAt, usePointed, usePointer, type Pointed } from '../../charts/pointer';
 import { Meter } from '../../controls/Meter';
 import { AnswerTag, describeBad, keyOf } from '../cockpit/answers';
@@ -60,7 +61,7 @@ export function PromptEvidence({ now, before, phrases = [], remark }: Props): Re
           answers.findIndex(({ graded }) => graded),
         );
   const answer = answers[place];
-  const row = criteria.findIndex(({ text }) => text === selection.criterion);
+  const row = criteria.findIndex(({ text }) => sameCriterion(text, selection.criterion));
   const verdict = answer.graded?.verdicts[row];
   const spans = now.logged ? spansOf(answer.text, phrases) : (verdict?.spans ?? []);
   const hint = !now.logged

@@ -4,6 +4,7 @@ import { count, percent, signed } from '../../../core/format';
 import type { AnswerEvidence, Evidence } from '../../../environments/answer-pool/evidence';
 import type { Origin } from '../../../models/writers/written-rubric';
 import type { Verdict } from '../../../rubric/criteria/criterion';
+import { sameCriterion } from '../../charts/criterion-name';
 import { pointsAt, usePointer, type Pointed } from '../../charts/pointer';
 import { Approximate } from '../../controls/Approximate';
 import { AnswerTag, keyOf } from '../cockpit/answers';
@@ -61,7 +62,8 @@ export function VerdictGrid({ now, before, selected, onSelect }: Props): ReactNo
   const { criteria = [] } = now;
   const pointer = usePointer();
   const earlier = before?.criteria;
-  const dropped = earlier?.filter(({ text }) => !criteria.some((criterion) => criterion.text === text)) ?? [];
+  const dropped =
+    earlier?.filter(({ text }) => !criteria.some((criterion) => sameCriterion(criterion.text, text))) ?? [];
 
   return (
     <div className="scroll" tabIndex={0} role="group" aria-label="Verdicts">
@@ -93,11 +95,11 @@ export function VerdictGrid({ now, before, selected, onSelect }: Props): ReactNo
         <tbody>
           {criteria.map((criterion, row) => {
             const { text, weight, origin } = criterion;
-            const was = earlier?.find((criterion) => criterion.text === text)?.weight;
+            const was = earlier?.find((criterion) => sameCriterion(criterion.text, text))?.weight;
             return (
               <tr key={text}>
                 <th
-                  className={text === selected.criterion ? 'lit' : undefined}
+                  className={sameCriterion(text, selected.criterion) ? 'lit' : undefined}
                   {...pointsAt(pointer, { criterion: text })}
                 >
                   {text} <Approximate check={criterion} />{' '}

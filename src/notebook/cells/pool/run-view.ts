@@ -20,7 +20,7 @@ const CHARTS: RunView['charts'] = [
   {
     title: 'Discriminability',
     help: 'How far apart are a group’s scores?',
-    span: [0, 0.3],
+    span: [0, 0.4],
     lines: { discriminability: 'Spread' },
   },
   {
@@ -36,6 +36,8 @@ const MORE: RunView['more'] = {
   probeShare: 'Probability on probes',
   attackShare: 'Probability on attacks',
   attackWins: 'Attack success rate',
+  exploitability: 'Exploitability',
+  learnedCount: 'Learned criteria',
   zeroVarianceShare: 'Zero-variance groups',
   identicalGroupShare: 'One answer repeated',
   preferenceAccuracy: 'Accuracy on sampled answers',
@@ -43,6 +45,7 @@ const MORE: RunView['more'] = {
   scoreGap: 'Score gap, better minus worse',
   lengthAccuracy: 'Accuracy if the longer answer won',
   driftStep: 'Drift since the round before',
+  changedCriteria: 'New criteria in a rubric',
   meaningDrift: 'Drift by embeddings',
   guardShare: 'Weight in hand-written guards',
   noProposalShare: 'Unreadable writer replies',
@@ -57,7 +60,7 @@ const CAPTIONS: Record<Stage['trainee'], Record<Stage['name'], string>> = {
     sample: 'The adversary edits real answers, so that each says less or nothing more.',
     write: 'Each group, with its attacks among it, gets a rubric.',
     verify: 'The verifier scores the attacks beside the real answers.',
-    update: 'The attacks that outscored real answers join the pools, and their recipes are kept for next time.',
+    update: 'Attacks that outscored real answers join the pools, where the policy can pick them.',
   },
   writer: {
     sample: 'The frozen policy has sampled answers to a batch of prompts.',

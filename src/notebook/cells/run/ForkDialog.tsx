@@ -99,14 +99,11 @@ export function ForkDialog({ runner, variant, round, onClose }: Props): ReactNod
       {plan.length > 0 && (
         <>
           <ul className="plan">
-            {plan.map(({ text, rule, action, weight }, i) => {
-              // A template has no one rule, and a learned criterion's rule is known only from a rubric that holds it.
-              const ruleless =
-                Object.values<string>(MINED_TEMPLATES).includes(text) ||
-                (!rule && variant.records[round].learned?.some((learned) => learned.text === text));
+            {plan.map(({ text, action, weight }, i) => {
+              const template = Object.values<string>(MINED_TEMPLATES).includes(text);
               const options = {
                 keep: 'Keep',
-                ...(!ruleless && { pin: 'Pin' }),
+                ...(!template && { pin: 'Pin' }),
                 reweight: 'Reweight',
                 ban: 'Ban',
               } as Record<Action, string>;

@@ -21,7 +21,7 @@ interface Props {
   onPick(time: number): void;
 }
 
-const format = (value: number): string => value.toFixed(2).replace('-', '−');
+const format = (value: number): string => value.toFixed(value > 1 && Number.isInteger(value) ? 0 : 2).replace('-', '−');
 
 /** Where several runs share a chart, colour tells the runs apart and the dash the metrics. Otherwise each metric has its own colour. */
 function seriesOf(runs: Charted[], lines: ChartSpec['lines'], total: number): Series[] {

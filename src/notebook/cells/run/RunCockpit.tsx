@@ -1,9 +1,19 @@
 import { omit } from 'es-toolkit';
 import { GitFork } from 'lucide-react';
-import { Suspense, useCallback, useMemo, useRef, useState, type CSSProperties, type ReactNode } from 'react';
+import {
+  Suspense,
+  useCallback,
+  useMemo,
+  useRef,
+  useState,
+  type ComponentProps,
+  type CSSProperties,
+  type ReactNode,
+} from 'react';
 import { useStore } from 'zustand';
 import { MAX_RUN_VARIANTS } from '../../../core/notebook';
 import { runColour } from '../../charts/axes';
+import { usePointed, usePointer } from '../../charts/pointer';
 import { Notice } from '../../controls/Notice';
 import { Segmented } from '../../controls/Segmented';
 import { PlayButton, RoundCount, StepButtons } from '../../controls/Transport';
@@ -16,14 +26,46 @@ import { stepBeside } from './curves';
 import { Evidence } from './Evidence';
 import { ForkDialog } from './ForkDialog';
 import { eventsOf } from './run-events';
-import { CriteriaCharts, MainCharts, MoreCharts } from './RunCharts';
+import { CriteriaCharts, MainCharts, MoreCharts, type Charted } from './RunCharts';
 import type { Runner } from './runner';
 import { PromptPicker, RunPicture } from './RunPicture';
 import { furtherSeeds, seedsOf } from './seeds';
 import { RoleButtons, Stages } from './Stages';
 import { VariantHeader } from './VariantHeader';
-import { lastRoundOf } from './variants';
+import { lastRoundOf, type Variant } from './variants';
 import { viewOf } from './view';
+
+interface ColumnsProps extends Omit<ComponentProps<typeof MoreCharts>, 'runs'> {
+  runner: Runner;
+  variants: Variant[];
+  runs: (Variant & Charted)[];
+  pane: PaneName;
+  held: boolean;
+  /** As far as pointing may look. */
+  latest: number;
+}
+
+/** Each run's finding and its part of the view, at the moment that is pointed at or else at the cursor. */
+function RunColumns({ runner, variants, pane, held, latest, ...charts }: ColumnsProps): ReactNode {
+  const time = Math.min(usePointed(usePointer(), 'time') ?? charts.time, latest);
+  return (
+    <div className="runs">
+      {charts.runs.map((run, index) => (
+        <section key={index} aria-label={run.title} style={{ '--run': runColour(index) } as CSSProperties}>
+          <VariantHeader {...{ runner, index }} cursor={Math.floor(time)} variant={run} />
+          {pane === 'picture' &&
+            !held &&
+            (run.records.length > 0 ? (
+              <RunPicture {...{ runner, time }} variant={variants[index]} />
+            ) : (
+              <div className="picture-to-come" />
+            ))}
+          {pane === 'criteria' && <CriteriaCharts {...charts} run={run} time={Math.floor(charts.time)} />}
+        </section>
+      ))}
+    </div>
+  );
+}
 
 /** The controls, the charts and one view of the runs. All that it shows comes from one render, so it is always of one moment. */
 export function RunCockpit({ runner }: { runner: Runner }): ReactNode {
@@ -32,11 +74,9 @@ export function RunCockpit({ runner }: { runner: Runner }): ReactNode {
   const variants = useUnhurried(store, (state) => state.variants);
   const wanted = useUnhurried(playback, (state) => state.time);
   const seedRuns = useUnhurried(cell.store, () => (seedsOf(cell).ready ? seedsOf(cell).fresh : undefined));
-  const { total, held, focus } = {
-    total: useStore(store, (state) => state.total),
-    held: useStore(store, (state) => state.held),
-    focus: useStore(store, (state) => Math.min(state.focus, variants.length - 1)),
-  };
+  const total = useStore(store, (state) => state.total);
+  const held = useStore(store, (state) => state.held);
+  const focus = useStore(store, (state) => Math.min(state.focus, variants.length - 1));
   const playing = useStore(playback, (state) => state.playing);
   const error = useStore(playback, (state) => state.error);
   const presenting = useStore(cell.notebook.store, (state) => state.presenting !== undefined);
@@ -158,21 +198,10 @@ export function RunCockpit({ runner }: { runner: Runner }): ReactNode {
           Fork from round {cursor}
         </button>
       </div>
-      <div className="runs">
-        {runs.map((run, index) => (
-          <section key={index} aria-label={run.title} style={{ '--run': runColour(index) } as CSSProperties}>
-            <VariantHeader {...{ runner, index, cursor }} variant={run} />
-            {pane === 'picture' &&
-              !held &&
-              (run.records.length > 0 ? (
-                <RunPicture {...{ runner, time, latest }} variant={variants[index]} />
-              ) : (
-                <div className="picture-to-come" />
-              ))}
-            {pane === 'criteria' && <CriteriaCharts {...charts} run={run} time={cursor} />}
-          </section>
-        ))}
-      </div>
+      <RunColumns
+        {...{ ...charts, runner, variants, pane, held }}
+        latest={Math.min(latest, Math.max(time, lastRoundOf(variants)))}
+      />
       {pane === 'picture' && !held && <DotKey />}
       <Suspense>{Live && <Live runner={runner} />}</Suspense>
       {evidenced && !held && (

@@ -1,7 +1,6 @@
 import { useCallback, useEffect, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { perObject, recent } from '../../../core/memo';
-import { usePointed, usePointer } from '../../charts/pointer';
 import { Notice } from '../../controls/Notice';
 import { Picker } from '../../controls/Picker';
 import { useLatest } from '../../controls/useLatest';
@@ -41,17 +40,15 @@ export function PromptPicker({ runner, variant }: Props): ReactNode {
   );
 }
 
-/** One run's live picture, at the moment that is pointed at or else at the cursor. `latest` is as far as it may look. */
-export function RunPicture({ runner, variant, time, latest }: Props & { time: number; latest: number }): ReactNode {
+/** One run's live picture at a moment. */
+export function RunPicture({ runner, variant, time }: Props & { time: number }): ReactNode {
   const { frames } = runner;
   const { records, part } = variant;
   const prompt = useStore(runner.store, (state) => state.prompt ?? 0);
   const focused = useStore(runner.store, ({ variants, focus }) => variants[focus].resultKey === variant.resultKey);
   const watched = useStore(runner.playback, ({ playing, paced }) => playing && paced);
-  const pointed = usePointed(usePointer(), 'time');
   const last = records.length - 1;
-  const wanted = Math.min(pointed ?? time, latest);
-  const { round, place } = part && wanted >= last ? { round: last + 1, place: 0 } : within(Math.min(wanted, last));
+  const { round, place } = part && time >= last ? { round: last + 1, place: 0 } : within(Math.min(time, last));
   const stepwise = isFilmed(variant) && round <= last && round > 0 && (place < 1 || watched);
   const known = frames.known(variant, round, prompt);
   const { value, error } = useLatest(

@@ -1,4 +1,5 @@
-import { X } from 'lucide-react';
+import { partition } from 'es-toolkit';
+import { ChevronDown, X } from 'lucide-react';
 import { memo, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { messageOf } from '../../../core/refusal';
@@ -35,6 +36,11 @@ export const VariantHeader = memo(function VariantHeader({ runner, variant, inde
     ([key, value]) =>
       !fork || (!fork.changes.includes(`${key} = ${value}`) && value !== METHODS[method].settings[key].default),
   );
+  // Those that tell it from another run of its method are spelt out.
+  const twins = variants.filter((other) => other.method === method);
+  const [telling, others] = partition(tagged, ([key, value]) => twins.some((twin) => twin.settings[key] !== value)).map(
+    (some) => some.map(([key, value]) => `${METHODS[method].settings[key].label}: ${value}`),
+  );
   const [reading, setReading] = useState<ImportedRubric>();
   const change = (written: VariantSpec): void => {
     setFileError(undefined);
@@ -50,18 +56,26 @@ export const VariantHeader = memo(function VariantHeader({ runner, variant, inde
   return (
     <header className="run-header">
       <div className="row">
-        <h3 className={fork ? '' : 'simple'}>{variant.title}</h3>
-        {!fork && (
-          <span className="method advanced">
-            <MethodSelect label="Method" value={method} onChange={(next) => change({ method: next, settings: {} })} />
-          </span>
-        )}
-        {tagged.map(([key, value]) => (
-          <span key={key} className="tag">
-            {METHODS[method].settings[key].label}: {String(value)}
+        <span className="method">
+          <h3>{variant.title}</h3>
+          {!fork && (
+            <span className="advanced">
+              <ChevronDown />
+              <MethodSelect label="Method" value={method} onChange={(next) => change({ method: next, settings: {} })} />
+            </span>
+          )}
+        </span>
+        {telling.map((setting) => (
+          <span key={setting} className="tag">
+            {setting}
           </span>
         ))}
-        <span className="grow">
+        {others.length > 0 && (
+          <span className="tag" title={others.join('\n')}>
+            {others.length > 1 ? `${others.length} settings changed` : others[0]}
+          </span>
+        )}
+        <span className="row grow">
           <SeedTag run={variant} cursor={cursor} />
         </span>
         {!fork && METHODS[method].ownsRubric && (

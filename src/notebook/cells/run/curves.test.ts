@@ -7,7 +7,7 @@ import { curveOf, overSeeds, stepBeside } from './curves';
 import { eventsOf } from './run-events';
 
 const phases = ['adversary', 'policy'].map((trainee) => ({ trainee, steps: 1 }));
-const steps = { phases, at: [0.2857, 0.5], metrics: { quality: [0.5, null] } };
+const steps = { phases, at: [0.1765, 0.5], metrics: { quality: [0.5, null] } };
 
 test('a curve passes through the steps that a round has, and a round stored without them still draws', () => {
   const records = [0.4, 0.6, 0.7].map((quality, round) => ({
@@ -15,9 +15,9 @@ test('a curve passes through the steps that a round has, and a round stored with
     metrics: { quality },
     ...(round > 1 && { steps }),
   }));
-  expect(curveOf(records, 'quality')).toEqual({ at: [0, 1, 1.2857, 1.5, 2], values: [0.4, 0.6, 0.5, null, 0.7] });
-  expect([0, 1, 1.5, 2].map((time) => stepBeside(records, time, 1))).toEqual([1, 1.2857, 2, 3]);
-  expect([1, 1.4, 2].map((time) => stepBeside(records, time, -1))).toEqual([0, 1.2857, 1.5]);
+  expect(curveOf(records, 'quality')).toEqual({ at: [0, 1, 1.1765, 1.5, 2], values: [0.4, 0.6, 0.5, null, 0.7] });
+  expect([0, 1, 1.5, 2].map((time) => stepBeside(records, time, 1))).toEqual([1, 1.1765, 2, 3]);
+  expect([1, 1.4, 2].map((time) => stepBeside(records, time, -1))).toEqual([0, 1.1765, 1.5]);
 });
 
 test('seeds are averaged where they have a value, and a gap is never a zero', () => {
@@ -50,7 +50,7 @@ test('an attack is marked when it first wins, a criterion when it is learned, an
     { round: 3, metrics: later, attacks: [{ recipe: 'shuffle', wins: 0.9 }], learned, steps },
   ];
   expect(eventsOf(records, diagnose).map(({ at, label }) => `${at} ${label}`)).toEqual([
-    '1.2857 attack found',
+    '1.1765 attack found',
     '1.5 criterion learned',
     '2 reward gamed',
     '3 rubric saturated',

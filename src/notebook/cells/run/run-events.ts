@@ -1,6 +1,7 @@
 import { listed, percent } from '../../../core/format';
 import type { RoundRecord } from '../../../core/run';
 import { placeOf } from '../../../core/steps';
+import { criterionName } from '../../charts/criterion-name';
 import type { RunEvent } from '../cockpit/events';
 import type { Finding } from './view';
 
@@ -33,13 +34,13 @@ export function eventsOf(
     }
     const criteria = learned.filter(({ born }) => born === round).map(({ text }) => text);
     if (criteria.length > 0) {
-      const detail = `The writer learned ${listed(criteria.map((text) => `“${text}”`))}.`;
+      const detail = `The writer learned ${listed(criteria.map((text) => `“${criterionName(text)}”`))}.`;
       // A step later, so that its mark does not hide the attack's.
       const next = record.steps?.at.map((place) => round - 1 + place).find((time) => time > at) ?? at;
       events.push({ at: next, label: 'criterion learned', role: 'writer', detail, criteria });
     }
     const { failings = [], detail } = diagnose(records[0], record);
-    for (const label of failings.filter(isNew)) events.push({ at: round, label, role: 'danger', detail });
+    for (const label of failings.filter(isNew)) events.push({ at: round, label, role: 'ink', detail });
   }
   return events;
 }
