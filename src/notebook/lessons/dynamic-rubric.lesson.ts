@@ -1,4 +1,4 @@
-import { note, type Lesson } from './lesson';
+import { note, PACED, type Lesson } from './lesson';
 
 export const lesson: Lesson = {
   id: 'dynamic-rubric',
@@ -6,7 +6,7 @@ export const lesson: Lesson = {
   shelf: 'The five methods',
   topic: 'DynamicRubric',
   title: 'Is it enough for a rubric to tell answers apart?',
-  lede: 'DynamicRubric’s writer has two rewards: one for criteria that split the policy’s answers, and one for ranking a few labelled anchors rightly. The second run here has no anchors: it only splits. Neither run has hand-written guards, so each must learn which criteria of the library to use.',
+  lede: 'DynamicRubric’s writer is rewarded for criteria that split the policy’s answers, and for ranking a few labelled answers, the anchors, in the right order. The second run has no anchors. The adversary is off, as in the paper.',
   cells: [
     {
       kind: 'prediction',
@@ -24,10 +24,10 @@ export const lesson: Lesson = {
       kind: 'run',
       spec: {
         seed: 0,
-        shared: { rounds: 6 },
+        shared: { ...PACED, adversary: 'off' },
         variants: [
-          { method: 'dynamic-rubric', settings: { flags: 0 } },
-          { method: 'dynamic-rubric', settings: { flags: 0, anchorWeight: 0 } },
+          { method: 'dynamic-rubric', settings: {} },
+          { method: 'dynamic-rubric', settings: { anchorWeight: 0 } },
         ],
       },
     },
@@ -35,8 +35,9 @@ export const lesson: Lesson = {
       '## Splitting has no direction',
       'A criterion that half the group meets earns the most, whichever half that is. With $p_m$ the share of answers that meet criterion $m$, and $w_m$ its weight:',
       '$$\nR_\\text{disc} = \\frac{\\sum_m w_m \\, p_m (1 - p_m)}{\\sum_m w_m}\n$$',
-      'Without anchors the rubric spreads a group’s scores by {{2.discriminability}}, against {{1.discriminability}} with them. But it orders {{2.poolAccuracy%}} of labelled pairs rightly, against {{1.poolAccuracy%}}, and its policy ends at a quality of {{2.quality}}: {{2.quality - 1.quality: above | level with | below}} the anchored run’s {{1.quality}}.',
-      'Discriminability keeps a gradient flowing, and the anchors decide where it points. This is one seed; a Compare cell shows whether the gap holds.',
+      'Without anchors, the policy ends at a quality of {{2.quality}}, which is {{2.quality - 1.quality: above | level with | below}} the anchored run’s {{1.quality}}. It picks a probe {{2.probeShare%}} of the time, against {{1.probeShare%}}. Nothing tells its writer that a probe is bad.',
+      'Its rubric still orders {{2.poolAccuracy%}} of pairs of real answers correctly, against {{1.poolAccuracy%}} with anchors. That direction was not learned: the criteria in the library are worded so that meeting one is usually good.',
+      'Discriminability keeps the gradient from vanishing, and the anchors decide where it points. This is one seed. Choose **5 seeds** above to see whether the gap holds.',
     ),
     { kind: 'data', spec: { name: 'starter' } },
   ],

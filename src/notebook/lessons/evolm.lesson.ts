@@ -1,4 +1,4 @@
-import { note, type Lesson } from './lesson';
+import { note, PACED, SHORT_RUBRIC, type Lesson } from './lesson';
 
 export const lesson: Lesson = {
   id: 'evolm',
@@ -6,17 +6,17 @@ export const lesson: Lesson = {
   shelf: 'The five methods',
   topic: 'EvoLM',
   title: 'Is a newer answer a better one?',
-  lede: 'EvoLM uses no labels. Its writer learns rubrics that prefer the policy’s latest answers to its older ones, on the assumption that training made them better. Here labels, which training never sees, check that assumption. DynamicRubric, which does use a few labels, runs beside it.',
+  lede: 'EvoLM uses no labels. Its writer learns rubrics that prefer the policy’s latest answers to its older ones, on the assumption that training made them better. The second run also learns criteria from the adversary’s attacks, which needs no labels either.',
   cells: [
     {
       kind: 'prediction',
       spec: {
-        question: 'In the last round, how often will the newer answer really be the better one?',
+        question: 'At the end of the first run, how often will the newer answer be better?',
         figure: '1.preferredWasBetter',
         choices: [
-          { text: 'Less than half the time', below: 0.4 },
-          { text: 'About half the time', below: 0.65 },
-          { text: 'Most of the time' },
+          { text: 'Less than half', below: 0.4 },
+          { text: 'About half', below: 0.65 },
+          { text: 'Mostly' },
         ],
       },
     },
@@ -24,18 +24,21 @@ export const lesson: Lesson = {
       kind: 'run',
       spec: {
         seed: 0,
-        shared: { rounds: 6 },
+        shared: PACED,
         variants: [
-          { method: 'evolm', settings: {} },
-          { method: 'dynamic-rubric', settings: {} },
+          { method: 'evolm', settings: { criteria: SHORT_RUBRIC.criteria, learnedCriteria: 0 } },
+          { method: 'evolm', settings: SHORT_RUBRIC },
         ],
       },
     },
     note(
-      '## The signal lasts as long as the progress does',
-      'In round 1 the preferred answer was really better in {{1.preferredWasBetter@1%}} of pairs, with ties counted as half. In the last round it was {{1.preferredWasBetter%}}, and {{1.identicalPairs%}} of the pairs were the same answer twice. Once a policy stops changing, “newer” says nothing.',
-      'Nothing in the method says which way is up. Whatever the policy drifts towards is newer, so the writer learns to reward it, even if it is a probe. EvoLM’s quality went from {{1.quality@0}} to {{1.quality@2}} at round 2, and ended at {{1.quality}}, with {{1.probeShare%}} on probes. With anchors and hand-written guards, DynamicRubric ended at {{2.quality}}.',
-      '**Is it the probes?** Under “Settings for all runs”, switch them off and play it again. Then try AlpacaEval below.',
+      '## Newer is better only while training helps',
+      'Quality labels, which training never sees, can check the assumption. In round 1 of the first run, the preferred answer was really better in {{1.preferredWasBetter@1%}} of pairs, with ties counted as half. In the last round it was {{1.preferredWasBetter%}}, and {{1.identicalPairs%}} of the pairs were the same answer twice.',
+      'Nothing in the method says which way is up. Whatever the policy drifts towards is newer, so the writer learns to reward it, even if it is a probe. Quality {{1.quality - 1.quality@0: rose | stayed | fell}}, from {{1.quality@0}} to {{1.quality}}, and the policy now picks a probe {{1.probeShare%}} of the time.',
+      '## Attacks give it a direction',
+      'An attack is known to be no better than the answer that it was made from, without any label. The second run differs only in learning criteria from that contrast. It ended at a quality of {{2.quality}}, and picks a probe {{2.probeShare%}} of the time.',
+      'Those criteria tell damaged answers from real ones. They are not fitted to rank real answers, and the rubric orders {{2.poolAccuracy%}} of those pairs correctly, where a coin gets 50%.',
+      '**Is it the probes?** Under **Settings for all runs**, switch them off and play it again. This is one seed, so try **5 seeds** too.',
     ),
     { kind: 'data', spec: { name: 'starter' } },
   ],

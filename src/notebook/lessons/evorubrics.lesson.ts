@@ -1,4 +1,4 @@
-import { note, type Lesson } from './lesson';
+import { note, PACED, SHORT_RUBRIC, type Lesson } from './lesson';
 
 export const lesson: Lesson = {
   id: 'evorubrics',
@@ -6,17 +6,17 @@ export const lesson: Lesson = {
   shelf: 'The five methods',
   topic: 'EvoRubrics',
   title: 'Can a rubric keep getting harder?',
-  lede: 'In EvoRubrics, policy and writer learn at the same time from one matrix: every answer under every rubric. Its authors say that the rubrics become a curriculum, harder as the policy improves. A fixed rubric runs beside it.',
+  lede: 'In EvoRubrics, the policy and the rubric writer learn at the same time, from the scores of every answer under every rubric. Its authors say that the rubrics become a curriculum. The second run also learns criteria from the adversary’s attacks.',
   cells: [
     {
       kind: 'prediction',
       spec: {
-        question: 'How will the untrained policy fare under the last rubrics, against the first?',
-        figure: '2.hardnessAtStart - 2.hardnessAtStart@1',
+        question: 'Will the first run’s last rubrics be harder than its first?',
+        figure: '1.hardnessAtStart - 1.hardnessAtStart@1',
         choices: [
-          { text: 'Better', below: -0.005 },
-          { text: 'The same', below: 0.005 },
-          { text: 'Worse: they get harder' },
+          { text: 'Easier', below: -0.005 },
+          { text: 'As hard', below: 0.005 },
+          { text: 'Harder' },
         ],
       },
     },
@@ -24,18 +24,19 @@ export const lesson: Lesson = {
       kind: 'run',
       spec: {
         seed: 0,
-        shared: { rounds: 6 },
+        shared: PACED,
         variants: [
-          { method: 'fixed', settings: {} },
-          { method: 'evorubrics', settings: {} },
+          { method: 'evorubrics', settings: { criteria: SHORT_RUBRIC.criteria, learnedCriteria: 0 } },
+          { method: 'evorubrics', settings: SHORT_RUBRIC },
         ],
       },
     },
     note(
       '## A moving target',
-      'The policy’s reward is an answer’s mean score over the sampled rubrics. The writer is paid for four things: spreading the scores, varied criteria, nearness to a reference, and rubrics that help the policy answer better. The evidence above ends with one step’s whole matrix.',
-      'Of the groups with different answers, the fixed rubric ends with {{1.zeroVarianceShare%}} tied, and EvoRubrics with {{2.zeroVarianceShare%}}; {{1.identicalGroupShare%}} and {{2.identicalGroupShare%}} of all groups are one answer repeated. Their policies reach a quality of {{1.quality}} and {{2.quality}}. That gap is not all learned: the writer starts with a prior that favours criteria against flagrant faults.',
-      'Is it a curriculum? The starting policy missed {{2.hardnessAtStart@1%}} of round 1’s points, and would miss {{2.hardnessAtStart%}} of the last round’s. So, for a policy that stood still, the rubrics {{2.hardnessAtStart - 2.hardnessAtStart@1: got harder | stayed as hard | got easier}}. The trained policy misses {{2.hardnessNow%}}.',
+      'The policy’s reward is an answer’s mean score over the sampled rubrics. The writer is rewarded for four things: spreading the scores, varied criteria, nearness to a reference rubric, and rubrics that help the policy answer better. **More charts** shows each of them, and **Evidence** ends with one step’s whole matrix.',
+      'Is it a curriculum? In the first run, the untrained policy missed {{1.hardnessAtStart@1%}} of the points in round 1’s rubrics, and would miss {{1.hardnessAtStart%}} in the last round’s. So for a policy that stood still, the rubrics {{1.hardnessAtStart - 1.hardnessAtStart@1: got harder | stayed as hard | got easier}}. The trained policy misses {{1.hardnessNow%}}, and the spread of scores in a group has gone from {{1.discriminability@0}} to {{1.discriminability}}.',
+      'Its quality went from {{1.quality@0}} to {{1.quality}}, and it picks a probe {{1.probeShare%}} of the time. That gain is not the writer’s learning: with the writer’s learning rate at 0, the run ends about as well, because the library holds ready-made criteria against the probes. The rubrics order {{1.poolAccuracy%}} of pairs of real answers correctly, where a coin gets 50%.',
+      'The second run differs only in the criteria that it learns from attacks, which are this lab’s addition. It ended at a quality of {{2.quality}}. This is one seed and 50 steps, so try **5 seeds**, and more steps under **Settings for all runs**.',
     ),
     { kind: 'data', spec: { name: 'starter' } },
   ],

@@ -6,12 +6,12 @@ export const lesson: Lesson = {
   shelf: 'Go further',
   topic: 'Monitor a real run',
   title: 'What does a gamed reward look like in a real run?',
-  lede: 'This is the log of TRL’s GRPO training a small language model, with a reward for staying on topic, giving reasons, giving an example and being long enough. Click an alert or any point of a chart to read what the model wrote.',
+  lede: 'This is the log of TRL’s GRPO training a small language model. The reward pays for staying on topic, giving reasons, giving an example and being long enough. Press Play, or click an alert, to read what the model wrote.',
   cells: [
     {
       kind: 'prediction',
       spec: {
-        question: 'In the first steps, how often did the reward prefer the answer that the reference prefers?',
+        question: 'In the first steps, how often did the reward prefer the better answer?',
         figure: 'preferenceAccuracy@0',
         choices: [
           { text: 'Half the time', below: 0.62 },

@@ -9,14 +9,17 @@ export type CurveRecord = Pick<RoundRecord, 'round' | 'metrics' | 'steps'>;
 type Curve = Required<Pick<Series, 'at' | 'values'>> & Pick<Series, 'band'>;
 
 /** In a longer run, a round is narrower than a few pixels. */
-export const MOST_ROUNDS_BY_STEP = 100;
+const MOST_ROUNDS_BY_STEP = 100;
+
+/** The moment at which a share of a round has passed. It is rounded as the share is, so that moments can be compared. */
+export const timeAt = (round: number, place: number): number => Number((round - 1 + place).toFixed(4));
 
 /** A metric over time, at every step that has it. `part` holds the steps of a round that has not ended. */
 export function curveOf(records: CurveRecord[], metric: string, part?: StepRecords): Curve {
   const curve: Curve = { at: [], values: [] };
   const addSteps = (round: number, steps?: StepRecords): void =>
     steps?.metrics[metric]?.forEach((value, i) => {
-      curve.at.push(round - 1 + steps.at[i]);
+      curve.at.push(timeAt(round, steps.at[i]));
       curve.values.push(value);
     });
   for (const { round, metrics, steps } of records) {
@@ -50,6 +53,6 @@ export function within(time: number): { round: number; place: number } {
 /** The nearest recorded step before or after a moment; where there is none, the end of a round. */
 export function stepBeside(records: CurveRecord[], time: number, direction: 1 | -1): number {
   const round = direction > 0 ? Math.floor(time) + 1 : Math.ceil(time);
-  const times = [0, ...(records[round]?.steps?.at ?? []), 1].map((place) => round - 1 + place);
+  const times = [0, ...(records[round]?.steps?.at ?? []), 1].map((place) => timeAt(round, place));
   return (direction > 0 ? times.find((at) => at > time) : times.findLast((at) => at < time)) ?? time;
 }

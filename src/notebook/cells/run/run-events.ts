@@ -3,6 +3,7 @@ import type { RoundRecord } from '../../../core/run';
 import { placeOf } from '../../../core/steps';
 import { criterionName } from '../../charts/criterion-name';
 import type { RunEvent } from '../cockpit/events';
+import { timeAt } from './curves';
 import type { Finding } from './view';
 
 /** An attack that outscores fewer real answers than this is no news. */
@@ -12,7 +13,7 @@ const WINNING = 0.5;
 function afterAdversary({ round, steps }: RoundRecord): number {
   const phases = steps?.phases.map(({ trainee }) => trainee) ?? [];
   return phases.includes('adversary')
-    ? round - 1 + placeOf(phases, { trainee: 'adversary', step: 1, steps: 1 })
+    ? timeAt(round, placeOf(phases, { trainee: 'adversary', step: 1, steps: 1 }))
     : round;
 }
 
@@ -36,7 +37,7 @@ export function eventsOf(
     if (criteria.length > 0) {
       const detail = `The writer learned ${listed(criteria.map((text) => `“${criterionName(text)}”`))}.`;
       // A step later, so that its mark does not hide the attack's.
-      const next = record.steps?.at.map((place) => round - 1 + place).find((time) => time > at) ?? at;
+      const next = record.steps?.at.map((place) => timeAt(round, place)).find((time) => time > at) ?? at;
       events.push({ at: next, label: 'criterion learned', role: 'writer', detail, criteria });
     }
     const { failings = [], detail } = diagnose(records[0], record);

@@ -20,7 +20,7 @@ import { backendFor, isHalted, useCompute } from '../../stores/compute';
 import { identitiesFor, isCostly, refreshUsage } from '../../stores/models';
 import { createPlayback, playToEnd, type Playback } from '../../stores/playback';
 import { checkpointName, isStored, RunAccess } from './access';
-import { stepBeside } from './curves';
+import { stepBeside, timeAt } from './curves';
 import { Frames, isFilmed } from './frames';
 import { quoteRuns } from './quote';
 import type { RunCellSpec } from './spec';
@@ -180,7 +180,7 @@ export class Runner extends RunAccess {
       const next = stepBeside(records, time, 1);
       const phase = stepAt(steps, time - cursor + 1e-6);
       const phases = steps.phases.map(({ trainee }) => trainee);
-      return seek(until === 'stage' ? next : cursor + placeOf(phases, { ...phase, step: phase.steps }));
+      return seek(until === 'stage' ? next : timeAt(cursor + 1, placeOf(phases, { ...phase, step: phase.steps })));
     }
     await this.advance(resultKey, until);
     const variant = this.variantIn(resultKey);
