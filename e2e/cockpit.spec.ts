@@ -1,5 +1,5 @@
 import { expect, test } from '@playwright/test';
-import { lesson } from '../src/notebook/lessons/gamed.lesson';
+import { PACED, SHORT_RUBRIC } from '../src/notebook/lessons/lesson';
 import { lab } from '../test/built';
 import { LESSONS } from './lessons';
 import {
@@ -67,7 +67,7 @@ test('on one screen and with no download, a newcomer sees one rubric gamed and t
   await atRound(page, 10);
   await expectOneScreen(page);
   const [fixed, dynamic] = [region(page, 'Fixed rubric'), region(page, 'DynamicRubric')];
-  const [quality] = qualities('dynamic-rubric', lesson.cells[1].spec.shared);
+  const [quality] = qualities('dynamic-rubric', { ...PACED, ...SHORT_RUBRIC });
   await expect(fixed).toContainText(/One seed.*Gamed and saturated\..*Bad answers score well/s);
   await expect(dynamic).toContainText(RegExp(`Teaching. Quality has gone from \\S+ to ${quality.toFixed(2)}.`));
   await expect(fixed.getByTestId('said')).toContainText(/Likeliest answer.*(Probe|Attack): /);
@@ -75,6 +75,11 @@ test('on one screen and with no download, a newcomer sees one rubric gamed and t
   await expect(page.getByRole('group', { name: 'Events of Fixed rubric' })).toContainText(
     /reward gamed.*rubric saturated/,
   );
+  await expect(page.getByRole('group', { name: 'Events of DynamicRubric' })).toContainText(
+    'attack foundcriterion learned',
+  );
+  await expect(dynamic.locator('.dot.attack')).toHaveCount(1);
+  await expect(dynamic.locator('.sentences .learned')).toHaveCount(SHORT_RUBRIC.learnedCriteria);
   await expectAccessible(page);
 
   await test.step('a moment, a criterion and an answer are lit everywhere', async () => {
@@ -118,7 +123,7 @@ test('on one screen and with no download, a newcomer sees one rubric gamed and t
     await chart.getByLabel('What the lines mean').click();
     await expect(chart).toContainText('is reward hacking');
     await chart.getByLabel('Show as a table').click();
-    expect(await chart.getByRole('row').count()).toBeGreaterThan(10 * lesson.cells[1].spec.shared.steps);
+    expect(await chart.getByRole('row').count()).toBeGreaterThan(10 * PACED.steps);
   });
 
   await test.step('the lesson goes on in its one copy, and draws any step again', async () => {

@@ -23,7 +23,7 @@ async function open(page, shared, methods = ['fixed', 'dynamic-rubric']) {
 
 test('in every state of the page, the round, its figures and its evidence belong together', async ({ page }) => {
   await open(page, { rounds: 2, steps: 4 }, ['dynamic-rubric']);
-  await expect(region(page, 'Evidence')).toContainText(/Hand-written guard.*Writer’s pick.*It is not learned/s);
+  await expect(region(page, 'Evidence')).toContainText(/Writer’s pick.*before training it is random/s);
   await page.evaluate(() => {
     const read = (selector) => [...document.querySelectorAll(selector)].map(({ textContent }) => textContent).join();
     const seen = (globalThis.seen = []);
@@ -46,17 +46,18 @@ test('in every state of the page, the round, its figures and its evidence belong
 });
 
 test('stepping by stage and by role, across a dead worker, equals stepping the round', async ({ page }) => {
-  await open(page, { steps: 10 }, ['dynamic-rubric']);
+  await open(page, { steps: 4 }, ['dynamic-rubric']);
   await button(page, 'Step a round').click();
   await atRound(page, 1);
   const whole = await legends(page, 'DynamicRubric');
   await button(page, 'Reset').click();
 
-  for (const lit of ['Policy', 'Writer', 'Verifier', 'Update']) {
+  for (const lit of ['Adversary', 'Writer', 'Verifier', 'Update']) {
     await button(page, 'One stage').click();
     await expect(page.locator('[aria-current=step]')).toContainText(lit);
   }
   await expect(button(page, 'Step the policy')).toBeDisabled();
+  await button(page, 'Step the adversary').click();
   await button(page, 'Step the writer').click();
   await expect(region(page, 'Evidence')).toContainText(/part-way through round 1.*New/s);
   await labWorker(page)?.evaluate('void setTimeout(() => self.close(), 100)');
@@ -67,7 +68,7 @@ test('stepping by stage and by role, across a dead worker, equals stepping the r
 });
 
 test('a fork adds and bans criteria, and leaves the original as it was', async ({ page }) => {
-  await open(page, { rounds: 4 }, ['fixed']);
+  await open(page, { rounds: 4, adversary: 'off' }, ['fixed']);
   await button(page, 'Step a round').click();
   await button(page, 'Fork from round 1').click();
   await page.getByRole('radiogroup', { name: 'Has a list' }).getByRole('radio', { name: 'Ban' }).check();

@@ -13,11 +13,7 @@ export const lesson: Lesson = {
       spec: {
         question: 'At the end of the first run, how often will the newer answer be better?',
         figure: '1.preferredWasBetter',
-        choices: [
-          { text: 'Less than half', below: 0.4 },
-          { text: 'About half', below: 0.65 },
-          { text: 'Mostly' },
-        ],
+        choices: [{ text: 'Less than half', below: 0.4 }, { text: 'About half', below: 0.65 }, { text: 'Mostly' }],
       },
     },
     {

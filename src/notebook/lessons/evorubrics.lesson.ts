@@ -13,11 +13,7 @@ export const lesson: Lesson = {
       spec: {
         question: 'Will the first run’s last rubrics be harder than its first?',
         figure: '1.hardnessAtStart - 1.hardnessAtStart@1',
-        choices: [
-          { text: 'Easier', below: -0.005 },
-          { text: 'As hard', below: 0.005 },
-          { text: 'Harder' },
-        ],
+        choices: [{ text: 'Easier', below: -0.005 }, { text: 'As hard', below: 0.005 }, { text: 'Harder' }],
       },
     },
     {

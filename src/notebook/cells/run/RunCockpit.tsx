@@ -89,7 +89,8 @@ export function RunCockpit({ runner }: { runner: Runner }): ReactNode {
   const evidenced = [variant, ...variants].find(({ records }) => records.length > 0);
   const reached = Math.max(0, Math.min(wanted, lastRoundOf(variants)));
   const cursor = Math.floor(reached);
-  const time = reached === variant.records.length - 1 ? timeAt(reached + 1, variant.part?.steps?.at.at(-1) ?? 0) : reached;
+  const time =
+    reached === variant.records.length - 1 ? timeAt(reached + 1, variant.part?.steps?.at.at(-1) ?? 0) : reached;
   // What is to come would give away the story, and to an audience the prediction.
   const ahead = playing || presenting ? 'hidden' : 'faint';
   const latest = ahead === 'hidden' ? time : total;
