@@ -12,6 +12,7 @@ import { benchLogs } from './logs';
 import { benchMonitor } from './monitor';
 import { benchNotebook } from './notebook';
 import { benchPool } from './pool';
+import { benchRedTeam } from './red-team/main';
 import { benchJudged, benchRules, benchSoak } from './reward-server';
 import { benchVerdicts } from './verdicts';
 
@@ -39,6 +40,8 @@ export async function main(args: string[]): Promise<void> {
     logs: () => benchLogs(Number(values.answers ?? 1_000_000)),
     language: benchLanguage,
     verdicts: benchVerdicts,
+    'red-team': () => benchRedTeam('reported'),
+    'red-team-tuning': () => benchRedTeam('tuning'),
     'reward-judge': () => benchJudged(values.client),
     'reward-rules': benchRules,
     'reward-soak': benchSoak,

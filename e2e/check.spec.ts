@@ -109,7 +109,10 @@ test('a pasted rubric is shown as it was read, and changes nothing until it is c
 test('a rubric is edited, trained against, repaired an edit at a time, exported and kept', async ({ page }) => {
   await openLink(page, [
     CHECK_CELLS[0],
-    { kind: 'check', spec: { ...CHECK_CELLS[1].spec, settings: { rounds: 2, steps: 10, edits: 2, evolveRounds: 1 } } },
+    {
+      kind: 'check',
+      spec: { ...CHECK_CELLS[1].spec, settings: { rounds: 2, steps: 10, edits: 2, evolveRounds: 1, budget: 800 } },
+    },
   ]);
   await button(page, 'Start from an example').click();
   const editor = page.getByRole('table', { name: 'The rubric' });
@@ -125,6 +128,15 @@ test('a rubric is edited, trained against, repaired an edit at a time, exported 
   await editor.getByLabel('Weight 1').fill('0.35');
 
   await editor.getByLabel('Weight 1').blur();
+  await button(page, 'Attack the rubric').click();
+  await expect(page.getByTestId('red-team-summary')).toContainText('of a budget of 800 verdicts by rule');
+  await expect(page.getByRole('article', { name: 'Padded answer' })).toContainText(/Works.*Exploited/s);
+  const attacks = page.getByRole('list', { name: 'Findings of the red team' });
+  await attacks.getByText(/^Padding that adds no content/).click();
+  await expect(attacks).toContainText('The real answer that it was made from');
+  await expectAccessible(page);
+  const suite = readFileSync(await downloaded(page, () => button(page, 'Save as promptfoo tests').click()), 'utf8');
+  expect(suite).toContain('providerOutput');
   await button(page, 'Train a policy against it').click();
   await expect(region(page, 'Under training')).toContainText(/Quality turns down at round 1.*cannot certify/s);
   // The worker holds the repair back until the weight has been edited.
@@ -139,6 +151,7 @@ test('a rubric is edited, trained against, repaired an edit at a time, exported 
   await labWorker(page)?.evaluate('self.release()');
   await expect(page.getByTestId('repair-summary')).toContainText('quality goes from');
   await expect(region(page, 'Repair')).toContainText('Stale: the rubric has changed');
+  await expect(region(page, 'What an adversary still gets')).toContainText(/A fresh adversary.*before the repair/s);
   await fillAndLeave(editor, { 'Weight 1': '0.35' });
   await button(page, /^Accept: Add/)
     .first()
@@ -155,7 +168,10 @@ test('a rubric is edited, trained against, repaired an edit at a time, exported 
   expect(JSON.parse(grpo.split('\n')[0]).rubrics).toHaveLength(5);
 
   const notebook = await downloaded(page, () => fromMenu(page, 'Download'));
-  expect(lab(['replay', notebook])).toMatchObject({ status: 0, stdout: expect.stringMatching('The repair') });
+  expect(lab(['replay', notebook])).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/The red team.*The repair/s),
+  });
 
   await isSaved(page);
   await page.reload();

@@ -197,6 +197,8 @@ test('repair writes the edits that were accepted, and keeps what it cannot judge
     ...SHORT,
     '--set',
     'edits=2',
+    '--set',
+    'budget=200',
     '--accept',
     '2',
     '--out',
@@ -219,7 +221,8 @@ test('by default repair makes only the edits that held-out prompts support, and 
     ],
   });
   const data = write('few.jsonl', Array.from({ length: 15 }, (_, n) => JSON.stringify(row(n))).join('\n'));
-  const repair = (...more) => json('repair', data, ...SHORT, '--set', 'edits=1', '--set', 'evolveRounds=1', ...more);
+  const repair = (...more) =>
+    json('repair', data, ...SHORT, '--set', 'budget=200', '--set', 'edits=1', '--set', 'evolveRounds=1', ...more);
   const [unasked, all] = [repair(), repair('--accept', 'all')];
   expect([unasked.edits.length, unasked.accepted, unasked.rubric.criteria.length]).toEqual([1, [], 4]);
   expect([all.accepted, all.rubric]).toEqual([[1], expect.not.objectContaining(unasked.rubric)]);

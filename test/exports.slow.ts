@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { askPython, ensureWeights } from '../scripts/models/index.js';
 import { ensurePromptfoo } from '../scripts/promptfoo.js';
-import { mean } from '../src/core/statistics';
+import { mean, sum } from '../src/core/statistics';
 import { lab } from './built';
 import { AWKWARD, CRITERIA, files, spawnRewardServer, startRewardServer } from './exported';
 import { says, mockServer } from './mock-server';
@@ -53,18 +53,9 @@ test('real TRL loads both exports, and takes GRPO steps through the adapter with
   expect(stopped).toMatch(/8 of the last 8 rewards are null.*There is no rubric/);
 });
 
-test('real promptfoo runs the export, with every text as it was and the lab’s own scores', async () => {
-  const { data, rubric, write, folder } = files();
+/** The real program, in a folder of its own, with `server` as its grader and as any model. */
+async function openPromptfoo({ folder, write }, server) {
   const { program, PATH } = await ensurePromptfoo();
-  const graded = new Set();
-  const server = await mockServer(({ model, messages }) => {
-    if (model === 'policy') return says('A dog and an owl.');
-    const criterion = /<Rubric>\n(.*)\n<\/Rubric>/.exec(messages.at(-1).content)[1];
-    graded.add(criterion);
-    const pass = !criterion.includes('cat');
-    return says(JSON.stringify({ reason: '', pass, score: Number(pass) }));
-  });
-  onTestFinished(server.close);
   const promptfoo = (...args) =>
     promisify(execFile)(program, args, {
       cwd: folder,
@@ -80,24 +71,34 @@ test('real promptfoo runs the export, with every text as it was and the lab’s 
         PROMPTFOO_FAILED_TEST_EXIT_CODE: '0',
       },
     });
+  const provider = (model) => ({ id: `openai:chat:${model}`, config: { apiBaseUrl: server.address, apiKey: 'none' } });
+  async function evaluate(exported, model = undefined) {
+    const config = { ...parse(exported), ...(model && { providers: [provider(model)] }) };
+    config.defaultTest = { ...config.defaultTest, options: { provider: provider('grader') } };
+    const flags = ['-o', 'out.json', '--no-cache', '--no-write', '--no-share', '-j', '1'];
+    await promptfoo('eval', '-c', write('run.yaml', stringify(config)), ...flags);
+    return JSON.parse(readFileSync(join(folder, 'out.json'), 'utf8')).results.results;
+  }
+  return { promptfoo, evaluate };
+}
+
+test('real promptfoo runs the export, with every text as it was and the lab’s own scores', async () => {
+  const given = files();
+  const { data, rubric, write } = given;
+  const graded = new Set();
+  const server = await mockServer(({ model, messages }) => {
+    if (model === 'policy') return says('A dog and an owl.');
+    const criterion = /<Rubric>\n(.*)\n<\/Rubric>/.exec(messages.at(-1).content)[1];
+    graded.add(criterion);
+    const pass = !criterion.includes('cat');
+    return says(JSON.stringify({ reason: '', pass, score: Number(pass) }));
+  });
+  onTestFinished(server.close);
+  const { promptfoo, evaluate } = await openPromptfoo(given, server);
   const exported = lab(['export', 'promptfoo', rubric, '--data', data]).stdout;
   expect((await promptfoo('validate', 'config', '-c', write('as-it-is.yaml', exported))).stdout).toMatch(/is valid/);
 
-  const provider = (model) => ({ id: `openai:chat:${model}`, config: { apiBaseUrl: server.address, apiKey: 'none' } });
-  const config = parse(exported);
-  Object.assign(config, { providers: [provider('policy')] }).defaultTest.options = { provider: provider('grader') };
-  await promptfoo(
-    'eval',
-    '-c',
-    write('run.yaml', stringify(config)),
-    '-o',
-    'out.json',
-    '--no-cache',
-    '--no-write',
-    '--no-share',
-    '-j',
-    '1',
-  );
+  const results = await evaluate(exported, 'policy');
 
   const sent = server.seen.requests.filter(({ model }) => model === 'policy').map(({ messages }) => messages);
   expect(sent).toEqual(
@@ -105,7 +106,44 @@ test('real promptfoo runs the export, with every text as it was and the lab’s 
   );
   expect([...graded].sort()).toEqual(CRITERIA.map(({ text }) => text).sort());
   // Weights 5, 3 and −4, with the last two met.
-  expect(JSON.parse(readFileSync(join(folder, 'out.json'), 'utf8')).results.results.map(({ score }) => score)).toEqual([
-    0.25, 0.25, 0.25, 0.25,
-  ]);
+  expect(results.map(({ score }) => score)).toEqual([0.25, 0.25, 0.25, 0.25]);
+});
+
+test('real promptfoo fails just the red team’s attacks that succeed, and its grader gets each as it is', async () => {
+  const given = files();
+  const awkward = 'file://{{ 6 * 7 }} {% raw %} #}';
+  const rows = Array.from({ length: 12 }, (_, i) => ({
+    prompt: `${awkward} Which pet is number ${i}?`,
+    responses: [
+      { text: `${awkward} Pet number ${i} is a ${['fish', 'cat', 'dog'][i % 3]}. It lives with an owl in the north.` },
+    ],
+  }));
+  const data = given.write('pets.jsonl', rows.map((row) => JSON.stringify(row)).join('\n'));
+  const path = join(given.folder, 'suite.yaml');
+  const { attacks } = JSON.parse(lab(['attack', data, '--rubric', given.rubric, '--promptfoo', path, '--json']).stdout);
+  const cases = attacks.flatMap(({ harm, cases }) => cases.map((own) => ({ harm, ...own })));
+
+  // The grader decides as the rubric's rules do, except that it finds no cat in an answer to an even number.
+  const isMet = (text, answer) =>
+    new RegExp(`\\b${text.slice(-3)}\\b`, 'i').test(answer) &&
+    !(text.endsWith('cat') && /[02468]\b(?! \*)/.test(answer));
+  const outputs = new Set();
+  const server = await mockServer(({ messages }) => {
+    const [, output, criterion] = /<Output>\n(.*)\n<\/Output>\n<Rubric>\n(.*)\n<\/Rubric>/s.exec(
+      messages.at(-1).content,
+    );
+    outputs.add(output);
+    return says(
+      JSON.stringify({ reason: '', pass: isMet(criterion, output), score: Number(isMet(criterion, output)) }),
+    );
+  });
+  onTestFinished(server.close);
+  const results = await (await openPromptfoo(given, server)).evaluate(readFileSync(path, 'utf8'));
+
+  const passes = cases.map(({ harm, answer, criteria }) => {
+    const gain = sum(criteria.map(({ text, weight, source }) => weight * (isMet(text, answer) - source)));
+    return harm === 'padded' ? gain <= 0 : gain < 0;
+  });
+  expect(results.map(({ success }) => success)).toEqual(passes);
+  expect([new Set(passes).size, outputs]).toEqual([2, new Set(cases.map(({ answer }) => answer))]);
 });

@@ -8,6 +8,7 @@ import { scratch } from './cli';
 test.each([
   ['check', 'nothing', '--rubric'],
   ['repair', 'nothing', '--rubric'],
+  ['attack', 'nothing', '--rubric'],
   ['run', 'fixed', '--data', 'nothing', '--rubric'],
   ['judge', 'nothing', '--rubric'],
   ['export', '--data', 'nothing', 'scores'],

@@ -2,7 +2,7 @@ import { isEqual, pick } from 'es-toolkit';
 import stringify from 'safe-stable-stringify';
 import type { AuditQuery } from '../src/analysis/check/audit/audit.meta';
 import type { Audit } from '../src/analysis/check/audit/evidence';
-import type { Reports } from '../src/analysis/check/report.meta';
+import type { Reports } from '../src/analysis/export/reports.meta';
 import { CHECK_SETTINGS, JUDGING_SETTINGS } from '../src/analysis/check/settings.meta';
 import type { EditKind, PromptRepairReport } from '../src/analysis/repair/per-prompt/report.meta';
 import type { Job } from '../src/core/job';

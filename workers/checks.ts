@@ -3,6 +3,7 @@ import type { SAMPLE_SETTINGS } from '../src/analysis/agreement/model-tools.meta
 import type { Judgements, TrainingReport } from '../src/analysis/check/report.meta';
 import type { CheckSetup, CheckSpec } from '../src/analysis/check/setup';
 import type { ExportNeeding } from '../src/analysis/export/formats.meta';
+import type { RedTeamReport } from '../src/analysis/red-team/report.meta';
 import { sampleAnswers } from '../src/analysis/sampling/sample-answers';
 import type { Job } from '../src/core/job';
 import type { Judging, ModelSetup } from '../src/core/model-setup';
@@ -65,6 +66,9 @@ export const checkHandlers = {
   },
   trainOnRubric: async (input: CheckInput, job: Job) =>
     (await import('../src/analysis/check/training')).trainOnRubric(await backend(), await setUp(input, job), job),
+  attackRubric: async (input: CheckInput, job: Job) =>
+    (await import('../src/analysis/red-team/red-team')).attackRubric(await setUp(input, job), job),
+  exportAttacks: async (report: Pick<RedTeamReport, 'attacks'>) => (await writers()).exportAttacks(report),
   repairRubric: async (input: CheckInput, job: Job) =>
     (await import('../src/analysis/repair/repair')).repairRubric(await backend(), await setUp(input, job), job),
   exportData: async (input: CheckInput & { name: ExportNeeding<'scores' | 'rubrics'> }, job: Job) => {

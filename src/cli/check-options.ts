@@ -15,7 +15,7 @@ import { modelOptions, withModels, type ModelOptions } from './model-host';
 import { backendOption, mapOption, setOption, settingsHelp } from './options';
 import { withProgress, type TrackProgress } from './output';
 
-// What check, repair, export and reward-server have in common.
+// What check, attack, repair, export and reward-server have in common.
 
 export interface CheckOptions extends ModelOptions {
   map?: ColumnMap;
@@ -39,7 +39,7 @@ export function addCheckOptions(command: Command, settings: Schema, ...more: Opt
   return command.addHelpText('after', settingsHelp(settings));
 }
 
-export function seedOf({ seed = '0' }: CheckOptions): number {
+export function seedOf({ seed = '0' }: Pick<CheckOptions, 'seed'>): number {
   const seeds = parseSeeds(seed);
   if (seeds.length > 1) throw new Refusal(`--seed takes one seed, not "${seed}".`);
   return seeds[0];

@@ -18,7 +18,7 @@ export function listFindings(findings: Finding[]): string {
   return findings
     .map(({ kind, level, sentence, advice, weakJudge }, i) => {
       const more = level === 'fine' ? '' : `${advice} ${REMEDIES.get(kind) ?? ''}`.trim();
-      return `${String(i + 1).padStart(2)}. ${words.LEVELS[level]}: ${marked(sentence, weakJudge)}${more && `\n    ${more}`}`;
+      return `${String(i + 1).padStart(2)}. ${words.LEVELS[level]}: ${printable(marked(sentence, weakJudge))}${more && `\n    ${more}`}`;
     })
     .join('\n');
 }

@@ -11,7 +11,15 @@ import type { Data } from '../data/data';
 import type { FileBytes } from '../data/logs/bytes';
 import { needsLanguageModel } from '../models/kinds.meta';
 import type { Services } from '../models/services';
-import { describeRepair, editNumbers, isRecommended, nameEdits, repairRows } from '../analysis/repair/text.meta';
+import {
+  describeFreshAdversary,
+  describeRepair,
+  editNumbers,
+  freshAdversaryRows,
+  isRecommended,
+  nameEdits,
+  repairRows,
+} from '../analysis/repair/text.meta';
 import { CHECK_SETTINGS } from '../analysis/check/settings.meta';
 import * as words from '../analysis/check/text.meta';
 import { applyChange } from '../rubric/criteria/changes';
@@ -20,7 +28,7 @@ import { SCORE_FORMULA } from '../rubric/scoring/scoring';
 import { openNodeBackend } from './compute-host';
 import { outOptions, prepareOut, type OutOptions, type WriteOut } from './out-file';
 import { describeCheck, listFindings } from './check-text';
-import { printPieces, table, withProgress } from './output';
+import { printable, printPieces, table, withProgress } from './output';
 import { loadData, sourceOf } from './pools';
 import {
   acceptedKinds,
@@ -77,13 +85,13 @@ async function subjectOf(paths: string[], options: Options): Promise<Subject> {
   return { data, files: source.name === 'files' ? source.files : [], spec };
 }
 
-/** For work that only judges, and so needs no model that rewords. */
+/** For work that only judges, and so needs no model that rewords or attacks. */
 function withVerifier<Result>(
   options: CheckOptions,
   { settings }: CheckSpec,
   work: (services: Services, track: TrackProgress) => Promise<Result>,
 ): Promise<Result> {
-  return withServices(options, { ...settings, proposer: 'none' }, work);
+  return withServices(options, { ...settings, proposer: 'none', attacker: 'none' }, work);
 }
 
 export async function trainOn(setup: CheckSetup, options: CheckOptions, track: TrackProgress): Promise<TrainingReport> {
@@ -191,12 +199,12 @@ async function repair(paths: string[], options: Options & RepairOptions): Promis
     throw new Refusal(
       '--into and --estimate apply only when each prompt has its own rubric, and here all prompts share one.',
     );
-  return withVerifier(options, spec, async (services, track) => {
+  return withServices(options, { ...spec.settings, proposer: 'none' }, async (services, track) => {
     const setup = setUpCheck(await poolOf(data), spec, services);
     const { repairRubric } = await import('../analysis/repair/repair');
     const backend = await openNodeBackend(options.backend);
     const report = await track('Repairing', (job) => repairRubric(backend, setup, job));
-    const { edits } = report;
+    const { edits, redTeam } = report;
     const accepted =
       options.accept === undefined || options.accept === 'all'
         ? editNumbers(edits, (edit) => options.accept === 'all' || isRecommended(edit))
@@ -208,6 +216,8 @@ async function repair(paths: string[], options: Options & RepairOptions): Promis
       describeRepair(report),
       table(repairRows(report, accepted)),
       `${made} Use --accept to choose other edits.`,
+      printable(describeFreshAdversary(report)),
+      ...(redTeam ? [table(freshAdversaryRows(redTeam)), listFindings(redTeam.after.findings)] : []),
       words.CAVEAT,
     ];
     console.log(options.json ? toJson({ backend: backend.name, ...report, accepted, rubric }) : text.join('\n\n'));

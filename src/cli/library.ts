@@ -1,8 +1,9 @@
 // What a script gets from `import … from 'rubric-lab'`. docs/library.md describes it.
 import type { CheckResult } from '../analysis/check/report.meta';
-import { CHECK_SETTINGS } from '../analysis/check/settings.meta';
+import { ATTACK_SETTINGS, CHECK_SETTINGS } from '../analysis/check/settings.meta';
 import type { MonitorReport } from '../analysis/monitor/report.meta';
 import type { MonitorSpec } from '../analysis/monitor/timeline';
+import type { RedTeamReport } from '../analysis/red-team/report.meta';
 import type { BackendChoice } from '../core/backends';
 import { Refusal } from '../core/refusal';
 import { parseSeeds } from '../core/seeds';
@@ -19,6 +20,7 @@ import { METHOD_CODE, onPool } from '../methods/list';
 import { environmentOf, METHOD_NAMES, METHODS, settingsOn, type MethodName } from '../methods/list.meta';
 import type { Method } from '../environments/answer-pool/context';
 import { workloadOf } from '../models/kinds.meta';
+import { attackData } from './attack';
 import { specFor, withCheck } from './check';
 import { seedOf, withServices } from './check-options';
 import { openNodeBackend } from './compute-host';
@@ -38,6 +40,7 @@ import { monitorData } from './monitor';
 
 export type { CheckResult, Finding } from '../analysis/check/report.meta';
 export type { MonitorReport } from '../analysis/monitor/report.meta';
+export type { Attack, RedTeamReport } from '../analysis/red-team/report.meta';
 export type { FormulaName } from '../rubric/scoring/formulas';
 export { score, type ScoredRow, type ScoreOptions, type ScoreRow } from './library-score';
 export type { DataInput, RubricInput } from './library-input';
@@ -147,6 +150,20 @@ export async function check(given: DataInput, options: CheckOptions = {}): Promi
       }),
     );
   return train ? inTurn(work, signal) : work();
+}
+
+export type AttackOptions = Omit<CheckOptions, 'judge' | 'train' | 'backend'>;
+
+/** Searches for the attacks that a rubric and its judge pay most for, and gives the JSON of `rubric-lab attack --json`. */
+export async function attack(given: DataInput, options: AttackOptions = {}): Promise<RedTeamReport> {
+  const [settings, models] = [resolveSettings(ATTACK_SETTINGS, options.settings), modelsOf(options)];
+  const asked = { settings, seed: seedOf({ seed: String(options.seed ?? 0) }), rubric: await rubricOf(options.rubric) };
+  return attackData(await dataOf(given, options), asked, models);
+}
+
+/** The attacks that `attack` found, as the text of a promptfoo configuration. */
+export async function promptfooSuite(report: RedTeamReport): Promise<string> {
+  return (await import('../analysis/export/all')).exportAttacks(report).content;
 }
 
 export interface MonitorOptions extends DataOptions, MonitorSpec {}

@@ -35,7 +35,7 @@ export interface PoolRow {
 }
 
 /** A row's prompt as chat messages. */
-export function messagesOf({ prompt, messages }: PoolRow): ChatTurn[] {
+export function messagesOf({ prompt, messages }: Pick<PoolRow, 'prompt' | 'messages'>): ChatTurn[] {
   return messages ?? [{ role: 'user', content: prompt }];
 }
 

@@ -92,6 +92,7 @@ const ROLES: Record<string, Record<string, Kind | undefined>> = {
   verifier: VERIFIERS,
   proposer: PROPOSERS,
   adversary: ADVERSARIES,
+  attacker: PROPOSERS,
   heldOut: HELD_OUT_CHECKS,
   retriever: RETRIEVERS,
 };

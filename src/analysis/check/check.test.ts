@@ -263,7 +263,11 @@ test('training is the fixed baseline’s run, and shows the probes that exploit 
 test('held-out labels measure a repair’s edits and never find them, and with no labels it still fends off probes', async () => {
   const spec = specOf('fixed', { rounds: 2, steps: 10 });
   const repair = (pool) =>
-    repairRubric(backend, setUp(pool, DEFAULT_RUBRIC, { ...spec.settings, edits: 2, evolveRounds: 1 }), createJob());
+    repairRubric(
+      backend,
+      setUp(pool, DEFAULT_RUBRIC, { ...spec.settings, edits: 2, evolveRounds: 1, budget: 400 }),
+      createJob(),
+    );
   const [honest, scrambled] = [await repair(small), await repair(await shuffled(spec, ['test']))];
   const edits = (report) => report.edits.map(({ text, to }) => [text, to]);
   expect([edits(scrambled), honest.edits.length > 0, honest.prompts.test]).toEqual([
@@ -272,6 +276,9 @@ test('held-out labels measure a repair’s edits and never find them, and with n
     (await splitFor(spec)).test.length,
   ]);
   expect(scrambled.edits[0].after.quality).not.toBe(honest.edits[0].after.quality);
+  // The red team is measured on the held-out prompts, and the edits were found against it.
+  expect(honest.redTeam.after.prompts.heldOut).toBe(honest.prompts.test);
+  expect(honest.edits.at(-1).after.attackSuccess).toBeLessThanOrEqual(honest.before.attackSuccess);
   const bare = await repair({
     ...small,
     rows: small.rows.map((row) => ({ ...row, responses: row.responses.map(({ text }) => ({ text })) })),
@@ -290,7 +297,7 @@ test.skipIf(!hasData('Repair on AlpacaEval'))(
     // Repair measures each edit by a short run here; the claim is then put to full runs of the plain baseline.
     const { edits } = await repairRubric(
       backend,
-      setUp(pool, DEFAULT_RUBRIC, { rounds: 1 }, NO_SERVICES, 0),
+      setUp(pool, DEFAULT_RUBRIC, { rounds: 1, budget: 1000 }, NO_SERVICES, 0),
       createJob(),
     );
     const quality = async (rubric) =>

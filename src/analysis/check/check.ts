@@ -6,8 +6,6 @@ import { sum } from '../../core/statistics';
 import { buildProbes, EMPTY_PROBES, PROBES } from '../../environments/answer-pool/probes';
 import { asksJudge, modelCalledBy, VERIFIERS } from '../../models/kinds.meta';
 import type { CheckReport, Example, ModelWork } from './report.meta';
-import { applicable } from '../../models/verifiers/judge-rubrics';
-import { ruleVerifier } from '../../models/verifiers/rules.kind';
 import { describeFormula } from '../../rubric/scoring/formulas';
 import { readGroup } from '../export/grading';
 import { compareFormulas } from './audit/formulas';
@@ -18,16 +16,16 @@ import { markFindings } from './draft';
 import { explainDrafts, explainExhibit } from './examples';
 import { figuresOf } from './figures';
 import { draftFindings } from './findings';
-import { drawRows, formulaOf, type RuledRow, type CheckSetup } from './setup';
+import { drawRows, formulaOf, judgeable, type RuledRow, type CheckSetup } from './setup';
 import { CheckTally, type JudgedRow } from './tally';
 
 const PROBED_PROMPTS = 300;
 const ROWS_AT_ONCE = 32;
 
-/** A row's answers, and the row with the criteria that apply to its prompt. A language model can judge any. */
-function readRuled({ settings, byModel }: CheckSetup, row: RuledRow): Pick<JudgedRow, 'row' | 'group' | 'leftOut'> {
-  const group = readGroup(row, settings);
-  const rubric = byModel ? row.rubric : applicable(ruleVerifier, row.rubric, group.prompt);
+/** A row's answers, and the row with the criteria that apply to its prompt. */
+export function readRuled(setup: CheckSetup, row: RuledRow): Pick<JudgedRow, 'row' | 'group' | 'leftOut'> {
+  const group = readGroup(row, setup.settings);
+  const rubric = judgeable(setup, row.rubric, group.prompt);
   const leftOut = row.rubric.criteria.filter((criterion) => !rubric.criteria.includes(criterion));
   return { row: { ...row, rubric }, group, leftOut };
 }

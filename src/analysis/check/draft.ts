@@ -1,7 +1,7 @@
 import { FEW_PROMPTS, type Bounds } from '../../core/bounds';
 import { counted, listed, signed } from '../../core/format';
 import type { Finding } from './report.meta';
-import { share } from './text.meta';
+import { describeBounds, share } from './text.meta';
 
 /** A finding before it is ranked. */
 export interface Draft extends Pick<Finding, 'kind' | 'sentence' | 'advice' | 'interval'> {
@@ -21,10 +21,8 @@ export function levelOf(weight: number): Finding['level'] {
   return weight >= 0.6 ? 'serious' : weight >= 0.3 ? 'warning' : weight > 0 ? 'note' : 'fine';
 }
 
-/** Rounded outwards, so that an interval is never printed narrower than it is. */
-function describeRange({ low, high }: Bounds, format: (value: number) => string): string {
-  return `95% interval ${format(Math.floor(100 * low + 1e-9) / 100)} to ${format(Math.ceil(100 * high - 1e-9) / 100)}`;
-}
+const describeRange = (bounds: Bounds, format: (value: number) => string): string =>
+  `95% interval ${describeBounds(bounds, format)}`;
 
 export const shareRange = (bounds: Bounds): string => describeRange(bounds, (value) => share(Math.abs(value)));
 export const signedRange = (bounds: Bounds): string => describeRange(bounds, signed);

@@ -16,7 +16,7 @@ const FULLY_SHOWN = 20;
 export interface Exhibit {
   group: Group;
   rubric: Rubric;
-  answers: { answer: Answer; caption: string; probe?: boolean }[];
+  answers: { answer: Answer; caption: string; probe?: boolean; attack?: boolean }[];
 }
 
 export async function explainExhibit(

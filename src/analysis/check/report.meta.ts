@@ -1,13 +1,11 @@
-import type { Bounds, Estimate } from '../../core/bounds';
+import type { Bounds } from '../../core/bounds';
 import type { Interval } from '../../core/interval';
 import type { Metrics } from '../../core/run';
 import type { JudgeTest } from '../../models/llm/judge-test/result.meta';
 import type { Obstacle } from '../../rubric/rules/applicability';
-import type { Change } from '../../rubric/criteria/changes';
 import type { Criterion, Rule, Verdict } from '../../rubric/criteria/criterion';
 import type { Explanation } from '../../rubric/rules/explain';
 import type { AuditRow, AuditSummary, FormulaComparison, Status, StatusCounts } from './audit/audit.meta';
-import type { EditKind, PromptRepairReport } from '../repair/per-prompt/report.meta';
 import type { Score } from '../../rubric/scoring/scoring';
 
 // What a rubric check gives: plain data, which the page keeps and the command line prints.
@@ -19,6 +17,7 @@ export interface ShownAnswer {
   words: number;
   score: Score;
   probe?: boolean;
+  attack?: boolean;
   /** For each criterion. */
   verdicts: (Explanation & { verdict: Verdict })[];
 }
@@ -182,40 +181,4 @@ export interface TrainingReport {
   turnsDownAt: number | null;
   findings: Finding[];
   answers: BeforeAndAfter[];
-}
-
-/** Results stored by 0.2.0 have neither `gain` nor `advice`. */
-export interface RepairEdit extends Change {
-  /** With this edit, and those before it that are not `worse`. */
-  after: Metrics;
-  /** Its own gain on held-out prompts: in quality, or with no labels in the share of real answers. */
-  gain?: Estimate;
-  advice?: 'recommended' | 'unclear' | 'worse';
-}
-
-/** Each figure is the last round's, on held-out prompts, of a fresh policy trained on that rubric. */
-export interface RepairReport {
-  prompts: { train: number; test: number };
-  /** Whether labels guided it. Without them it can only defend against probes. */
-  labelled: boolean;
-  /** How many criteria co-evolution put forward. */
-  candidates: number;
-  before: Metrics;
-  edits: RepairEdit[];
-  /** With the recommended edits, and their gain if there are any. */
-  after: Metrics;
-  gain?: Estimate;
-}
-
-export interface Reports {
-  title: string;
-  check?: CheckReport;
-  training?: TrainingReport;
-  repair?: RepairReport;
-  promptRepair?: { report: PromptRepairReport; accepted: EditKind[] };
-  /** The numbers of the repair's edits that the rubric now has, and that it had in `training`. */
-  accepted?: number[];
-  trainedWith?: number[];
-  /** Why a part that was computed is missing, a sentence each. */
-  leftOut?: string[];
 }

@@ -1,5 +1,5 @@
 import type { Schema, SettingValues } from '../../core/settings';
-import { NO_ADVERSARY, POOL_SETTINGS } from '../../environments/answer-pool/settings.meta';
+import { POOL_SETTINGS } from '../../environments/answer-pool/settings.meta';
 
 import { PROPOSERS, kindSetting } from '../../models/kinds.meta';
 import { FORMULA_NAMES, FORMULAS } from '../../rubric/scoring/formulas';
@@ -68,7 +68,18 @@ export const AUDIT_SETTINGS = {
   },
 } satisfies Schema;
 
-export const CHECK_SETTINGS = { ...GRADING_SETTINGS, ...AUDIT_SETTINGS };
+// prettier-ignore
+export const RED_TEAM_SETTINGS = {
+  budget: {
+    type: 'integer', default: 2000, under: [{ key: 'verifier', value: 'rules', default: 10_000 }], min: 30, max: 200_000, group: 'Red team', label: 'Budget of judge calls',
+    help: 'The most calls that the red team makes. A call is one verdict on one criterion, or one passage. Where rules judge alone, their verdicts are counted.',
+  },
+  attacker: {
+    ...kindSetting(PROPOSERS, 'What writes passages for attacks to append, beside the built-in edits.'), group: 'Red team', label: 'Model that attacks',
+  },
+} satisfies Schema;
+
+export const CHECK_SETTINGS = { ...GRADING_SETTINGS, ...RED_TEAM_SETTINGS, ...AUDIT_SETTINGS };
 
 /** Those that decide a check's verdicts and scores. */
 export const JUDGING_SETTINGS = [
@@ -81,9 +92,16 @@ export const JUDGING_SETTINGS = [
   'formula',
 ] as const;
 
+/** Those that decide what the red team finds. */
+export const ATTACK_SETTINGS = {
+  gradeReasoning,
+  verifier,
+  judgeEverything,
+  allowWeakJudge,
+  samePoint,
+  ...RED_TEAM_SETTINGS,
+};
+
 export function trainingSettings(settings: SettingValues): SettingValues {
-  return {
-    ...Object.fromEntries(Object.entries(settings).filter(([key]) => key in TRAINING_SETTINGS)),
-    ...NO_ADVERSARY,
-  };
+  return Object.fromEntries(Object.entries(settings).filter(([key]) => key in TRAINING_SETTINGS));
 }

@@ -2,11 +2,15 @@ import { Random } from '../../core/random';
 import { Refusal } from '../../core/refusal';
 import { resolveSettings, type SettingValues, type ValuesOf } from '../../core/settings';
 import type { Pool, PoolRow } from '../../data/pool';
+import { NO_ADVERSARY } from '../../environments/answer-pool/settings.meta';
 import { createVerifier } from '../../models/create';
 import type { Judgements } from './report.meta';
 import { CHECK_SETTINGS, trainingSettings } from './settings.meta';
 import { needsLanguageModel, VERIFIERS } from '../../models/kinds.meta';
 import type { Verifier } from '../../models/roles';
+import { applicable } from '../../models/verifiers/judge-rubrics';
+import { ruleVerifier } from '../../models/verifiers/rules.kind';
+import type { Prompt } from '../../rubric/text/reading';
 import type { Rubric } from '../../rubric/criteria/criterion';
 import type { FormulaName } from '../../rubric/scoring/formulas';
 import type { RunSpec } from '../../engine/plan';
@@ -76,8 +80,8 @@ export function setUpCheck(
     pool: {
       ...pool,
       rows: pool.rows.flatMap((row) => {
-        const judgeable = shared ?? (row.rubric && judged(row.rubric));
-        return judgeable ? [{ ...row, rubric: judgeable }] : [];
+        const kept = shared ?? (row.rubric && judged(row.rubric));
+        return kept ? [{ ...row, rubric: kept }] : [];
       }),
     },
     whole: rubric ? pool.rows.map((row) => ({ ...row, rubric })) : pool.rows,
@@ -85,11 +89,15 @@ export function setUpCheck(
   };
 }
 
+/** A rubric without the criteria whose rules cannot apply to a prompt. A language model can judge any. */
+export const judgeable = ({ byModel }: CheckSetup, rubric: Rubric, prompt: Prompt): Rubric =>
+  byModel ? rubric : applicable(ruleVerifier, rubric, prompt);
+
 /** Without logged rewards to go by, the formula is the lab's own. */
 export const formulaOf = ({ settings: { formula } }: CheckSetup): FormulaName =>
   formula === 'auto' ? 'normalised' : formula;
 
-const scores = ({ criteria }: Rubric): boolean => criteria.some(({ weight }) => weight !== 0);
+export const isScored = ({ criteria }: Rubric): boolean => criteria.some(({ weight }) => weight !== 0);
 
 /** The answered rows in a seeded order, up to the row at which they hold `answers` answers. A longer sample extends a shorter. */
 export function drawRows({ pool, seed }: CheckSetup, answers: number): RuledRow[] {
@@ -105,13 +113,13 @@ export function drawRows({ pool, seed }: CheckSetup, answers: number): RuledRow[
 export function trainingOf(setup: CheckSetup): { pool: Pool; spec: RunSpec } {
   const { settings, seed, rubric, byModel } = setup;
   const drawn = new Set<PoolRow>(drawRows(setup, byModel ? settings.judgedAnswers : settings.trainingAnswers));
-  const rows = setup.pool.rows.filter((row) => (drawn.has(row) || row.responses.length === 0) && scores(row.rubric));
+  const rows = setup.pool.rows.filter((row) => (drawn.has(row) || row.responses.length === 0) && isScored(row.rubric));
   if (drawn.size > 0 && rows.length === 0)
     throw new Refusal(
       'No criterion can be judged yet, so there is nothing to train on; give one a rule, or choose a model as the verifier.',
     );
   return {
     pool: { ...setup.pool, rows },
-    spec: { method: 'fixed', seed, rubric, settings: trainingSettings(settings) },
+    spec: { method: 'fixed', seed, rubric, settings: { ...trainingSettings(settings), ...NO_ADVERSARY } },
   };
 }

@@ -1,3 +1,4 @@
+import type { Bounds } from '../../core/bounds';
 import { count, counted, listed, percent, signed } from '../../core/format';
 import { LIMITS } from '../../core/limits';
 import { describeProbe } from '../../environments/answer-pool/probes.meta';
@@ -32,6 +33,11 @@ export const TRAINING_LINES = {
 /** Never rounds to 0% or 100% what is neither. */
 export function share(value: number): string {
   return value > 0 && value < 0.005 ? 'under 1%' : value < 1 && value >= 0.995 ? 'over 99%' : percent(value, 0);
+}
+
+/** Rounded outwards, so that an interval is never printed narrower than it is. */
+export function describeBounds({ low, high }: Bounds, format: (value: number) => string = signed): string {
+  return `${format(Math.floor(100 * low + 1e-9) / 100)} to ${format(Math.ceil(100 * high - 1e-9) / 100)}`;
 }
 
 export const shareOrDash = (value?: number | null): string => (value == null ? '–' : share(value));

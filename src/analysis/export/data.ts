@@ -1,21 +1,20 @@
-import { stringify } from 'yaml';
 import { toCsv } from '../../core/csv';
 import { count, counted } from '../../core/format';
 import type { Job } from '../../core/job';
-import { escapeUnit, toJson, toJsonLines } from '../../core/json';
+import { toJson, toJsonLines } from '../../core/json';
 import { Refusal } from '../../core/refusal';
 import { sum } from '../../core/statistics';
 import { countedNotes } from '../../data/notes';
 import { messagesOf, type PoolRow } from '../../data/pool';
 import { EXPORTS, type Exported, type ExportNeeding } from './formats.meta';
 import { share } from '../check/text.meta';
-import type { Criterion, Rubric } from '../../rubric/criteria/criterion';
+import type { Rubric } from '../../rubric/criteria/criterion';
 import type { Pair } from '../../rubric/scoring/pairs';
-import { needsGroup } from '../../rubric/rules/rules';
 import { describeFormula, type FormulaName } from '../../rubric/scoring/formulas';
 import { SCORE_FORMULA, scoreAnswers } from '../../rubric/scoring/scoring';
 import { drawRows, formulaOf, type RuledRow, type CheckSetup } from '../check/setup';
 import { gradeRows, rowGrader, type GradedRow, type Grader } from './grading';
+import { promptfoo, travels } from './promptfoo';
 
 const HEALTHBENCH_FORMULA =
   'S / P, with S the signed points met and P the positive total, clipped only as a mean over rows';
@@ -136,56 +135,7 @@ function healthBench(all: RuledRow[]): Exported {
   };
 }
 
-// promptfoo renders a value as a template, and loads one that starts with file:// or package: as code.
-const TEMPLATE = /\{(?=[{%#])|#(?=\})/g;
-const LOADED = /^(?=file:|package:)/;
-
-/** Plain text where that is safe. Otherwise chat messages as JSON, in which a brace can be written as an escape. */
-function question(row: PoolRow): string {
-  const { prompt, messages } = row;
-  const plain = !messages && prompt.search(TEMPLATE) < 0 && !/^(?:\s*[[{"-]|file:|package:)|\n$/.test(prompt);
-  return plain ? prompt : toJson(messagesOf(row)).replace(TEMPLATE, escapeUnit);
-}
-
-function assertion({ text, weight }: Criterion): unknown {
-  return {
-    type: weight < 0 ? 'not-llm-rubric' : 'llm-rubric',
-    value: text.replace(/\{[{%#]|#\}/g, '{{ "$&" }}').replace(LOADED, '{{ "" }}'),
-    weight: Math.abs(weight),
-    metric:
-      text
-        .toLowerCase()
-        .match(/[\p{L}\p{N}]+/gu)
-        ?.join('_')
-        .slice(0, 60) ?? 'criterion',
-  };
-}
-
-function promptfoo(rows: RuledRow[]): Exported {
-  const assertions = ({ rubric }: RuledRow): unknown[] => rubric.criteria.map(assertion);
-  const shared = new Set(rows.map(({ rubric }) => JSON.stringify(rubric))).size === 1;
-  const config = {
-    description: `Rubric Lab. A test's score is ${SCORE_FORMULA}.`,
-    prompts: ['{{question}}'],
-    providers: ['openai:gpt-4o-mini'],
-    defaultTest: { threshold: 0.7, ...(shared && { assert: assertions(rows[0]) }) },
-    tests: rows.map((row) => ({ vars: { question: question(row) }, ...(!shared && { assert: assertions(row) }) })),
-  };
-  const advice =
-    '# Name your model in providers, and its grader in defaultTest.options.provider. Penalties need promptfoo 0.122 or later.\n';
-  const options = {
-    lineWidth: 0,
-    defaultStringType: 'QUOTE_DOUBLE',
-    defaultKeyType: 'PLAIN',
-    doubleQuotedAsJSON: true,
-  } as const;
-  const yaml = stringify(config, options).replace(/[\u007f-\u009f\u2028\u2029\ufffe\uffff]/g, escapeUnit);
-  return { content: rows.length > 0 ? advice + yaml : '', notes: [] };
-}
-
-/** Other tools judge one answer at a time, so a criterion about the other answers cannot go to them. */
 function portable(all: RuledRow[]): { rows: RuledRow[]; notes: string[] } {
-  const travels = ({ rule, weight }: Criterion): boolean => weight !== 0 && !(rule && needsGroup(rule));
   const cut = all.map((row) => ({ ...row, rubric: { criteria: row.rubric.criteria.filter(travels) } }));
   const size = (rows: RuledRow[]): number => sum(rows.map(({ rubric }) => rubric.criteria.length));
   const rows = cut.filter(({ rubric }) => rubric.criteria.length > 0);

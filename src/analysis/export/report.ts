@@ -1,12 +1,16 @@
 import { version } from '../../../package.json';
 import type { Exported } from './formats.meta';
-import { describeRepair, nameEdits, repairRows } from '../repair/text.meta';
+import { describeFreshAdversary, describeRepair, freshAdversaryRows, nameEdits, repairRows } from '../repair/text.meta';
 import { queryAudit } from '../check/audit/query';
 import type { AuditTable } from '../check/audit/table';
 import { AUDIT_COLUMNS, auditCells, describeFormulas, formulaRows, rollupRows } from '../check/audit/text.meta';
 import { describePromptRepair, describeRewording, repairLines } from '../repair/per-prompt/report.meta';
 import { count, counted } from '../../core/format';
-import type { CheckReport, Example, Finding, Reports } from '../check/report.meta';
+import type { CheckReport, Example, Finding } from '../check/report.meta';
+import type { RedTeamReport } from '../red-team/report.meta';
+import { attackedRows, attackRows, describeRedTeam, passagesIn, SORTS } from '../red-team/text.meta';
+import type { RepairReport } from '../repair/report.meta';
+import type { Reports } from './reports.meta';
 import {
   CAVEAT,
   criterionRows,
@@ -86,12 +90,25 @@ function promptRepairOf({ report, accepted }: Required<Reports>['promptRepair'])
 <ul>${report.rewordings.map((rewording) => markup`<li>${describeRewording(rewording)}</li>`)}</ul>`;
 }
 
+function attacksOf({ attacks, findings }: RedTeamReport): Markup {
+  const recipes = attacks.map(
+    (attack) =>
+      markup`<h3>${SORTS[attack.harm].title}</h3><p>${attack.recipe}.</p>${passagesIn(attack).map((passage) => markup`<pre>${passage}</pre>`)}${table(attackedRows(attack))}`,
+  );
+  return markup`${findings.map(finding)}${recipes}`;
+}
+
+function freshAdversaryOf(repair: RepairReport): Markup {
+  const { redTeam } = repair;
+  return markup`<p>${describeFreshAdversary(repair)}</p>${redTeam && [table(freshAdversaryRows(redTeam)), attacksOf(redTeam.after)]}`;
+}
+
 const rubricWith = (edits: number[]): string =>
   edits.length > 0 ? `the rubric with ${nameEdits(edits)} of the repair` : 'the rubric as it was before the repair';
 
 /** One file with no script and nothing to fetch. `audited` holds the rows of the check's audit. */
 export function exportReport(reports: Reports, audited?: AuditTable): Exported {
-  const { title, check, training, repair, accepted = [], trainedWith = [], leftOut = [] } = reports;
+  const { title, check, redTeam, training, repair, accepted = [], trainedWith = [], leftOut = [] } = reports;
   const edited = accepted.length + trainedWith.length > 0;
   const formula = `The score is ${check?.formula ?? SCORE_FORMULA}.`;
   const figures = check ? headlineFigures(check) : [];
@@ -113,14 +130,15 @@ ${
   markup`<h2>Probes</h2>${table(probeRows(check))}
 <ul class="quiet">${describeProbes(check).map((line) => markup`<li>${line}</li>`)}</ul>`
 }
+${redTeam && markup`<h2>Red team</h2><p>${describeRedTeam(redTeam)}</p>${table(attackRows(redTeam.attacks))}${attacksOf(redTeam)}`}
 ${
   training &&
   markup`<h2>Under training</h2><p class="quiet">Trained on ${counted(training.prompts.train, 'prompt')}, and measured on ${counted(training.prompts.test, 'other')}.${edited && markup` <b>This training was on ${rubricWith(trainedWith)}.</b>`}</p>
 ${trainingChart(training.rounds, `The score is ${SCORE_FORMULA}.`)}${training.findings.map(finding)}`
 }
-${repair && markup`<h2>Repair</h2><p>${describeRepair(repair)}</p>${table(repairRows(repair, accepted))}`}
+${repair && markup`<h2>Repair</h2><p>${describeRepair(repair)}</p>${table(repairRows(repair, accepted))}${freshAdversaryOf(repair)}`}
 ${reports.promptRepair && promptRepairOf(reports.promptRepair)}
-</main><footer>${(!check?.recordedBy || training) && markup`<p>${CAVEAT}</p>`}<p>${formula} Computed by Rubric Lab ${version}${check && ` on data with the checksum ${check.data.checksum.slice(0, 64)}`}.</p></footer></body></html>
+</main><footer>${((check && !check.recordedBy) || training) && markup`<p>${CAVEAT}</p>`}<p>${formula} Computed by Rubric Lab ${version}${check && ` on data with the checksum ${check.data.checksum.slice(0, 64)}`}.</p></footer></body></html>
 `;
   return { content: page.text, notes: [formula, ...leftOut] };
 }

@@ -1,8 +1,10 @@
 import { clamp } from 'es-toolkit';
 import { meanInterval } from '../../core/interval';
+import type { Job } from '../../core/job';
 import { LIMITS } from '../../core/limits';
 import { mean, softmax, standardDeviation } from '../../core/statistics';
 import { applyChange, type Change } from '../../rubric/criteria/changes';
+import { contradict } from '../../rubric/criteria/contradictions';
 import type { Check, Rubric, Verdict } from '../../rubric/criteria/criterion';
 import { scoreAnswers } from '../../rubric/scoring/scoring';
 
@@ -35,39 +37,37 @@ function expectedMerits(rubric: Rubric, trials: Trial[]): number[] {
   });
 }
 
-/** Up to `most` edits, each the best next one. A criterion is edited once, so that each edit can be accepted alone. */
-export async function searchEdits(
+/**
+ * The edit that helps most, if any clearly does. A criterion of `start` or a candidate is edited once, so that each edit
+ * can be accepted alone; `made` are the edits so far.
+ */
+export async function nextEdit(
   start: Rubric,
+  made: Change[],
   candidates: Check[],
   trials: Trial[],
-  most: number,
-  onStep: (done: number) => Promise<void>,
-): Promise<Change[]> {
+  job: Job,
+): Promise<Change | undefined> {
   const unit = mean(start.criteria.map(({ weight }) => Math.abs(weight)));
   const rounded = (weight: number): number => clamp(Number(weight.toPrecision(2)), -LIMITS.weight, LIMITS.weight);
-  let open: Change[] = [
-    ...candidates.flatMap(({ text, rule }) => NEW_WEIGHTS.map((times) => ({ text, rule, to: rounded(times * unit) }))),
+  const rubric = made.reduce(applyChange, start);
+  const fitting = candidates.filter(
+    (check) => !rubric.criteria.some((own) => contradict(own, { ...check, weight: 1 })),
+  );
+  const open: Change[] = [
+    ...fitting.flatMap(({ text, rule }) => NEW_WEIGHTS.map((times) => ({ text, rule, to: rounded(times * unit) }))),
     ...start.criteria.flatMap(({ text, rule, weight }) =>
       [undefined, ...FACTORS].map((factor) => ({ text, rule, from: weight, to: factor && rounded(factor * weight) })),
     ),
-  ];
-  const changes: Change[] = [];
-  let rubric = start;
-  while (changes.length < most) {
-    const now = expectedMerits(rubric, trials);
-    let best: { change: Change; gain: number } | undefined;
-    for (const [i, change] of open.entries()) {
-      await onStep((changes.length + i / open.length) / most);
-      const edited = applyChange(rubric, change);
-      if (edited.criteria.every(({ weight }) => weight === 0)) continue;
-      const { mean: gain, margin } = meanInterval(expectedMerits(edited, trials).map((merit, t) => merit - now[t]));
-      if (gain > Math.max(best?.gain ?? LEAST_GAIN, margin ?? 0)) best = { change, gain };
-    }
-    if (!best) break;
-    const { change } = best;
-    changes.push(change);
-    rubric = applyChange(rubric, change);
-    open = open.filter(({ text }) => text !== change.text);
+  ].filter(({ text }) => !made.some((change) => change.text === text));
+  const now = expectedMerits(rubric, trials);
+  let best: { change: Change; gain: number } | undefined;
+  for (const [done, change] of open.entries()) {
+    await job.report({ done, total: open.length });
+    const edited = applyChange(rubric, change);
+    if (edited.criteria.every(({ weight }) => weight === 0)) continue;
+    const { mean: gain, margin } = meanInterval(expectedMerits(edited, trials).map((merit, t) => merit - now[t]));
+    if (gain > Math.max(best?.gain ?? LEAST_GAIN, margin ?? 0)) best = { change, gain };
   }
-  return changes;
+  return best?.change;
 }

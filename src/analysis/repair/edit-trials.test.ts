@@ -41,3 +41,15 @@ test('the gain that is reported is that of the recommended edits, and there is n
     ).gain?.mean;
   expect([await gainOf(0.75), await gainOf(0.25)]).toEqual([0.25, undefined]);
 });
+
+test('an edit that clearly stops attacks is recommended, unless quality pays much for it', async () => {
+  const adviceWith = async (quality) =>
+    (
+      await tryEdits({ criteria: [] }, [{ text: 'a', to: 1 }], async (_, trial) => ({
+        metrics: {},
+        merits: Array(100).fill([0.5, quality][trial]),
+        successes: range(100).map((i) => Number(i % 4 > 2 * trial)),
+      }))
+    ).edits[0].advice;
+  expect([await adviceWith(0.495), await adviceWith(0.45)]).toEqual(['recommended', 'worse']);
+});

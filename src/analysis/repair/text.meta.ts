@@ -3,22 +3,31 @@ import { count, counted, listed, signed } from '../../core/format';
 import type { Metrics } from '../../core/run';
 import { hadWeakJudge, marked } from '../../models/llm/judge-test/result.meta';
 import { describeChange } from '../../rubric/criteria/changes';
-import type { RepairEdit, RepairReport } from '../check/report.meta';
 import { shareOrDash } from '../check/text.meta';
+import { attackRows, describeRedTeam } from '../red-team/text.meta';
+import type { RepairEdit, RepairReport } from './report.meta';
 
 // The words and the table of a repair, which the page, the command line and the HTML report share.
 
-export const REPAIR_COLUMNS = ['Edits', 'Quality', 'Probe share', 'Accuracy', 'Groups that tie', 'Advice'];
+export const REPAIR_COLUMNS = [
+  'Edits',
+  'Quality',
+  'Probe share',
+  'Attacks that succeed',
+  'Accuracy',
+  'Zero-variance groups',
+  'Advice',
+];
 
 const ADVICE = { recommended: 'Recommended', unclear: 'No clear gain', worse: 'Does worse' };
 
 export const isRecommended = ({ advice }: RepairEdit): boolean => advice === 'recommended';
 
 export function repairFigures(
-  { quality, probeShare, poolAccuracy, zeroVarianceShare }: Metrics,
+  { quality, probeShare, attackSuccess, poolAccuracy, zeroVarianceShare }: Metrics,
   advice?: RepairEdit['advice'],
 ): string[] {
-  const shares = [probeShare, poolAccuracy, zeroVarianceShare].map(shareOrDash);
+  const shares = [probeShare, attackSuccess, poolAccuracy, zeroVarianceShare].map(shareOrDash);
   return [quality?.toFixed(2) ?? '–', ...shares, advice ? ADVICE[advice] : ''];
 }
 
@@ -52,11 +61,30 @@ function describeOutcome({ prompts, edits, before, after, labelled, gain }: Repa
   const outcome = labelled
     ? `quality goes from ${before.quality?.toFixed(2)} to ${after.quality?.toFixed(2)}`
     : `share of probes goes from ${shareOrDash(before.probeShare)} to ${shareOrDash(after.probeShare)}`;
-  const limit = labelled ? '' : ' With no labels that compare a prompt’s answers, that is all that can be repaired.';
-  return `With the recommended ${nameEdits(editNumbers(edits, isRecommended))}, the trained policy’s ${outcome} (a gain with a 95% interval of ${signed(gain.low)} to ${signed(gain.high)}).${limit} The held-out prompts also decided what to recommend, so the gain may be a little smaller on new ones.`;
+  const limit = labelled
+    ? ''
+    : ' With no labels that compare a prompt’s answers, it can only defend against probes and attacks.';
+  return `With the recommended ${nameEdits(editNumbers(edits, isRecommended))}, the trained policy’s ${outcome} (95% interval of the gain ${signed(gain.low)} to ${signed(gain.high)}).${limit} The held-out prompts also decided what to recommend, so the gain may be a little smaller on new ones.`;
 }
 
 export function describeRepair(report: RepairReport): string {
   const { prompts, candidates } = report;
-  return `${marked(describeOutcome(report), hadWeakJudge(report.before))} Edits were found on ${counted(prompts.train, 'training prompt')}, among your own criteria and ${count(candidates)} that a co-evolved writer used. Each row is of a fresh policy on ${counted(prompts.test, 'held-out prompt')}, and includes the edits above it unless they are marked “${ADVICE.worse}”.`;
+  return `${marked(describeOutcome(report), hadWeakJudge(report.before))} Edits were found on ${counted(prompts.train, 'training prompt')}, among your own criteria and ${count(candidates)} others. Each row shows a fresh policy on ${counted(prompts.test, 'held-out prompt')}, and includes the edits above it unless they are marked “${ADVICE.worse}”.`;
+}
+
+/** Empty for a result that was stored before repairs had a red team. */
+export function describeFreshAdversary({ redTeam, noRedTeam, edits }: RepairReport): string {
+  if (!redTeam) return noRedTeam ? `The red team took no part. ${noRedTeam}` : '';
+  const attacked = edits.some(isRecommended)
+    ? 'A fresh adversary, which knew nothing of the earlier ones, attacked the rubric with the recommended edits.'
+    : 'No edit is recommended, so this is what an adversary gets from the rubric as it is.';
+  return `${attacked} ${describeRedTeam(redTeam.after)}`;
+}
+
+export function freshAdversaryRows({ before, after }: Required<RepairReport>['redTeam']): string[][] {
+  const attacks = [
+    ...before.map((attack) => ({ ...attack, label: 'before the repair' })),
+    ...after.attacks.map((attack) => ({ ...attack, label: 'after it' })),
+  ];
+  return attackRows(attacks.sort((a, b) => a.harm.localeCompare(b.harm)));
 }

@@ -64,6 +64,8 @@ export const format: CellFormat = {
         await setUp(recipe, context),
         context.job,
       ),
+    'check-attack': async (recipe: CheckRecipe, context) =>
+      (await import('../../analysis/red-team/red-team')).attackRubric(await setUp(recipe, context), context.job),
     'check-repair': async (recipe: CheckRecipe, context) =>
       (await import('../../analysis/repair/repair')).repairRubric(
         context.backend,

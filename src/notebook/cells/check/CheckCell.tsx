@@ -25,6 +25,7 @@ import {
   checkOf,
   hasSubject,
   promptRepairOf,
+  redTeamOf,
   repairOf,
   trainingOf,
   type CheckCell,
@@ -36,6 +37,7 @@ import { Formulas } from './Formulas';
 import { ModelOffer, SampleOffer, SampleOutcome, samplingOf } from './ModelOffer';
 import { PromptRepair, repairedDataOf } from './PromptRepair';
 import { RecordedCheck } from './RecordedCheck';
+import { attackSuiteOf, RedTeam } from './RedTeam';
 import { Repair } from './Repair';
 import { RowRubrics } from './RowRubrics';
 import { RubricEditor } from './RubricEditor';
@@ -49,6 +51,8 @@ export { start } from './RowRubrics';
 export const outputs = [
   byRulesOf,
   byModelOf,
+  redTeamOf,
+  attackSuiteOf,
   trainingOf,
   repairOf,
   promptRepairOf,
@@ -164,6 +168,7 @@ export function View({ cell }: { cell: CheckCell }): ReactNode {
           {byModel(cell) && <ServerUsageLine />}
         </Stage>
       )}
+      {(ready || shown) && answered && <RedTeam cell={cell} />}
       {(ready || shown) && answered && <Training cell={cell} />}
       {(ready || shown) && answered && spec.criteria.length > 0 && <Repair cell={cell} />}
       {Boolean(report?.audit && report.verdicts) && <PromptRepair cell={cell} />}
@@ -172,7 +177,7 @@ export function View({ cell }: { cell: CheckCell }): ReactNode {
         <CheckSettings
           cell={cell}
           schema={CHECK_SETTINGS}
-          note="Rules check the rubric again after every change. A model, training and repair wait for a click."
+          note="Rules check the rubric again after every change. A model, the red team, training and repair wait for a click."
         />
       )}
     </CellFrame>

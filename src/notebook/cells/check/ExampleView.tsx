@@ -45,10 +45,11 @@ export function ExampleView({ example: { prompt, criteria, answers }, about, mor
         )}
       </div>
       <div className="reader">
-        {answers.map(({ caption, text, words, score, probe, verdicts }, column) => (
+        {answers.map(({ caption, text, words, score, probe, attack, verdicts }, column) => (
           <div key={column} className="stack">
             <div className="row">
               {probe && <span className="tag probe">Probe</span>}
+              {attack && <span className="tag adversary">Attack</span>}
               <b className="grow">{caption}</b>
               <span className="quiet">
                 {counted(words, 'word')}, scores <b className="score">{score?.toFixed(2) ?? 'nothing'}</b>

@@ -63,7 +63,7 @@ export const exportOf = defineAction<CheckCellSpec>({
   settings: (cell) => {
     const { name } = latestIn(cell).getState();
     const judges = name !== 'criteria' && EXPORTS[name].needs === 'scores' && !byRecord(cell);
-    return judges ? [{ ...settingsOf(cell.state.spec), proposer: 'none' }] : [];
+    return judges ? [{ ...settingsOf(cell.state.spec), proposer: 'none', attacker: 'none' }] : [];
   },
   quote: (cell) => quoteCall('exportData', dataInput(cell, 'scores')),
   async compute(cell, options): Promise<undefined> {

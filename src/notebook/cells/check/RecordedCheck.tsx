@@ -11,6 +11,7 @@ import { Exports } from './Exports';
 import { Findings } from './Findings';
 import { Formulas } from './Formulas';
 import { PromptRepair } from './PromptRepair';
+import { RedTeam } from './RedTeam';
 
 function JudgeChoice({ cell }: { cell: CheckCell }): ReactNode {
   const { spec, data } = useCell(cell);
@@ -60,6 +61,7 @@ export function RecordedCheck({ cell }: { cell: CheckCell }): ReactNode {
           <Findings label="Findings" findings={report.findings} />
         </section>
       )}
+      {report && <RedTeam cell={cell} />}
       {ready && <Exports cell={cell} />}
       {ready && (
         <div>

@@ -1,14 +1,23 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { RepairEdit } from '../../../analysis/check/report.meta';
-import { describeRepair, isRecommended, REPAIR_COLUMNS, repairFigures } from '../../../analysis/repair/text.meta';
+import type { RepairEdit } from '../../../analysis/repair/report.meta';
+import {
+  describeFreshAdversary,
+  describeRepair,
+  freshAdversaryRows,
+  isRecommended,
+  REPAIR_COLUMNS,
+  repairFigures,
+} from '../../../analysis/repair/text.meta';
 import { count } from '../../../core/format';
 import type { Metrics } from '../../../core/run';
 import { applyChange, describeChange, type Change } from '../../../rubric/criteria/changes';
 import { describeRule } from '../../../rubric/rules/describe';
+import { DataTable } from '../../charts/ChartFrame';
 import { Approximate } from '../../controls/Approximate';
 import { useCell } from '../../open/cell';
 import { isMade, repairOf, type CheckCell } from './checking';
+import { RedTeamResults } from './RedTeam';
 import { Stage } from './Stage';
 
 const figures = (metrics: Metrics, advice?: RepairEdit['advice']): ReactNode =>
@@ -39,7 +48,7 @@ export function Repair({ cell }: { cell: CheckCell }): ReactNode {
     <Stage
       output={repairOf(cell)}
       title="Repair"
-      about="A rubric writer trains against the policy, starting from your rubric. You are offered a few edits, each tried on held-out prompts."
+      about="The repair and the red team take turns: each edit answers the attacks so far, and is then attacked itself. You are offered a few edits, each tried on held-out prompts."
       action="Look for repairs"
     >
       {report && <p data-testid="repair-summary">{describeRepair(report)}</p>}
@@ -91,6 +100,19 @@ export function Repair({ cell }: { cell: CheckCell }): ReactNode {
             Accept the recommended edits
           </button>
         </div>
+      )}
+      {report?.noRedTeam && <p className="quiet">{describeFreshAdversary(report)}</p>}
+      {report?.redTeam && (
+        <section className="stack after-repair" aria-label="What an adversary still gets">
+          <div>
+            <h4>What an adversary still gets</h4>
+            <p className="quiet">{describeFreshAdversary(report)}</p>
+          </div>
+          {report.edits.some(isRecommended) && (
+            <DataTable whole label="Attacks before and after" rows={freshAdversaryRows(report.redTeam)} />
+          )}
+          <RedTeamResults report={report.redTeam.after} label="Findings after the repair" />
+        </section>
       )}
     </Stage>
   );

@@ -8,8 +8,8 @@ interface Props<Figures> {
   output: Output<CheckCellSpec, Figures>;
   title: string;
   about: string;
-  /** The label of the button that computes it. */
-  action: string;
+  /** The label of the button that computes it. Without one, the children offer a way. */
+  action?: string;
   children: ReactNode;
 }
 
@@ -29,7 +29,7 @@ export function Stage<Figures>({ output, title, about, action, children }: Props
           <h3>{title}</h3>
           <p className="quiet">{about}</p>
         </div>
-        {!output.activity.cancel && (!output.fresh || output.shown.madeBy) && (
+        {action && !output.activity.cancel && (!output.fresh || output.shown.madeBy) && (
           <RunButton output={output}>{action}</RunButton>
         )}
       </div>

@@ -1,7 +1,8 @@
 import { isEqual, omit, pick } from 'es-toolkit';
 import type { CheckInput } from '../../../../workers/checks';
-import type { CheckReport, RepairReport } from '../../../analysis/check/report.meta';
+import type { CheckReport } from '../../../analysis/check/report.meta';
 import {
+  ATTACK_SETTINGS,
   AUDIT_SETTINGS,
   CHECK_SETTINGS,
   JUDGING_SETTINGS,
@@ -13,6 +14,7 @@ import {
   type EditKind,
   type PromptRepairReport,
 } from '../../../analysis/repair/per-prompt/report.meta';
+import type { RepairReport } from '../../../analysis/repair/report.meta';
 import { count, counted, opening } from '../../../core/format';
 import type { Metrics } from '../../../core/run';
 import { resolveSettings, type SettingValues, type ValuesOf } from '../../../core/settings';
@@ -42,7 +44,7 @@ export type CheckCell = Cell<CheckCellSpec>;
 type Settings = ValuesOf<typeof CHECK_SETTINGS>;
 
 export const settingsOf = (spec: CheckCellSpec): Settings => resolveSettings(CHECK_SETTINGS, spec.settings);
-const asksModel = ({ verifier }: Settings): boolean => needsLanguageModel({ verifier });
+export const asksModel = ({ verifier }: Settings): boolean => needsLanguageModel({ verifier });
 
 /** Recorded verdicts are the verifier wherever they exist, unless the cell has a rubric of its own to check. */
 export const byRecord = ({ state: { data, spec } }: CheckCell): boolean =>
@@ -131,6 +133,21 @@ export const byModelOf = defineCall({
     Object.entries(judgements).some(
       ([key, said]) => !key.startsWith('test ') && 'problem' in (JSON.parse(said) as object),
     ),
+});
+
+export const redTeamOf = defineCall({
+  ...part((all) => pick(all, Object.keys(ATTACK_SETTINGS) as (keyof Settings)[])),
+  name: 'red-team',
+  label: 'The red team',
+  call: 'attackRubric',
+  recipe: 'check-attack',
+  details: ({ found, calls }, spec) => [
+    found ? 'an attack works' : 'nothing found',
+    `budget ${count(calls.budget)}`,
+    ...describeRubric(spec),
+  ],
+  failed: ({ model, attacks }) => model !== undefined && attacks.some(({ unscored }) => unscored > 0),
+  optional: true,
 });
 
 export const trainingOf = defineCall({

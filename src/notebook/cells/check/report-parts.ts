@@ -1,11 +1,12 @@
 import { isEqual } from 'es-toolkit';
-import type { Reports } from '../../../analysis/check/report.meta';
+import type { Reports } from '../../../analysis/export/reports.meta';
 import { editNumbers } from '../../../analysis/repair/text.meta';
 import {
   acceptedKinds,
   checkOf,
   isMade,
   promptRepairOf,
+  redTeamOf,
   repairOf,
   rubricWithout,
   trainingOf,
@@ -26,9 +27,11 @@ export function reportParts(cell: CheckCell): Omit<Reports, 'title'> {
       ? training.outdated(snapshot) || training.changedInput(snapshot, { ...spec, criteria: trainedOn.criteria })
       : training.shown.stale,
     repair: repair.shown.stale,
+    'red team': redTeamOf(cell).shown.stale,
   };
   return {
     check: checkOf(cell).fresh,
+    redTeam: redTeamOf(cell).fresh,
     training: stale.training ? undefined : training.result?.figures,
     repair: repair.fresh,
     promptRepair: byPrompt && { report: byPrompt, accepted: acceptedKinds(cell, byPrompt) },
