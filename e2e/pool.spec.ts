@@ -59,6 +59,7 @@ test('stepping by stage and by role, across a dead worker, equals stepping the r
   await expect(button(page, 'Step the policy')).toBeDisabled();
   await button(page, 'Step the adversary').click();
   await button(page, 'Step the writer').click();
+  await expect(button(page, 'Step the policy')).toBeEnabled();
   await expect(region(page, 'Evidence')).toContainText(/part-way through round 1.*New/s);
   await labWorker(page)?.evaluate('void setTimeout(() => self.close(), 100)');
   await button(page, 'Restart').click();

@@ -174,7 +174,7 @@ test('a full store is said plainly and never called saved, and freeing another n
   await atRound(page, 7);
   await isSaved(page);
 
-  await openLink(page, [DATA, runCell({ rounds: 2, steps: 1 })]);
+  await openLink(page, [DATA, runCell({ rounds: 2, steps: 1, adversary: 'off', signals: false })]);
   await button(page, 'Skip to the end').click();
   await atRound(page, 2);
   await expect(page.getByRole('alert')).toContainText('storage is full');
@@ -262,7 +262,7 @@ test('a file carries imported data, a fork and a judge’s replies, and replays 
     .getByLabel('Open a notebook file')
     .setInputFiles({ name: 'cut.rubriclab', mimeType: '', buffer: bytes.subarray(0, -200) });
   await expect(reviewer.getByRole('alert')).toContainText('cut.rubriclab cannot be opened: it is damaged');
-  await expect(reviewer.getByText('None yet.')).toBeVisible();
+  await expect(reviewer.getByText('You have no notebooks yet.')).toBeVisible();
   await reviewer.getByLabel('Open a notebook file').setInputFiles(path);
   await expect(reviewer.getByTestId('pool-summary')).toContainText('few.jsonl');
   await atRound(reviewer, 2);

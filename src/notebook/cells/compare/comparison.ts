@@ -1,4 +1,4 @@
-import { attempt, range } from 'es-toolkit';
+import { attempt } from 'es-toolkit';
 import { createStore, type StoreApi } from 'zustand';
 import { describeSettings } from '../../../core/settings';
 import { trainedAs } from '../../../data/sources';
@@ -19,8 +19,9 @@ import { workloadOf } from '../../../models/kinds.meta';
 import type { SeedRecipe } from '../../../storage/kinds/runs';
 import type { Cell, DataInUse } from '../../open/cell';
 import { defineOutput, resultOf, usedModel, type Quote } from '../../open/output';
-import { chosenBackend, extraLab, labOn, type Lab } from '../../stores/compute';
-import { currentSetup, identitiesFor, isCostly, refreshUsage } from '../../stores/models';
+import { chosenBackend, type Lab } from '../../stores/compute';
+import { withLabs } from '../../stores/labs';
+import { currentSetup, identitiesFor, isCostly } from '../../stores/models';
 import { readSource } from '../data/reading';
 import { sourceOf } from '../data/source';
 import { quoteRuns } from '../run/quote';
@@ -42,7 +43,6 @@ export interface Plan {
   keys: string[][];
 }
 
-const MAX_WORKERS = 4;
 const MAX_RUNS = 20_000;
 
 /** Why a variant could not run, by its label. */
@@ -162,24 +162,8 @@ async function compare(cell: CompareCell, options: Required<CallOptions>): Promi
   cell.notebook.autosave.save();
   if (plan.keys.flat().every((key) => cell.result(key))) return;
   const inputs = { data: data.input, target: target?.input };
-  // One worker holds the budget and the large models, so runs that need them take turns there.
-  if (plan.variants.some(({ settings }) => isCostly(settings))) {
-    const lab = await labOn(backend);
-    await work(cell, plan, inputs, [Promise.resolve(lab)], options).finally(() => refreshUsage(lab));
-    return;
-  }
-  const pool = range(Math.min(MAX_WORKERS, navigator.hardwareConcurrency)).map(() => extraLab(backend));
-  try {
-    await work(
-      cell,
-      plan,
-      inputs,
-      pool.map(({ started }) => started),
-      options,
-    );
-  } finally {
-    for (const { lab } of pool) lab.die('The comparison has ended.');
-  }
+  const costly = plan.variants.some(({ settings }) => isCostly(settings));
+  await withLabs(backend, costly, (labs) => work(cell, plan, inputs, labs, options));
 }
 
 /** A snapshot's first result is its plan, and the others are its runs. */

@@ -60,6 +60,8 @@ const NO_RECORDS: Variant['records'] = [];
 /** Playing takes this long, so that the story can be followed, and less if there are only a few rounds. */
 const PACE_MS = { run: 20_000, round: 3400 };
 
+const SHORT_PHASE = 10;
+
 /** A round, and the test prompt that its frames are of. */
 type Computed = Advanced & { watch: number };
 
@@ -206,6 +208,9 @@ export class Runner extends RunAccess {
     const behind = this.variants.filter(({ error, records }) => !error && records.length - 1 === this.computed());
     if (behind.length === 0) throw new Error('No run can go on.');
     await Promise.all([...new Set(behind.map(({ resultKey }) => resultKey))].map((key) => this.advance(key, 'round')));
+    // A short first round is computed while the person reads, so that Play starts at once.
+    if (this.computed() === 0 && this.variants.every(({ spec }) => Number(spec.settings.steps) <= SHORT_PHASE))
+      this.prepare();
   }
 
   /** A round that calls a model costs money, so it waits for its turn. */
@@ -216,8 +221,8 @@ export class Runner extends RunAccess {
       if (part || error || isCostly(spec.settings) || records.length - 1 > this.computed() || this.upcoming.has(run))
         continue;
       const round = this.compute(variant, 'round', { signal });
-      // A failure shows when its turn comes.
-      round.catch(() => {});
+      // One that fails is tried again when its turn comes.
+      round.catch(() => this.upcoming.get(run) === round && this.upcoming.delete(run));
       this.upcoming.set(run, round);
     }
   }
