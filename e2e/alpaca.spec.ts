@@ -45,6 +45,10 @@ test('with WebGPU absent, the run ends at 151/180 and 158/180 across two dead wo
   await expect(page.getByRole('region', { name: 'Example' })).toContainText(
     /Tied first.*Reordered Chosen negative.*Tied first/s,
   );
+  await page.setViewportSize({ width: 390, height: 800 });
+  const results = page.getByRole('group', { name: 'Results' });
+  await expect.poll(() => results.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
+  await page.setViewportSize({ width: 1280, height: 720 });
   await page.getByRole('slider', { name: 'Round' }).fill('1');
   await expect(page.getByTestId('goldFirst')).toHaveText(afterOne, { useInnerText: true });
 

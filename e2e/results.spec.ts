@@ -111,6 +111,13 @@ test('a lesson is outlined, rehearsed and presented, and its tables, charts and 
     expect(picture.text.replace(/<[^>]+>/g, ' ').replace(/\s+/g, ' ')).toMatch(
       /Mean quality by round.* Round .*Methods: Fixed rubric and Longer.*Data: few.jsonl. Seeds: 0–2. Tie rule: a tie counts half/,
     );
+    const drift = page.getByRole('figure', { name: 'Rubric drift' });
+    await chart.getByLabel('Save as a picture').click();
+    await drift.hover();
+    await drift.getByLabel('Save as a picture').click();
+    const small = await file(page, () => button(page, 'Save as SVG').click());
+    expect(small.name).toBe('rubric-drift_fixed-rubric_few-jsonl_seed-0_ties-half.svg');
+    expect(small.text).toMatch(/viewBox="0 0 576 304".*>Rubric drift<.*>Round</s);
     expect(await page.getByLabel('Save the table').count()).toBe(await page.locator('table').count());
   });
 
@@ -175,7 +182,11 @@ test('the rubric editor keeps a draft with its row and asks about dropped data, 
 }, info) => {
   const criteria = ['Has a list', 'Is under 150 words', 'Is kind'].map((text) => ({ text, weight: 1 }));
   criteria[0].rule = { kind: 'mentions', phrase: 'the' };
-  await openLink(page, [DATA, { kind: 'check', spec: { criteria, guessed: [], seed: 0, settings: {} } }]);
+  await openLink(page, [
+    DATA,
+    { kind: 'check', spec: { criteria, guessed: [], seed: 0, settings: {} } },
+    { kind: 'update', spec: { seed: 0, settings: {} } },
+  ]);
   const editor = page.getByRole('table', { name: 'The rubric' });
   await fillAndLeave(editor, { 'Weight 2': 'heavy' });
   await button(page, 'Remove “Is under 150 words”').click();
@@ -185,6 +196,9 @@ test('the rubric editor keeps a draft with its row and asks about dropped data, 
     'Has a list,1',
     'Is kind,1',
   ]);
+  await button(page, 'Take one update').click();
+  const { rows } = await savedTable(page, page.getByRole('group', { name: 'The update' }));
+  expect([rows[0].at(-3), rows[1][1], rows[1].length]).toEqual(['Advantage', expect.stringMatching(/^(not )?met$/), 9]);
   await page.setViewportSize({ width: 390, height: 800 });
   await expect.poll(() => editor.evaluate((table) => table.getBoundingClientRect().right)).toBeLessThan(390);
   await page.setViewportSize({ width: 1280, height: 800 });

@@ -41,6 +41,7 @@ export function RankerTeacherPlot({ points }: { points: Point[] }): ReactNode {
     <ChartFrame
       title="Is the best ranker the best teacher?"
       help={`Each reward’s accuracy on whole pools, against the quality of the policy that it taught. ${drawn.length > 1 ? `By the means, ${best('accuracy')} ranks best and ${best('quality')} teaches best.` : ''}`}
+      legend={drawn.slice(0, SERIES_STYLES.length).map(({ label, colour }) => ({ label, colour }))}
       table={() => [
         ['Reward', 'poolAccuracy', 'quality'],
         ...drawn.map(({ label, accuracy, quality }) => [label, accuracy.toFixed(3), quality.toFixed(3)]),

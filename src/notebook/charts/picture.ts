@@ -1,5 +1,6 @@
 import { describeOrigin, fileNameOf, originAt } from '../saving/origin';
 import type { LegendItem } from './Legend';
+import { painted } from './painted';
 
 const SVG = 'http://www.w3.org/2000/svg';
 /** A saved picture has no style sheet, so each element takes these with it. */
@@ -12,6 +13,9 @@ const FONT = 'Inter, Helvetica, Arial, sans-serif';
 const [PAD, LINE, SWATCH, PNG_SCALE] = [16, 19, 32, 3];
 /** A narrower picture would be mostly caption. */
 const LEAST_WIDTH = 420;
+/** It takes two frames to measure and draw a plot, and more on a busy page. */
+const MOST_FRAMES = 60;
+const PAPER_SIZE = { width: '36rem', height: '19rem' };
 
 export interface Caption {
   title: string;
@@ -133,11 +137,29 @@ function standalone(holder: HTMLElement, { title, help, legend, axes }: Caption,
   return root;
 }
 
+/** A plot that shares a screen with many others is drawn again at a size for a page, out of sight, while `read` copies it. */
+async function atPaperSize<Value>(holder: HTMLElement, read: () => Value): Promise<Value> {
+  const plot = holder.querySelector<HTMLElement>('.plot');
+  if (!plot) return read();
+  const { width, height } = holder.getBoundingClientRect();
+  Object.assign(holder.style, { width: `${width}px`, height: `${height}px`, overflow: 'hidden', opacity: '0' });
+  Object.assign(plot.style, PAPER_SIZE);
+  try {
+    const isDrawn = (): boolean =>
+      Math.abs((plot.querySelector('svg')?.viewBox.baseVal.width ?? 0) - plot.clientWidth) < 1;
+    for (let frame = 0; frame < MOST_FRAMES && (frame < 2 || !isDrawn()); frame++) await painted();
+    return read();
+  } finally {
+    for (const resized of [holder, plot]) resized.removeAttribute('style');
+  }
+}
+
 /** The chart in `holder` with all that a reader needs who has only the picture, in the colours on show. */
 export async function chartPicture(holder: HTMLElement, caption: Caption, type: 'svg' | 'png'): Promise<File> {
   const origin = originAt(holder);
   const name = fileNameOf(caption.title, type, origin);
-  const markup = new XMLSerializer().serializeToString(standalone(holder, caption, describeOrigin(origin)));
+  const picture = await atPaperSize(holder, () => standalone(holder, caption, describeOrigin(origin)));
+  const markup = new XMLSerializer().serializeToString(picture);
   const svg = new File([markup], name, { type: 'image/svg+xml' });
   if (type === 'svg') return svg;
   const image = Object.assign(new Image(), { src: URL.createObjectURL(svg) });

@@ -17,9 +17,11 @@ interface AnyRecipe extends Recipe {
 
 const NO_ORIGIN: Origin = { methods: [], data: [], seeds: [] };
 
-export function originOf(cell: Cell): Origin {
+function originOf(cell: Cell): Origin {
   const outputs = outputsOf(cell);
-  const recipes = outputs
+  const current = outputs.filter(({ fresh }) => fresh !== undefined);
+  // A cell draws stale results only while it has no others.
+  const recipes = (current.length > 0 ? current : outputs)
     .flatMap(({ shown }) => shown.results)
     .flatMap((result) => (isComputation(result) ? [result.recipe as AnyRecipe] : []));
   const specs = recipes.flatMap((recipe) => (recipe.segments ?? [recipe]).flatMap(({ spec }) => spec ?? []));
@@ -34,11 +36,13 @@ export function originOf(cell: Cell): Origin {
   };
 }
 
-/** Of the cell that holds an element. Outside a cell there is nothing to say. */
+/** Of the cell that holds an element. A part of it that is marked `data-run` shows that run alone, on the first seed. */
 export function originAt(element: Element): Origin {
   const slot = element.closest('.slot');
   const cell = slot && cellsBySlot.get(slot);
-  return cell ? originOf(cell) : NO_ORIGIN;
+  const origin = cell ? originOf(cell) : NO_ORIGIN;
+  const run = element.closest<HTMLElement>('[data-run]')?.dataset.run;
+  return run ? { ...origin, methods: [run], seeds: origin.seeds.slice(0, 1) } : origin;
 }
 
 export function describeOrigin({ methods, data, seeds, ties }: Origin): string[] {
@@ -53,14 +57,17 @@ export function describeOrigin({ methods, data, seeds, ties }: Origin): string[]
 
 const NAMED_METHODS = 3;
 
-/** Short enough that five of them fit the 255 bytes of a file name in any script. */
+/** Five such parts fit the 255 bytes of a file's name. */
+const PART_BYTES = 48;
+
 function slug(text: string): string {
-  const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-  const letters = [...words.join('-')];
-  const bytes = (end: number): number => new TextEncoder().encode(letters.slice(0, end).join('')).length;
-  let end = Math.min(letters.length, 48);
-  while (bytes(end) > 48) end--;
-  return letters.slice(0, end).join('');
+  const whole =
+    text
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join('-') ?? '';
+  const { read } = new TextEncoder().encodeInto(whole, new Uint8Array(PART_BYTES));
+  return read < whole.length ? whole.slice(0, read).replace(/-[^-]*$/, '') : whole;
 }
 
 /** Such as `quality_fixed-rubric-vs-evolm_starter-set_seeds-0-9_ties-half.svg`. */

@@ -1,7 +1,8 @@
 import { rowSources } from './whole-table';
 
-/** Decoration, and controls that act on a row. */
-const UNSAVED = 'svg, [aria-hidden="true"], [popover], button.icon, button.hint, [data-unsaved]';
+/** Decoration, headings over groups of columns, and controls that act on a row. */
+const UNSAVED =
+  'svg:not([aria-label]), thead tr:not(:last-child), [aria-hidden="true"], [popover], button.icon, button.hint, [data-unsaved]';
 
 function fieldText(field: HTMLInputElement | HTMLSelectElement): string {
   if (field instanceof HTMLSelectElement) return field.selectedOptions.item(0)?.text ?? '';
@@ -16,7 +17,7 @@ function textOf(node: Node): string {
   if (node.matches('.text-field')) return fieldText(node.querySelector('input') as HTMLInputElement);
   if (node.matches('.katex')) return node.querySelector('annotation')?.textContent ?? '';
   const text = Array.from(node.childNodes, textOf).join('');
-  // A button that shows only an icon, such as a verdict, ends its label with what the icon means.
+  // An icon, or a button that shows only one, ends its label with what the icon means.
   if (!text.trim()) return node.getAttribute('aria-label')?.split(': ').at(-1) ?? text;
   if (node.matches('small, .tag:not(:only-child)')) return ` (${text.trim()}) `;
   return node.matches('div, p, li, summary') ? ` ${text} ` : text;

@@ -43,14 +43,14 @@ function RepairsTable({ repairs, rule }: { repairs: AlpacaSweep[]; rule: TieRule
   return (
     <>
       <div className="scroll" tabIndex={0} role="group" aria-label="Repairs">
-        <table>
+        <table className="stacked">
           <thead>
             <tr>
               <th>Mean of {counted(repairs[0].runs.length, 'seed')}</th>
               <th>Static</th>
               <th>Dynamic</th>
               <th>Gain, in points</th>
-              <th>95% interval against zero</th>
+              <th className="flush">Its 95% interval, against zero</th>
             </tr>
           </thead>
           <tbody>

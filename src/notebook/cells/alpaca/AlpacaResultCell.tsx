@@ -45,7 +45,7 @@ function Result({ source }: { source: AlpacaCell }): ReactNode {
         </div>
       )}
       <div className="scroll" tabIndex={0} role="group" aria-label="Results">
-        <table className="result">
+        <table className="result stacked">
           <thead>
             <tr>
               <th>Tie rule</th>

@@ -124,7 +124,7 @@ export default function CompareResults({ plan, results }: { plan: Plan; results:
       {axes.length > 0 && <HeatMaps outcomes={outcomes} axes={axes} read={read} metric={metric} />}
       <div className="scroll" tabIndex={0} role="group" aria-label="Paired differences">
         <table
-          className="differences"
+          className="differences stacked"
           aria-label={`Final ${metric}${where} and paired differences, with 95% intervals`}
           ref={savedAs(everyRow)}
         >
@@ -134,7 +134,7 @@ export default function CompareResults({ plan, results }: { plan: Plan; results:
               <th>Seeds</th>
               <th>Final {metric}</th>
               <th>Paired difference</th>
-              <th>Its 95% interval, against zero</th>
+              <th className="flush">Its 95% interval, against zero</th>
             </tr>
           </thead>
           <tbody>

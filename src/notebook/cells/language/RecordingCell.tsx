@@ -1,8 +1,9 @@
 import { useState, type CSSProperties, type ReactNode } from 'react';
+import { DATA_SETS } from '../../../data/sources';
 import { runColour } from '../../charts/axes';
 import { BACKEND_LABELS } from '../../controls/Provenance';
 import { Segmented } from '../../controls/Segmented';
-import type { Cell } from '../../open/cell';
+import type { Cell, Origin } from '../../open/cell';
 import { CellFrame } from '../CellFrame';
 import { Cockpit } from '../cockpit/Cockpit';
 import { Reading, SeedTag } from '../run/Reading';
@@ -17,6 +18,12 @@ const PANES = { answers: 'What it wrote', criteria: 'Criteria', more: 'More char
 
 export const figure = (_: Cell<object>, name: string): number | null | undefined =>
   variantFigure(RECORDED, total, name);
+
+export const origin = (): Partial<Origin> => ({
+  methods: RECORDED.map(({ title }) => title),
+  data: [`${DATA_SETS.starter.title}, answered by ${model}`],
+  seeds: [RECORDED[0].spec.seed],
+});
 
 export function View(): ReactNode {
   const [cursor, setCursor] = useState(total);

@@ -10,7 +10,7 @@ export const Evidence = memo(function Evidence({ runner, variant, cursor }: Vari
   const { Evidence: Body } = viewOf(variant.spec);
 
   return (
-    <section className="pane stack evidence" aria-label="Evidence" aria-busy={behind}>
+    <section className="pane stack evidence" aria-label="Evidence" data-run={shown.variant.title} aria-busy={behind}>
       <h3>
         The evidence, {partWay ? `part-way through round ${shown.cursor + 1}` : `at round ${shown.cursor}`}
         {shown.variant.resultKey !== variant.resultKey && `, of ${shown.variant.title}`}

@@ -51,7 +51,12 @@ function RunColumns({ runner, variants, pane, held, latest, ...charts }: Columns
   return (
     <div className="runs">
       {charts.runs.map((run, index) => (
-        <section key={index} aria-label={run.title} style={{ '--run': runColour(index) } as CSSProperties}>
+        <section
+          key={index}
+          aria-label={run.title}
+          data-run={run.title}
+          style={{ '--run': runColour(index) } as CSSProperties}
+        >
           <VariantHeader {...{ runner, index }} cursor={Math.floor(time)} variant={run} />
           {pane === 'picture' &&
             !held &&
