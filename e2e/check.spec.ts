@@ -153,6 +153,11 @@ test('a rubric is edited, trained against, repaired an edit at a time, exported 
   await expect(region(page, 'Repair')).toContainText('Stale: the rubric has changed');
   await expect(region(page, 'What an adversary still gets')).toContainText(/A fresh adversary.*before the repair/s);
   await fillAndLeave(editor, { 'Weight 1': '0.35' });
+  await page.setViewportSize({ width: 390, height: 800 });
+  await expect
+    .poll(async () => (await page.getByRole('table', { name: 'Edits' }).boundingBox()).width)
+    .toBeLessThan(360);
+  await page.setViewportSize({ width: 1280, height: 720 });
   await button(page, /^Accept: Add/)
     .first()
     .click();

@@ -63,7 +63,7 @@ export function ChartFrame({ title, help, legend = [], table, axes, className = 
     const { chartPicture } = await import('./picture');
     const [x, ...columns] = table()[0];
     // A title that asks a question does not name what is measured.
-    const y = title.endsWith('?') || columns.length === 1 ? columns.join(', ') : title;
+    const y = title.endsWith('?') ? columns.join(', ') : title;
     const caption = { title, help, legend, axes: { x: axes?.x ?? x, y: axes?.y ?? y } };
     saveFile(await chartPicture(body.current as HTMLElement, caption, type));
   };

@@ -56,6 +56,8 @@ function styledCopy(plot: SVGSVGElement): SVGElement {
   plot.querySelectorAll<SVGElement>('*').forEach((original, i) => {
     const style = getComputedStyle(original);
     for (const name of STYLES) copies[i].setAttribute(name, style.getPropertyValue(name));
+    // Drawing programs that know only SVG 1.1 would paint a transparent fill black.
+    if (style.fill === 'rgba(0, 0, 0, 0)') copies[i].setAttribute('fill', 'none');
     if (style.transform !== 'none') copies[i].setAttribute('transform', style.transform);
     copies[i].removeAttribute('style');
   });

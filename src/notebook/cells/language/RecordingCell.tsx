@@ -51,6 +51,7 @@ export function View(): ReactNode {
           {RECORDED.map((run, index) => (
             <section
               key={run.title}
+              data-run={run.title}
               aria-label={`${run.title}, recorded`}
               style={{ '--run': runColour(index) } as CSSProperties}
             >
