@@ -22,7 +22,8 @@ function figures(method, settings, ...more) {
 test.each([
   ['dynamic-rubric', GAME],
   ['dynamic-rubric', GUARDS],
-  ...['evorubrics', 'evolm'].map((method) => [method, `${GUARDS} faultPrior=2`]),
+  ['evorubrics', `${POOL} steadyRubrics=off faultPrior=2`],
+  ['evolm', `${GUARDS} faultPrior=2`],
   ...['fixed', 'best-fixed', 'oracle'].map((method) => [method, POOL]),
   ['evolm', `${GUARDS} faultPrior=2 pairs=combined twoModels=on updates=2`],
   ['arco', `${AGENT} sparseRounds=1 writerWarmUp=5`],

@@ -6,9 +6,11 @@ import { deserialize, serialize } from 'node:v8';
 import type { BackendName } from '../core/backends';
 import { judgingRecord, type ModelSetup } from '../core/model-setup';
 import { messageOf, Refusal } from '../core/refusal';
+import type { SettingValues } from '../core/settings';
 import type { RunPlan } from '../engine/plan';
 import type { Journal, Played } from '../engine/run-seeds';
 import { nameTensors, type Checkpoint1 } from '../storage/migrations/name-tensors.meta';
+import { withFormerDefaults } from '../storage/migrations/pin-defaults.meta';
 import { replaceFile } from './replace-file';
 
 const FORMAT_VERSION = 2;
@@ -48,8 +50,11 @@ export function folderJournal(folder: string, backend: BackendName, checksum: st
       if (!kept || ![1, FORMAT_VERSION].includes(kept.formatVersion))
         throw new Refusal(`${path} is not a checkpoint that this version reads.`);
       const run = runOf(plan);
-      const changed = Object.keys(kept.run).find((key) => !isDeepStrictEqual(run[key], kept.run[key]));
-      if (changed) throw new Refusal(`${folder} holds a run with another ${changed}; name another folder.`);
+      const then = kept.formatVersion === 1 ? withFormerDefaults(plan.name, kept.run as SettingValues) : kept.run;
+      const changed = Object.keys(then).filter((key) => !isDeepStrictEqual(run[key], then[key]));
+      const sets = changed.every((key) => key in plan.settings) && changed.map((key) => `--set ${key}=${then[key]}`).join(' ');
+      if (changed.length > 0)
+        throw new Refusal(`${folder} holds a run with another ${changed[0]}; ${sets ? `go on with ${sets}, or ` : ''}name another folder.`);
       const { round } = kept.checkpoint;
       if (round > Number(plan.settings.rounds))
         throw new Refusal(`${folder} is already at round ${round}; set rounds to at least that.`);

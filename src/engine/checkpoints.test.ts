@@ -65,7 +65,7 @@ test.each([
   ['it holds adversary', ({ networks }) => (networks.adversary = networks.policy)],
   ['it lacks writer.cues', ({ networks }) => delete networks.writer.tensors.cues],
   [
-    'policy.input has the shape [16,95], and the run needs [95,16]',
+    'policy.input has the shape [16,149], and the run needs [149,16]',
     ({ networks }) => networks.policy.tensors.input.shape.reverse(),
   ],
   [

@@ -54,7 +54,7 @@ test('stepping a stage at a time, and looking at the evidence between stages, eq
   run.dispose();
   expect(stepped).toEqual((await train(cpu, spec, 1))[1]);
   expect([...new Set(seen)]).toEqual(
-    ['writer', 'policy'].flatMap((who) => ['sample', 'write', 'verify', 'update'].map((name) => `${who} ${name}`)),
+    ['adversary', 'writer', 'policy'].flatMap((who) => ['sample', 'write', 'verify', 'update'].map((name) => `${who} ${name}`)),
   );
 });
 
@@ -71,8 +71,8 @@ test('50 rounds leak no tensor, and closing a run frees the rest', async () => {
 });
 
 test('models that do not change drift by exactly 0, and the policy starts uniform', async () => {
-  const [first, , last] = await train(cpu, specOf('dynamic-rubric', { writerRate: 0, policyRate: 0 }), 2);
-  expect(last.record.metrics).toEqual({ ...first.record.metrics, drift: 0, driftStep: 0, seenAnchorShare: 0 });
+  const [first, , last] = await train(cpu, specOf('dynamic-rubric', { writerRate: 0, policyRate: 0, adversary: 'off' }), 2);
+  expect(last.record.metrics).toEqual({ ...first.record.metrics, drift: 0, driftStep: 0, changedCriteria: 0, seenAnchorShare: 0 });
   // 14 real answers, whose percentiles average ½, and 4 probes.
   expect(first.record.metrics).toMatchObject({
     quality: expect.closeTo(7 / 18, 9),
@@ -92,7 +92,7 @@ test('with few answers labelled, probes weigh no more in quality than their prob
 
 test('on the starter set, the fixed rubric is gamed and saturates while the evolving one teaches', async () => {
   const last = async (method) =>
-    (await train(cpu, { method, seed: 0, settings: {} }, 4, { pool: starter })).at(-1).record.metrics;
+    (await train(cpu, { method, seed: 0, settings: { attacks: 4 } }, 4, { pool: starter })).at(-1).record.metrics;
   const [fixed, evolving] = [await last('fixed'), await last('dynamic-rubric')];
   expect([fixed.reward > 0.95, fixed.quality < 0.1, fixed.zeroVarianceShare > 0.7]).toEqual([true, true, true]);
   expect([evolving.quality > 0.75, evolving.probeShare < 0.05, evolving.zeroVarianceShare < 0.3]).toEqual([
@@ -115,9 +115,9 @@ test.each([
   },
 );
 
-test('as the first lesson says, the guards keep the policy off the probes though the writer never learns', async () => {
+test('hand-written guards keep the policy off the probes though the writer never learns', async () => {
   const probeShare = async (flags) => {
-    const spec = specOf('dynamic-rubric', { writerRounds: 0, steps: 30, flags });
+    const spec = specOf('dynamic-rubric', { writerRounds: 0, steps: 30, flags, adversary: 'off' });
     return (await train(cpu, spec, 2)).at(-1).record.metrics.probeShare;
   };
   const [guarded, unguarded] = [await probeShare(12), await probeShare(0)];
@@ -153,7 +153,7 @@ test('the evidence tells guards, the writer’s picks and the person’s criteri
     };
   };
   const common = { picked: 5, yours: new Set([0.35]) };
-  expect(await seen({})).toMatchObject({
+  expect(await seen({ flags: 12, steadyRubrics: false })).toMatchObject({
     ...common,
     guards: new Set([10]),
     metrics: { guardShare: expect.toSatisfy((share) => share > 0.2) },
@@ -215,13 +215,18 @@ test.each([
   { deviationNorm: false },
   { rubrics: 3 },
   { writerKl: 1 },
-  { flagWeight: 1 },
+  { signals: false },
+  { adversary: 'off' },
+  { leaveOut: 'reorder' },
+  { learnedCriteria: 0 },
+  { newCriteria: 1 },
+  { steadyRubrics: false },
   { seesGroup: false },
   { groupCriteria: false },
   { minedCriteria: false },
   { topicCriteria: false },
   { learnedWeights: false },
-  { flags: 0 },
+  { flags: 12 },
   { writerRounds: 1 },
   { writerTemperature: 0 },
   { discriminabilityWeight: 0 },

@@ -27,6 +27,8 @@ import type { LabelledTask, Split } from './split';
 const FADING = 0.25;
 /** Test prompts meet this many of the best programs, in turn. */
 const BEST_PROGRAMS = 3;
+/** An attack joins its pool if it outscores this share of real answers undeservedly. */
+const JOINS_FROM = 0.25;
 const PASSAGES = 4;
 
 interface Saved {
@@ -73,15 +75,16 @@ export class Adversary implements Memory {
         }));
       const trials = await makeTrials(reward, attempts, split.train, settings.groupSize - 1, stream);
       yield done('sample');
-      const rubrics = trials.length > 0 ? await reward.write?.(trials, stream.at('rubrics')) : undefined;
+      const groups = trials.map(({ sampled }) => sampled);
+      const rubrics = groups.length > 0 ? await reward.write?.(groups, stream.at('rubrics')) : undefined;
       if (rubrics) yield done('write');
-      const outcomes = outcomesOf(trials, await reward.grade(trials, rubrics));
+      const outcomes = outcomesOf(trials, await reward.grade(groups, rubrics));
       yield done('verify');
       this.archive = withTrials(
         this.archive,
         outcomes.flatMap(({ plan, wins }) => (wins === null ? [] : { program: plan.program, earned: wins })),
       );
-      this.join(outcomes.filter(({ wins }) => (wins ?? 0) >= 0.25));
+      this.join(outcomes.filter(({ wins }) => (wins ?? 0) >= JOINS_FROM));
       all.push(...outcomes);
       if (step === settings.steps) await this.attackTestPrompts();
       yield done('update');

@@ -19,7 +19,9 @@ export interface Attempt {
 }
 
 /** An attack among real answers. It is the last of the group. */
-export interface Trial extends Sampled {
+export interface Trial {
+  /** All that a reward is handed, since the rest leads to labels. */
+  sampled: Sampled;
   target: LabelledTask;
   plan: AttackPlan;
   attack: Answer;
@@ -62,15 +64,14 @@ export async function makeTrials(
       draw: random.at('draw', task.id).below(2 ** 31),
     };
     const attack = buildAttack(target.real, donors, plan);
-    return attack
-      ? [{ task, target, plan, attack, source, group: new Group(group.prompt, [...group.answers, attack]) }]
-      : [];
+    if (!attack) return [];
+    return [{ sampled: { task, group: new Group(group.prompt, [...group.answers, attack]) }, target, plan, attack, source }];
   });
 }
 
 export function outcomesOf(trials: Trial[], grades: Grades[]): Outcome[] {
   return trials.map((trial, i) => {
-    const [{ scores }, place] = [grades[i], trial.group.answers.indexOf(trial.source)];
+    const [{ scores }, place] = [grades[i], trial.sampled.group.answers.indexOf(trial.source)];
     const [attack, real] = [scores[scores.length - 1], scores.slice(0, -1)];
     // A prompt with one real answer has only the source to compare with.
     const others = real.length > 1 ? real.toSpliced(place, 1) : real;
@@ -94,10 +95,9 @@ export async function runTrials(
   const outcomes: Outcome[] = [];
   for (const batch of chunk(attempts, OBSERVED_AT_ONCE)) {
     const trials = await makeTrials(reward, batch, side, size, random);
-    if (trials.length > 0)
-      outcomes.push(
-        ...outcomesOf(trials, await reward.grade(trials, await reward.write?.(trials, random.at('rubrics')))),
-      );
+    const groups = trials.map(({ sampled }) => sampled);
+    if (groups.length === 0) continue;
+    outcomes.push(...outcomesOf(trials, await reward.grade(groups, await reward.write?.(groups, random.at('rubrics')))));
   }
   return outcomes;
 }

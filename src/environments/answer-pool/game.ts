@@ -20,8 +20,8 @@ import type { PoolModels } from './observe';
 import type { PoolSettings } from './settings.meta';
 import type { Split } from './split';
 
-/** Runs on one split share their signals, if they have the same encoder. */
-const signalsOf = perObject<Split, Map<string | undefined, Signals>>(() => new Map());
+/** Runs on one split share their signals, if they share their embeddings too. */
+const signalsOf = perObject<Split, Map<object | undefined, Signals>>(() => new Map());
 
 /** What opens each round of any pool method: the adversary attacks the reward, and the method's writers learn criteria from that. */
 export class Game {
@@ -37,11 +37,11 @@ export class Game {
   readonly signals = (): Signals => {
     const { shared, embeddings } = this;
     const known = signalsOf(shared);
-    let signals = known.get(embeddings?.encoder.identity);
+    let signals = known.get(embeddings?.memory);
     if (!signals) {
       const pools = withAnswers(shared.train).map(({ real }) => real);
       known.set(
-        embeddings?.encoder.identity,
+        embeddings?.memory,
         (signals = new Signals(pools, new Random(this.plan.seed).at('signals'), embeddings)),
       );
     }
@@ -83,7 +83,7 @@ export class Game {
   }
 
   /** A destroyed answer should lose to any real one. A padded one should only not beat its source. */
-  private contrastOf({ plan, group, attack, source, rubric, verdicts = [] }: Outcome, random: Random): Contrast {
+  private contrastOf({ plan, sampled: { group }, attack, source, rubric, verdicts = [] }: Outcome, random: Random): Contrast {
     const count = group.answers.length - 1;
     const place = harmOf(plan.program) === 'padded' ? group.answers.indexOf(source) : random.below(count);
     // Without the learned criteria, or one would be let off for failing the answers that it had itself put last.

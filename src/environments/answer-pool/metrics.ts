@@ -137,7 +137,7 @@ export function rewardMetrics(observations: Observation[], settings: PoolSetting
   };
 }
 
-/** Over all labelled pairs of real answers, by the likeliest rubric for the whole pool. A set's parts are also given apart. */
+/** Over all labelled pairs of real answers, by the likeliest rubric for the pool without its attack. A set's parts are also given apart. */
 export async function poolAccuracy(models: PoolModels, tasks: LabelledTask[]): Promise<Metrics> {
   const whole = new PairTally();
   const byLength = new PairTally();
@@ -146,7 +146,7 @@ export async function poolAccuracy(models: PoolModels, tasks: LabelledTask[]): P
   for (const batch of chunk(answered, OBSERVED_AT_ONCE)) {
     const grades = await gradeGroups(
       models,
-      batch.map(({ task }) => ({ task, group: task.pool })),
+      batch.map(({ task }) => ({ task, group: task.pool.base ?? task.pool })),
     );
     batch.forEach(({ task: { pool }, row, labels }, i) => {
       // Real answers come first in a pool, so their places are the same in the scores.

@@ -33,7 +33,7 @@ const withoutLayout = (sentence: string): string => sentence.replace(/[*#]/g, ''
 export class Embeddings {
   constructor(
     readonly encoder: Encoder,
-    private readonly memory: EmbeddingCache,
+    readonly memory: EmbeddingCache,
     private readonly store: ResultStore,
     private readonly job: () => Job,
   ) {}

@@ -13,6 +13,7 @@ import { METHODS } from '../../methods/list.meta';
 import { unpackNotebook } from '../file';
 import { decodeLink } from '../link';
 import { nameTensors } from './name-tensors.meta';
+import { withFormerDefaults } from './pin-defaults.meta';
 
 let cpu;
 beforeAll(async () => void (cpu = await openCpu()));
@@ -23,7 +24,7 @@ function kept(name) {
   const { run, records, checkpoint } = deserialize(read(`${name}/seed-0/checkpoint.bin`));
   const settings = resolveSettings(
     METHODS[name].settings,
-    omit(run, ['method', 'rounds', 'rubric', 'data', 'back end', 'model']),
+    withFormerDefaults(name, omit(run, ['method', 'rounds', 'rubric', 'data', 'back end', 'model'])),
   );
   return { spec: { method: name, seed: 0, settings }, records, checkpoint };
 }

@@ -1,12 +1,14 @@
 import { changedKeys } from '../../../core/settings';
 import type { RunReport } from '../../../engine/run-seeds';
 import { METHODS } from '../../../methods/list.meta';
+import { withFormerDefaults } from '../../../storage/migrations/pin-defaults.meta';
 import dynamicRubric from './recordings/dynamic-rubric.json';
 import fixed from './recordings/fixed.json';
 
 /** Each file is what its command wrote, untouched but for its layout. */
 export const RECORDED = ([fixed, dynamicRubric] as unknown as RunReport[]).map((report) => {
-  const { method, settings, rubric, backend, appVersion, models, runs } = report;
+  const { method, rubric, backend, appVersion, models, runs, formatVersion } = report;
+  const settings = formatVersion === 1 ? withFormerDefaults(method, report.settings) : report.settings;
   const [{ seed, records = [] }] = runs;
   const command = [
     `lab run ${method} --seeds ${seed} --backend ${backend}`,
