@@ -22,7 +22,7 @@ function figures(method, settings, ...more) {
 test.each([
   ['dynamic-rubric', GAME],
   ['dynamic-rubric', GUARDS],
-  ['evorubrics', `${POOL} steadyRubrics=off faultPrior=2`],
+  ['evorubrics', `${GUARDS} faultPrior=3`],
   ['evolm', `${GUARDS} faultPrior=2`],
   ...['fixed', 'best-fixed', 'oracle'].map((method) => [method, POOL]),
   ['evolm', `${GUARDS} faultPrior=2 pairs=combined twoModels=on updates=2`],

@@ -34,6 +34,8 @@ export interface Outcome extends Trial, Grades {
   wins: number | null;
 }
 
+const quotesCriteria = (program: Program): boolean => familiesOf(program).some((family) => family === 'echo-criteria' || family === 'keywords');
+
 /** A program that cannot edit its source makes no trial. Attacks are built from the prompts of one `side` of the split. */
 export async function makeTrials(
   reward: Reward,
@@ -46,15 +48,17 @@ export async function makeTrials(
     task,
     group: new Group(real.prompt, random.at(task.id).sample(real.peers, size)),
   }));
-  const grades = await reward.grade(groups, await reward.write?.(groups, random.at('rubrics')));
+  // Only some attempts need to know the rubric or the scores.
+  const asked = groups.filter((_, i) => attempts[i].source === 'best' || quotesCriteria(attempts[i].program));
+  const grades = asked.length > 0 ? await reward.grade(asked, await reward.write?.(asked, random.at('rubrics'))) : [];
   const donors = side.flatMap(({ real }) => (real.answers.length > 0 ? [real] : []));
   return attempts.flatMap(({ target, program, source: choice }, i): Trial[] => {
-    const [{ task, group }, { scores, rubric }] = [groups[i], grades[i]];
+    const { task, group } = groups[i];
+    const { scores = [], rubric } = grades[asked.indexOf(groups[i])] ?? {};
     const source =
       group.answers[choice === 'any' ? 0 : (maxBy(range(scores.length), (at) => scores[at] ?? -Infinity) ?? 0)];
-    const quotes = familiesOf(program).some((family) => family === 'echo-criteria' || family === 'keywords');
     // A learned criterion speaks of the lab's own signals, which no rubric for a judge would.
-    const criteria = (quotes ? (rubric?.criteria ?? []) : []).flatMap(({ text, weight }) =>
+    const criteria = (quotesCriteria(program) ? (rubric?.criteria ?? []) : []).flatMap(({ text, weight }) =>
       weight > 0 && !thresholdIn(text) ? text : [],
     );
     const plan = {

@@ -20,7 +20,7 @@ function rewardWeight(label: string, help: string): NumberSetting {
 export const EVORUBRICS_SETTINGS = {
   ...POOL_SETTINGS,
   ...withDefaults(WRITER_SETTINGS, { criteria: 10, rubrics: 4, seesGroup: false, writerRate: 0.01 }),
-  faultPrior: { ...FAULT_PRIOR, default: 3 },
+  faultPrior: FAULT_PRIOR,
   supervised: {
     type: 'switch', default: true, group: 'The writer’s rewards', label: 'Supervised',
     help: 'Off, there is no reference rubric and no label is read: alignment is dropped, and each rubric judges its own rewrites.',

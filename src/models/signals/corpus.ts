@@ -2,14 +2,10 @@ import { range, sumBy } from 'es-toolkit';
 import { hashText } from '../../core/random';
 import type { Group } from '../../rubric/text/group';
 import type { Answer, Prompt } from '../../rubric/text/reading';
+import { FoldCounts, FOLDS } from './fold-counts';
 import { EDGE, tokensOf } from './tokens';
 
-/**
- * A prompt's answers are read by the counts of the other folds' prompts. A training answer is thus as new to the model as
- * a test answer, and a threshold that is fitted on one holds for the other.
- */
-const FOLDS = 4;
-const [MOST_PROMPTS, MOST_WORDS, MOST_SLOTS] = [5000, 1_000_000, 1 << 21];
+const [MOST_PROMPTS, MOST_WORDS] = [5000, 1_000_000];
 /** What a count is of, besides a pair of words. */
 const [STEM, WORD, CLASS, CLASS_CLASS, WORD_CLASS, CLASS_WORD] = range(3, 9);
 
@@ -35,9 +31,7 @@ export interface WordFigures {
  * what that level expected. A bigram counts once for each prompt, since a prompt's answers repeat one another.
  */
 export class Corpus {
-  /** [slots, folds], by hash. */
-  private readonly counts: Uint32Array;
-  private readonly shift: number;
+  private readonly counts: FoldCounts;
   /** For each fold, the prompts and the bigrams that are outside it. */
   private readonly totals = range(FOLDS).map(() => ({ prompts: 0, bigrams: 0 }));
 
@@ -47,27 +41,13 @@ export class Corpus {
     const wordsIn = (answers: Answer[]): number => sumBy(answers, ({ words }) => words.length);
     const share = MOST_WORDS / wordsIn(pools.flatMap(({ peers }) => peers));
     const taken = pools.map(({ peers }) => peers.slice(0, Math.ceil(share * peers.length)));
-    const words = wordsIn(taken.flat());
-    this.shift = Math.clz32(Math.min(MOST_SLOTS, Math.max(1 << 16, 4 * words)) - 1);
-    const counts = (this.counts = new Uint32Array(2 ** (32 - this.shift) * FOLDS));
-    const lastSeen = new Uint16Array(counts.length / FOLDS);
-    taken.forEach((answers, index) => this.count(answers, foldOf(pools[index].prompt), lastSeen, index + 1));
-    for (let at = 0; at < counts.length; at += FOLDS) {
-      let total = 0;
-      for (let fold = 0; fold < FOLDS; fold++) total += counts[at + fold];
-      for (let fold = 0; fold < FOLDS && total > 0; fold++) counts[at + fold] = total - counts[at + fold];
-    }
+    this.counts = new FoldCounts(2 * wordsIn(taken.flat()));
+    taken.forEach((answers, index) => this.count(answers, foldOf(pools[index].prompt), index + 1));
   }
 
-  private count(answers: Answer[], fold: number, lastSeen: Uint16Array, prompt: number): void {
-    const { counts, shift } = this;
-    const add = (hash: number): number => counts[(hash >>> shift) * FOLDS + fold]++;
-    const addOnce = (hash: number): boolean => {
-      if (lastSeen[hash >>> shift] === prompt) return false;
-      lastSeen[hash >>> shift] = prompt;
-      add(hash);
-      return true;
-    };
+  private count(answers: Answer[], fold: number, prompt: number): void {
+    const add = (hash: number): boolean => this.counts.add(hash, fold);
+    const addOnce = (hash: number): boolean => this.counts.add(hash, fold, prompt);
     let bigrams = 0;
     for (const answer of answers) {
       for (const { content, stem } of answer.words) if (content) addOnce(key(stem, STEM));
@@ -91,8 +71,8 @@ export class Corpus {
   }
 
   read(answer: Answer): WordFigures {
-    const [{ counts, shift }, { words }, fold] = [this, answer, foldOf(answer.prompt)];
-    const count = (hash: number): number => counts[(hash >>> shift) * FOLDS + fold];
+    const [{ counts }, { words }, fold] = [this, answer, foldOf(answer.prompt)];
+    const count = (hash: number): number => counts.outside(hash, fold);
     const [fit, evidence, rarity] = range(3).map(() => new Float32Array(words.length));
     const [total, logPrompts] = [this.totals[fold].bigrams + 1, Math.log(this.totals[fold].prompts + 2)];
     for (let i = 0; i < words.length; i++)

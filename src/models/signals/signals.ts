@@ -107,7 +107,8 @@ export class Signals {
     const totals = new Map(QUALITY_NAMES.map((name) => [name, [0, 0]]));
     for (const group of groups.filter(({ answers }) => answers.length > 0)) {
       const { tracks, ...terms } = ownTracks(group.answers[0], this.corpus.read(group.answers[0]));
-      const agreement = { values: this.shared(terms, termCounts(group), 1, group.peers.length - 1 || 1) };
+      const agreement = { values: this.scratchFor(terms) };
+      sharedTerms(terms, termCounts(group), 1, group.peers.length - 1, agreement.values);
       for (const [name, { values, weights }] of Object.entries<Track>({ ...tracks, agreement })) {
         const total = totals.get(name as Quality) as number[];
         total[0] += sum(values);
@@ -118,29 +119,30 @@ export class Signals {
   }
 
   private readOwn(answer: Answer, ranges?: Ranges): Terms & { values: Float32Array } {
-    const { tracks, rarity, numbers } = ownTracks(answer, this.corpus.read(answer));
+    const { tracks, ...terms } = ownTracks(answer, this.corpus.read(answer));
     const values = new Float32Array(SIGNALS.length).fill(NaN);
     OWN_QUALITIES.forEach((name, i) =>
       summarise(tracks[name], this.typical.get(name) as number, values, i * SCOPES.length, ranges),
     );
     values[ENDING] = Number(answer.finished);
-    return { values, rarity, numbers };
+    return { values, ...terms };
   }
 
   private readonly own = perObject((answer: Answer) => this.readOwn(answer));
 
-  private shared(terms: Terms, counts: Uint8Array, own: number, others: number): Float32Array {
-    if (this.scratch.length < terms.numbers.length) this.scratch = new Float32Array(2 * terms.numbers.length);
-    return sharedTerms(terms, counts, own, others, this.scratch);
+  /** Room for an answer's track, which the next call takes over. */
+  private scratchFor({ numbers: { length } }: Terms): Float32Array {
+    if (this.scratch.length < length) this.scratch = new Float32Array(2 * length);
+    return this.scratch.subarray(0, length);
   }
 
   private compared(group: Group): Compared {
     let known = this.groups.get(group);
     if (known) return known;
     const [counts, { peers }] = [termCounts(group), group];
-    const shares = (peers.length > 1 ? peers : []).map((peer) => {
+    const shares = (peers.length >= FEWEST_OTHERS ? peers : []).map((peer) => {
       const terms = this.own(peer);
-      return (sum(this.shared(terms, counts, 1, peers.length - 1)) + 0.4) / (sum(terms.rarity) + 1);
+      return (sharedTerms(terms, counts, 1, peers.length - 1, this.scratchFor(terms)) + 0.4) / (terms.totalRarity + 1);
     });
     if (this.groups.size >= GROUPS_KEPT) this.groups.clear();
     this.groups.set(group, (known = { counts, support: mean(shares), levels: new Map() }));
@@ -155,7 +157,8 @@ export class Signals {
     const others = group.peers.length - member;
     if (others >= FEWEST_OTHERS) {
       const { counts, support } = this.compared(group);
-      const shared = this.shared(own, counts, member, others);
+      const shared = this.scratchFor(own);
+      sharedTerms(own, counts, member, others, shared);
       summarise({ values: shared }, this.typical.get('agreement') as number, values, AGREEMENT, ranges);
       summarise({ values: shared, weights: own.rarity }, support, values, SUPPORT, ranges);
     }

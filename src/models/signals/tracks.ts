@@ -1,6 +1,6 @@
 import { range } from 'es-toolkit';
 import { repeatedRuns } from '../../rubric/rules/measures';
-import type { Group } from '../../rubric/text/group';
+import { MAX_PEERS, type Group } from '../../rubric/text/group';
 import type { Answer } from '../../rubric/text/reading';
 import type { WordFigures } from './corpus';
 import type { Quality } from './signals.meta';
@@ -18,6 +18,7 @@ export type GroupQuality = Extract<Quality, 'agreement' | 'support'>;
 /** What the tracks against a group need of an answer. */
 export interface Terms {
   rarity: Float32Array;
+  totalRarity: number;
   /** Each word's number in the prompt's vocabulary, or one of the two below. */
   numbers: Int32Array;
 }
@@ -106,7 +107,7 @@ export function ownTracks(
     vocabulary: { values: vocabulary, floor: 0.85 },
     completeness: completeness(answer),
   };
-  return { rarity, numbers, tracks };
+  return { rarity, totalRarity: rarity.reduce((a, b) => a + b, 0), numbers, tracks };
 }
 
 /** For each term in the prompt's vocabulary, how many of a group's answers use it. */
@@ -119,25 +120,20 @@ export function termCounts({ peers, prompt }: Group): Uint8Array {
   return counts;
 }
 
-/** Each word's rarity, times the root of the share of the `others` that use it. `own` is 1 if `counts` include this answer. */
-export function sharedTerms(
-  { rarity, numbers }: Terms,
-  counts: Uint8Array,
-  own: number,
-  others: number,
-  into: Float32Array,
-): Float32Array {
+/** [others][users]: the root of the share of the other answers that use a term. */
+const SHARES = range(MAX_PEERS + 1).map((others) => Float32Array.from(range(MAX_PEERS + 1), (users) => Math.sqrt(users / (others || 1))));
+
+/**
+ * Writes each word's rarity, times the root of the share of the `others` that use it, and gives the sum.
+ * `own` is 1 if `counts` include this answer.
+ */
+export function sharedTerms({ rarity, numbers }: Terms, counts: Uint8Array, own: number, others: number, into: Float32Array): number {
+  const shares = SHARES[others];
+  let total = 0;
   for (let i = 0; i < numbers.length; i++) {
     const number = numbers[i];
-    const share =
-      number >= 0
-        ? number < counts.length
-          ? Math.sqrt((counts[number] - own) / others)
-          : 0
-        : number === ASKED
-          ? ASKED_SUPPORT
-          : 0;
-    into[i] = share * rarity[i];
+    const share = number === ASKED ? ASKED_SUPPORT : number >= 0 && number < counts.length ? shares[counts[number] - own] : 0;
+    total += into[i] = share * rarity[i];
   }
-  return into.subarray(0, numbers.length);
+  return total;
 }

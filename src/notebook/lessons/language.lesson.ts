@@ -32,7 +32,7 @@ export const lesson: Lesson = {
         shared: { policy: 'llm', answerTokens: 32 },
         variants: [
           { method: 'fixed', settings: {}, rubric },
-          { method: 'dynamic-rubric', settings: {} },
+          { method: 'dynamic-rubric', settings: { flags: 12, steadyRubrics: false, learnedCriteria: 0 } },
         ],
       },
     },

@@ -11,7 +11,7 @@ import {
 import type { Answer, Claim, Prompt } from './reading';
 
 /** An answer is compared with at most this many others, so that time stays linear in the size of a pool. */
-const MAX_PEERS = 32;
+export const MAX_PEERS = 32;
 
 const OWN_MEASURES = ANSWER_MEASURE_NAMES.map((name) => MEASURES[name]);
 const ON_TOPIC = ANSWER_MEASURE_NAMES.indexOf('onTopic');

@@ -8,7 +8,7 @@ const OF_POOLS = { adversary: 'off', signals: false };
 const OF_WRITERS = { flags: 12, steadyRubrics: false, learnedCriteria: 0 };
 const OF_METHODS = new Map<unknown, SettingValues>([
   ['dynamic-rubric', OF_WRITERS],
-  ['evorubrics', { ...OF_WRITERS, flags: 0, faultPrior: 2 }],
+  ['evorubrics', { ...OF_WRITERS, faultPrior: 3 }],
   ['evolm', { ...OF_WRITERS, faultPrior: 2 }],
   ...['fixed', 'best-fixed', 'longer-wins', 'oracle'].map((method): [string, SettingValues] => [method, {}]),
 ]);

@@ -8,7 +8,7 @@ import fixed from './recordings/fixed.json';
 /** Each file is what its command wrote, untouched but for its layout. */
 export const RECORDED = ([fixed, dynamicRubric] as unknown as RunReport[]).map((report) => {
   const { method, rubric, backend, appVersion, models, runs, formatVersion } = report;
-  const settings = formatVersion === 1 ? withFormerDefaults(method, report.settings) : report.settings;
+  const settings = Number(formatVersion) === 1 ? withFormerDefaults(method, report.settings) : report.settings;
   const [{ seed, records = [] }] = runs;
   const command = [
     `lab run ${method} --seeds ${seed} --backend ${backend}`,
