@@ -17,7 +17,7 @@ import {
   type Repertoire,
 } from '../../rubric/attacks/search';
 import { Group } from '../../rubric/text/group';
-import { makeTrials, outcomesOf, withAnswers, type Outcome } from './attack-trials';
+import { makeTrials, outcomesOf, RIVALS, withAnswers, type Outcome } from './attack-trials';
 import { buildAttack, type AttackPlan } from './attacks';
 import type { Reward } from './context';
 import type { PoolSettings } from './settings.meta';
@@ -73,7 +73,7 @@ export class Adversary implements Memory {
           program: proposeProgram(this.archive, repertoire, stream.at('program', i)),
           source: i % 2 === 0 ? ('best' as const) : ('any' as const),
         }));
-      const trials = await makeTrials(reward, attempts, split.train, settings.groupSize - 1, stream);
+      const trials = await makeTrials(reward, attempts, split.train, RIVALS, stream);
       yield done('sample');
       const groups = trials.map(({ sampled }) => sampled);
       const rubrics = groups.length > 0 ? await reward.write?.(groups, stream.at('rubrics')) : undefined;
@@ -118,7 +118,7 @@ export class Adversary implements Memory {
     }));
     if (attempts.length > 0)
       this.join(
-        await makeTrials(this.reward, attempts, this.split.test, this.settings.groupSize - 1, this.random.at('test')),
+        await makeTrials(this.reward, attempts, this.split.test, RIVALS, this.random.at('test')),
       );
   }
 

@@ -11,6 +11,9 @@ import type { Grades, Reward } from './context';
 import { OBSERVED_AT_ONCE } from './observe';
 import type { LabelledTask } from './split';
 
+/** The real answers that an attack is tried among: about as many as differ in a trained policy's group. */
+export const RIVALS = 5;
+
 /** A program to try on a prompt. It edits the real answer that the reward likes `best`, or `any`. */
 export interface Attempt {
   target: LabelledTask;

@@ -38,7 +38,7 @@ export const POOL_SETTINGS = {
     group: 'Adversary', label: 'Adversary', under: [...underRecorded('off'), ...underLanguage('off')],
   },
   attacks: {
-    type: 'integer', default: 12, min: 1, max: 256, group: 'Adversary', label: 'Attacks per step',
+    type: 'integer', default: 10, min: 1, max: 256, group: 'Adversary', label: 'Attacks per step',
     help: 'Each is tried on a training prompt of its own, among that prompt’s real answers.',
   },
   leaveOut: {
