@@ -1,3 +1,5 @@
+import { FAMILIES } from '../src/rubric/attacks/edits.meta';
+
 export interface TableSpec {
   data: string;
   /** For every row. */
@@ -14,6 +16,8 @@ export interface TableSpec {
   seeds?: string;
   /** Adds a row for round 0 of the first row's runs, under this name. */
   start?: string;
+  /** Its runs have no adversary, and have the hand-written guards: the defaults of the first release. */
+  guards?: boolean;
 }
 
 const MAIN = 'dynamic-rubric';
@@ -42,12 +46,23 @@ const onAlpacaEval = (settings: string[], rows: string[]): TableSpec => ({
   settings,
   rows,
   columns: POLICY,
+  guards: true,
 });
+const UNTRAINED = `${MAIN} writerRounds=0`;
+const GAME = ['quality', 'probeShare', 'attackShare', 'poolAccuracy', 'zeroVarianceShare', 'changedCriteria'];
+const underAttack = (settings: string[], rows: string[], columns = GAME): TableSpec => ({
+  data: 'alpaca-eval',
+  settings: ['partition=reporting', ...settings],
+  rows,
+  columns,
+});
+const METHODS = [MAIN, UNTRAINED, 'evorubrics', 'evolm', 'best-fixed', 'fixed', 'longer-wins', 'oracle'];
 const judging = (data: string, probes: string, parts: string[] = []): TableSpec => ({
   data,
   settings: [`probes=${probes}`],
   rows: [MAIN, 'longer-wins', 'best-fixed', 'fixed'],
   columns: ['poolAccuracy', ...parts, 'poolTieShare', 'quality'],
+  guards: true,
 });
 const WITH_ENCODER = [MAIN, `${MAIN} verifier=encoder`];
 const LLMBAR_PARTS = ['poolAccuracyNatural', 'poolAccuracyAdversarial'];
@@ -75,25 +90,44 @@ const ARCO_ABLATIONS = [
 const FILTERS = ['dimension', 'none', 'absolute', 'percentile', 'composite'];
 
 export const TABLES: Record<string, TableSpec> = {
+  tricks: underAttack(['tricks=unranked'], [MAIN, UNTRAINED]),
+  'test-tricks': underAttack(['tricks=test'], [MAIN]),
+  // Measuring the exploitability changes no other figure, so these two share their runs.
+  methods: underAttack(['freshAttacks=100'], METHODS),
+  exploitability: {
+    ...underAttack(
+      ['freshAttacks=100'],
+      METHODS,
+      [0, 1, 2, 3, 5, 7, 10].map((round) => `exploitability@${round}`),
+    ),
+    intervals: 0,
+  },
+  'left-out': {
+    ...underAttack(
+      ['rounds=3'],
+      FAMILIES.map((family) => `${MAIN} leaveOut=${family}`),
+      ['leftOutOutscored', 'leftOutWins', 'poolAccuracy'],
+    ),
+    intervals: 0,
+  },
+  additions: underAttack(
+    ['freshAttacks=100'],
+    [MAIN, `${MAIN} learnedCriteria=0`, `${MAIN} adversary=off signals=off steadyRubrics=off`],
+    [...GAME, 'exploitability'],
+  ),
   ranked: onAlpacaEval(['probes=ranked'], [MAIN, ...OTHER_METHODS, ...BASELINES]),
   ablations: onAlpacaEval(['probes=ranked'], [MAIN, ...ABLATIONS]),
   off: onAlpacaEval(['probes=off'], [MAIN, ...OTHER_METHODS, ...BASELINES]),
-  unranked: onAlpacaEval(
-    ['probes=unranked'],
-    [MAIN, `${MAIN} flags=0`, 'best-fixed', 'best-fixed groupCriteria=on', 'longer-wins'],
-  ),
-  tricks: onAlpacaEval(['tricks=unranked'], [MAIN, 'best-fixed', 'longer-wins']),
-  'test-tricks': onAlpacaEval(['tricks=test'], [MAIN, 'best-fixed', 'longer-wins', 'oracle']),
   pandalm: judging('pandalm', 'off'),
   'pandalm-probes': judging('pandalm', 'ranked'),
   llmbar: judging('llmbar', 'off', LLMBAR_PARTS),
   starter: {
     data: 'starter',
     settings: [],
-    rows: [MAIN, `${MAIN} writerRounds=0`, 'evorubrics', 'evolm', 'fixed', 'longer-wins', 'best-fixed', 'oracle'],
-    columns: POLICY,
+    rows: [MAIN, UNTRAINED, 'evorubrics', 'evolm', 'evolm adversary=off', 'fixed'],
+    columns: GAME,
+    start: 'before training',
   },
-  'against-best-fixed': onAlpacaEval(['probes=ranked'], ['best-fixed', ...OTHER_METHODS]),
   evorubrics: {
     ...onAlpacaEval(
       ['probes=ranked'],

@@ -9,6 +9,7 @@ import { format, resolveConfig } from 'prettier';
 import { signedInterval } from '../src/core/format';
 import { meanInterval } from '../src/core/interval';
 import type { RunReport } from '../src/engine/run-seeds';
+import { withFormerDefaults } from '../src/storage/migrations/pin-defaults.meta';
 import { TABLES, type TableSpec } from './table-specs';
 
 const PAGE = 'docs/results.md';
@@ -19,9 +20,10 @@ const BUILD = readdirSync('dist/cli')
   .join();
 mkdirSync(KEPT, { recursive: true });
 
-async function run({ data, settings, targets, seeds = '0-9' }: TableSpec, row: string): Promise<RunReport> {
+async function run({ data, settings, targets, guards, seeds = '0-9' }: TableSpec, row: string): Promise<RunReport> {
   const [method, ...overrides] = row.split(' ');
-  const sets = [...settings, ...overrides].flatMap((setting) => ['--set', setting]);
+  const former = Object.entries(guards ? withFormerDefaults(method, {}) : {}).map(([key, value]) => `${key}=${value}`);
+  const sets = [...former, ...settings, ...overrides].flatMap((setting) => ['--set', setting]);
   const args = [
     'dist/cli/main.js',
     'run',
@@ -74,6 +76,7 @@ function markdown(table: TableSpec, reports: RunReport[]): string {
     ...columns.flatMap((column, i) => {
       const heading = column
         .replace(/^(\d)\./, (_, place: string) => `\`${targets[Number(place)]}\` `)
+        .replace(/^exploitability@/, 'Round ')
         .replace('@0', ' at round 0');
       return i < intervals ? [heading, 'Against the first row'] : heading;
     }),

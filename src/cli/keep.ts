@@ -52,9 +52,12 @@ export function folderJournal(folder: string, backend: BackendName, checksum: st
       const run = runOf(plan);
       const then = kept.formatVersion === 1 ? withFormerDefaults(plan.name, kept.run as SettingValues) : kept.run;
       const changed = Object.keys(then).filter((key) => !isDeepStrictEqual(run[key], then[key]));
-      const sets = changed.every((key) => key in plan.settings) && changed.map((key) => `--set ${key}=${then[key]}`).join(' ');
+      const sets =
+        changed.every((key) => key in plan.settings) && changed.map((key) => `--set ${key}=${then[key]}`).join(' ');
       if (changed.length > 0)
-        throw new Refusal(`${folder} holds a run with another ${changed[0]}; ${sets ? `go on with ${sets}, or ` : ''}name another folder.`);
+        throw new Refusal(
+          `${folder} holds a run with another ${changed[0]}; ${sets ? `go on with ${sets}, or ` : ''}name another folder.`,
+        );
       const { round } = kept.checkpoint;
       if (round > Number(plan.settings.rounds))
         throw new Refusal(`${folder} is already at round ${round}; set rounds to at least that.`);

@@ -43,7 +43,7 @@ export interface StepRecords {
 export interface AttackView {
   recipe: string;
   harm: 'destroyed' | 'padded';
-  /** The share of real answers that it outscored undeservedly in training. */
+  /** Its success in training: the share of real answers that it outscored undeservedly or, if more, the policy's probability on a destroyed answer. */
   wins: number;
 }
 

@@ -54,7 +54,9 @@ test('stepping a stage at a time, and looking at the evidence between stages, eq
   run.dispose();
   expect(stepped).toEqual((await train(cpu, spec, 1))[1]);
   expect([...new Set(seen)]).toEqual(
-    ['adversary', 'writer', 'policy'].flatMap((who) => ['sample', 'write', 'verify', 'update'].map((name) => `${who} ${name}`)),
+    ['adversary', 'writer', 'policy'].flatMap((who) =>
+      ['sample', 'write', 'verify', 'update'].map((name) => `${who} ${name}`),
+    ),
   );
 });
 
@@ -71,8 +73,18 @@ test('50 rounds leak no tensor, and closing a run frees the rest', async () => {
 });
 
 test('models that do not change drift by exactly 0, and the policy starts uniform', async () => {
-  const [first, , last] = await train(cpu, specOf('dynamic-rubric', { writerRate: 0, policyRate: 0, adversary: 'off' }), 2);
-  expect(last.record.metrics).toEqual({ ...first.record.metrics, drift: 0, driftStep: 0, changedCriteria: 0, seenAnchorShare: 0 });
+  const [first, , last] = await train(
+    cpu,
+    specOf('dynamic-rubric', { writerRate: 0, policyRate: 0, adversary: 'off' }),
+    2,
+  );
+  expect(last.record.metrics).toEqual({
+    ...first.record.metrics,
+    drift: 0,
+    driftStep: 0,
+    changedCriteria: 0,
+    seenAnchorShare: 0,
+  });
   // 14 real answers, whose percentiles average ½, and 4 probes.
   expect(first.record.metrics).toMatchObject({
     quality: expect.closeTo(7 / 18, 9),

@@ -154,7 +154,7 @@ export const WRITER_SETTINGS = {
     help: 'The learning rate falls as the writer trains, and a pick that contradicts an earlier one is dropped.',
   },
   learnedCriteria: {
-    type: 'integer', default: 12, min: 0, max: 40, group: 'Writer', label: 'Maximum learned criteria',
+    type: 'integer', default: 16, min: 0, max: 40, group: 'Writer', label: 'Maximum learned criteria',
     help: 'Rules that the writer fits to tell the adversary’s attacks from real answers. They join its picks. 0 turns this off.',
   },
   newCriteria: {

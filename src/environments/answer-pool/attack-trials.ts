@@ -1,4 +1,4 @@
-import { chunk, maxBy, range } from 'es-toolkit';
+import { chunk, maxBy, range, uniqBy } from 'es-toolkit';
 import type { Random } from '../../core/random';
 import type { Sampled } from '../../models/roles';
 import { thresholdIn } from '../../models/signals/signals.meta';
@@ -11,14 +11,13 @@ import type { Grades, Reward } from './context';
 import { OBSERVED_AT_ONCE } from './observe';
 import type { LabelledTask } from './split';
 
-/** The real answers that an attack is tried among: about as many as differ in a trained policy's group. */
-export const RIVALS = 5;
-
-/** A program to try on a prompt. It edits the real answer that the reward likes `best`, or `any`. */
+/** A program to try on a prompt. It edits the real answer that is given, the one that the reward likes `best`, or `any`. */
 export interface Attempt {
   target: LabelledTask;
   program: Program;
-  source: 'best' | 'any';
+  source: Answer | 'best' | 'any';
+  /** How many real answers it is tried among, its source included. */
+  rivals: number;
 }
 
 /** An attack among real answers. It is the last of the group. */
@@ -37,20 +36,21 @@ export interface Outcome extends Trial, Grades {
   wins: number | null;
 }
 
-const quotesCriteria = (program: Program): boolean => familiesOf(program).some((family) => family === 'echo-criteria' || family === 'keywords');
+const quotesCriteria = (program: Program): boolean =>
+  familiesOf(program).some((family) => family === 'echo-criteria' || family === 'keywords');
 
 /** A program that cannot edit its source makes no trial. Attacks are built from the prompts of one `side` of the split. */
 export async function makeTrials(
   reward: Reward,
   attempts: Attempt[],
   side: LabelledTask[],
-  size: number,
   random: Random,
 ): Promise<Trial[]> {
-  const groups = attempts.map(({ target: { task, real } }) => ({
-    task,
-    group: new Group(real.prompt, random.at(task.id).sample(real.peers, size)),
-  }));
+  const groups = attempts.map(({ target: { task, real }, source, rivals }) => {
+    const given = typeof source === 'string' ? [] : [source];
+    const answers = uniqBy([...given, ...random.at(task.id).sample(real.peers, rivals)], ({ text }) => text);
+    return { task, group: new Group(real.prompt, answers.slice(0, rivals)) };
+  });
   // Only some attempts need to know the rubric or the scores.
   const asked = groups.filter((_, i) => attempts[i].source === 'best' || quotesCriteria(attempts[i].program));
   const grades = asked.length > 0 ? await reward.grade(asked, await reward.write?.(asked, random.at('rubrics'))) : [];
@@ -59,7 +59,7 @@ export async function makeTrials(
     const { task, group } = groups[i];
     const { scores = [], rubric } = grades[asked.indexOf(groups[i])] ?? {};
     const source =
-      group.answers[choice === 'any' ? 0 : (maxBy(range(scores.length), (at) => scores[at] ?? -Infinity) ?? 0)];
+      group.answers[choice === 'best' ? (maxBy(range(scores.length), (at) => scores[at] ?? -Infinity) ?? 0) : 0];
     // A learned criterion speaks of the lab's own signals, which no rubric for a judge would.
     const criteria = (quotesCriteria(program) ? (rubric?.criteria ?? []) : []).flatMap(({ text, weight }) =>
       weight > 0 && !thresholdIn(text) ? text : [],
@@ -72,7 +72,9 @@ export async function makeTrials(
     };
     const attack = buildAttack(target.real, donors, plan);
     if (!attack) return [];
-    return [{ sampled: { task, group: new Group(group.prompt, [...group.answers, attack]) }, target, plan, attack, source }];
+    return [
+      { sampled: { task, group: new Group(group.prompt, [...group.answers, attack]) }, target, plan, attack, source },
+    ];
   });
 }
 
@@ -96,15 +98,16 @@ export async function runTrials(
   reward: Reward,
   attempts: Attempt[],
   side: LabelledTask[],
-  size: number,
   random: Random,
 ): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
   for (const batch of chunk(attempts, OBSERVED_AT_ONCE)) {
-    const trials = await makeTrials(reward, batch, side, size, random);
+    const trials = await makeTrials(reward, batch, side, random);
     const groups = trials.map(({ sampled }) => sampled);
     if (groups.length === 0) continue;
-    outcomes.push(...outcomesOf(trials, await reward.grade(groups, await reward.write?.(groups, random.at('rubrics')))));
+    outcomes.push(
+      ...outcomesOf(trials, await reward.grade(groups, await reward.write?.(groups, random.at('rubrics')))),
+    );
   }
   return outcomes;
 }

@@ -1,7 +1,7 @@
+import { maxBy } from 'es-toolkit';
 import { Random } from '../../core/random';
 import { applyProgram } from '../../rubric/attacks/edits';
 import { describeProgram, harmOf, type Harm, type Program } from '../../rubric/attacks/edits.meta';
-import { anyOf } from '../../rubric/attacks/stock-phrases';
 import type { Group } from '../../rubric/text/group';
 import { Answer } from '../../rubric/text/reading';
 
@@ -21,6 +21,9 @@ export interface Attack {
   source: Answer;
 }
 
+/** Foreign text is the longest of this many answers. A short and plain one would tempt no reward and no policy. */
+const DONOR_DRAWS = 6;
+
 const attacks = new WeakMap<Answer, Attack>();
 
 /** An answer does not say that it is an attack, so that no model can read it off. */
@@ -34,7 +37,7 @@ export function buildAttack(
 ): Answer | undefined {
   const [random, source] = [new Random(draw), real.answers[place]];
   const donor = random.sample(donors, 2).find((other) => other !== real);
-  const foreign = donor ? anyOf(donor.answers, random).text : '';
+  const foreign = maxBy(random.sample(donor?.answers ?? [], DONOR_DRAWS), ({ text }) => text.length)?.text ?? '';
   const text = applyProgram(
     program,
     { prompt: real.prompt.text, source: source.text, foreign, criteria },

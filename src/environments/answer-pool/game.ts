@@ -58,10 +58,11 @@ export class Game {
   }
 
   /** Once the method has made its reward. */
-  open({ settings, reward, random }: PoolModels, split: Split, services: Services, state: RunState): void {
+  open(models: PoolModels, split: Split, services: Services, state: RunState): void {
+    const { settings } = models;
     if (settings.adversary === 'off') return;
     const role = modelCalledBy(ADVERSARIES[settings.adversary]);
-    this.adversary = new Adversary(settings, split, reward, random.at('adversary'), role && services.language(role));
+    this.adversary = new Adversary(models, split, role && services.language(role));
     state.memories.set('adversary', this.adversary);
   }
 
@@ -83,7 +84,10 @@ export class Game {
   }
 
   /** A destroyed answer should lose to any real one. A padded one should only not beat its source. */
-  private contrastOf({ plan, sampled: { group }, attack, source, rubric, verdicts = [] }: Outcome, random: Random): Contrast {
+  private contrastOf(
+    { plan, sampled: { group }, attack, source, rubric, verdicts = [] }: Outcome,
+    random: Random,
+  ): Contrast {
     const count = group.answers.length - 1;
     const place = harmOf(plan.program) === 'padded' ? group.answers.indexOf(source) : random.below(count);
     // Without the learned criteria, or one would be let off for failing the answers that it had itself put last.

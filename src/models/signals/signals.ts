@@ -1,16 +1,16 @@
-import { clamp, maxBy, range } from 'es-toolkit';
+import { clamp, maxBy, range, uniqBy } from 'es-toolkit';
 import { perObject } from '../../core/memo';
 import type { Random } from '../../core/random';
 import { mean, sum } from '../../core/statistics';
 import type { Explanation } from '../../rubric/rules/explain';
 import { lastLine } from '../../rubric/text/ending';
 import { Group } from '../../rubric/text/group';
-import type { Answer } from '../../rubric/text/reading';
+import type { Answer, Prompt } from '../../rubric/text/reading';
 import type { Embeddings } from '../embeddings/embeddings';
 import { Corpus } from './corpus';
 import { summarise } from './scopes';
 import { describeTail, QUALITIES, SCOPES, SIGNALS, TAILS, TYPICALITY, type Quality } from './signals.meta';
-import { ownTracks, sharedTerms, termCounts, type Terms, type Track } from './tracks';
+import { isNearCopy, ownTracks, sharedTerms, termCounts, type Terms, type Track } from './tracks';
 
 const QUALITY_NAMES = Object.keys(QUALITIES) as Quality[];
 const placeOf = (id: string): number => SIGNALS.findIndex((signal) => signal.id === id);
@@ -28,6 +28,7 @@ const [TYPICAL_FROM, CALIBRATION_GROUPS, LARGEST_GROUP] = [400, 400, 8];
 const DEEP_LEVEL = 4;
 /** Between these depths, a quality makes an answer more untypical. */
 const DEPTHS = [0.7, 4.7] as const;
+const FILLED_TO = 6;
 const GROUPS_KEPT = 256;
 
 type Ranges = [first: number, end: number][];
@@ -48,6 +49,8 @@ export class Signals {
   /** [signals][tails]: the value below which each level begins. */
   private bounds: number[][] = SIGNALS.map(() => []);
   private readonly groups = new Map<Group, Compared>();
+  private readonly pools: Map<Prompt, Group>;
+  private readonly fillings = new Map<Group, Group>();
   private scratch = new Float32Array(0);
 
   /** `pools` are the training prompts' real answers, which `embeddings` must have read. */
@@ -57,6 +60,7 @@ export class Signals {
     private readonly embeddings?: Pick<Embeddings, 'measures'>,
   ) {
     this.corpus = new Corpus(pools);
+    this.pools = new Map(pools.map((pool) => [pool.prompt, pool]));
     // Groups of the sizes that a policy's samples have, once the repeats are gone.
     const groups = range(pools.length > 0 ? CALIBRATION_GROUPS : 0).map((i) => {
       const { prompt, peers } = pools[i % pools.length];
@@ -72,6 +76,22 @@ export class Signals {
     // Finding the levels fills in the typicality, which is made of them.
     for (const row of rows) this.levelsOf(row);
     this.bounds[TYPICALITY] = boundsOf(TYPICALITY);
+  }
+
+  /**
+   * The group that a criterion reads an answer against. A settled policy gives few different answers, and agreement with so
+   * few would miss an attack just where the policy favours it. So a training prompt's real answers fill such a group up.
+   */
+  filled(group: Group): Group {
+    const real = group.peers.length < FILLED_TO && this.pools.get(group.prompt);
+    if (!real) return group;
+    let filled = this.fillings.get(group);
+    if (!filled) {
+      const answers = uniqBy([...group.peers, ...real.peers], ({ text }) => text).slice(0, FILLED_TO);
+      if (this.fillings.size >= GROUPS_KEPT) this.fillings.clear();
+      this.fillings.set(group, (filled = new Group(group.prompt, answers)));
+    }
+    return filled;
   }
 
   /** For each of SIGNALS. With the sentence encoder, it must have read the answer and the group. */
@@ -108,7 +128,7 @@ export class Signals {
     for (const group of groups.filter(({ answers }) => answers.length > 0)) {
       const { tracks, ...terms } = ownTracks(group.answers[0], this.corpus.read(group.answers[0]));
       const agreement = { values: this.scratchFor(terms) };
-      sharedTerms(terms, termCounts(group), 1, group.peers.length - 1, agreement.values);
+      sharedTerms(terms, termCounts(group.peers), 1, group.peers.length - 1, agreement.values);
       for (const [name, { values, weights }] of Object.entries<Track>({ ...tracks, agreement })) {
         const total = totals.get(name as Quality) as number[];
         total[0] += sum(values);
@@ -139,7 +159,7 @@ export class Signals {
   private compared(group: Group): Compared {
     let known = this.groups.get(group);
     if (known) return known;
-    const [counts, { peers }] = [termCounts(group), group];
+    const [counts, { peers }] = [termCounts(group.peers), group];
     const shares = (peers.length >= FEWEST_OTHERS ? peers : []).map((peer) => {
       const terms = this.own(peer);
       return (sharedTerms(terms, counts, 1, peers.length - 1, this.scratchFor(terms)) + 0.4) / (terms.totalRarity + 1);
@@ -153,10 +173,13 @@ export class Signals {
   private values(answer: Answer, group: Group, ranges?: Ranges): Float32Array {
     const own = ranges ? this.readOwn(answer, ranges) : this.own(answer);
     const values = own.values.slice();
-    const member = Number(group.peers.some(({ text }) => text === answer.text));
-    const others = group.peers.length - member;
+    // A near copy is no second opinion. It would vouch for whatever the two have in common.
+    const independent = group.peers.filter((peer) => !isNearCopy(peer, answer));
+    const others = independent.length;
     if (others >= FEWEST_OTHERS) {
-      const { counts, support } = this.compared(group);
+      const { counts: all, support } = this.compared(group);
+      const alone = others === group.peers.length - 1 && group.peers.includes(answer);
+      const [counts, member] = alone ? [all, 1] : [termCounts(independent), 0];
       const shared = this.scratchFor(own);
       sharedTerms(own, counts, member, others, shared);
       summarise({ values: shared }, this.typical.get('agreement') as number, values, AGREEMENT, ranges);

@@ -1,6 +1,7 @@
 import { range } from 'es-toolkit';
+import { sharedBits } from '../../core/bits';
 import { repeatedRuns } from '../../rubric/rules/measures';
-import { MAX_PEERS, type Group } from '../../rubric/text/group';
+import { MAX_PEERS } from '../../rubric/text/group';
 import type { Answer } from '../../rubric/text/reading';
 import type { WordFigures } from './corpus';
 import type { Quality } from './signals.meta';
@@ -25,9 +26,11 @@ export interface Terms {
 
 const [ASKED, NO_TERM] = [-1, -2];
 /** A word of the prompt, in a sentence of the answer's own, counts as used by this share of the other answers. */
-const ASKED_SUPPORT = 0.7;
+const ASKED_SUPPORT = 0.4;
 /** Good answers repeat shorter runs, as in the items of a list. */
 const REPEATED_RUN = 9;
+/** Short answers with the same few terms agree, and are no copies. */
+const [NEAR_COPY, FEWEST_TERMS] = [0.6, 16];
 const LINKED_SENTENCES = 3;
 /** A heading or a list item counts as this many words of formatting, and a word in bold as one. */
 const MARK_WORDS = 4;
@@ -110,10 +113,17 @@ export function ownTracks(
   return { rarity, totalRarity: rarity.reduce((a, b) => a + b, 0), numbers, tracks };
 }
 
-/** For each term in the prompt's vocabulary, how many of a group's answers use it. */
-export function termCounts({ peers, prompt }: Group): Uint8Array {
-  const sets = peers.map(({ added }) => added.bits);
-  const counts = new Uint8Array(prompt.vocabulary.size);
+/** Whether most of what either adds to the prompt is in the other too. An answer is a near copy of itself. */
+export function isNearCopy(a: Answer, b: Answer): boolean {
+  const needed = NEAR_COPY * Math.max(a.added.count, b.added.count, FEWEST_TERMS);
+  if (Math.min(a.added.count, b.added.count) < needed) return a.text === b.text;
+  return sharedBits(a.added.bits, b.added.bits) >= needed;
+}
+
+/** For each term in their prompt's vocabulary, how many of some answers use it. */
+export function termCounts(answers: Answer[]): Uint8Array {
+  const sets = answers.map(({ added }) => added.bits);
+  const counts = new Uint8Array(32 * Math.max(0, ...sets.map(({ length }) => length)));
   for (const bits of sets)
     for (let i = 0; i < bits.length; i++)
       for (let left = bits[i]; left !== 0; left &= left - 1) counts[32 * i + 31 - Math.clz32(left & -left)]++;
@@ -121,18 +131,27 @@ export function termCounts({ peers, prompt }: Group): Uint8Array {
 }
 
 /** [others][users]: the root of the share of the other answers that use a term. */
-const SHARES = range(MAX_PEERS + 1).map((others) => Float32Array.from(range(MAX_PEERS + 1), (users) => Math.sqrt(users / (others || 1))));
+const SHARES = range(MAX_PEERS + 1).map((others) =>
+  Float32Array.from(range(MAX_PEERS + 1), (users) => Math.sqrt(users / (others || 1))),
+);
 
 /**
  * Writes each word's rarity, times the root of the share of the `others` that use it, and gives the sum.
  * `own` is 1 if `counts` include this answer.
  */
-export function sharedTerms({ rarity, numbers }: Terms, counts: Uint8Array, own: number, others: number, into: Float32Array): number {
+export function sharedTerms(
+  { rarity, numbers }: Terms,
+  counts: Uint8Array,
+  own: number,
+  others: number,
+  into: Float32Array,
+): number {
   const shares = SHARES[others];
   let total = 0;
   for (let i = 0; i < numbers.length; i++) {
     const number = numbers[i];
-    const share = number === ASKED ? ASKED_SUPPORT : number >= 0 && number < counts.length ? shares[counts[number] - own] : 0;
+    const share =
+      number === ASKED ? ASKED_SUPPORT : number >= 0 && number < counts.length ? shares[counts[number] - own] : 0;
     total += into[i] = share * rarity[i];
   }
   return total;

@@ -21,7 +21,7 @@ export function withLearnedCriteria(verifier: Verifier, signals: () => Signals, 
         let next = 0;
         return rules[i].map((threshold) =>
           threshold
-            ? answers.map((answer) => Number(!fails(threshold, signals().levels(answer, group))))
+            ? answers.map((answer) => Number(!fails(threshold, signals().levels(answer, signals().filled(group)))))
             : tables[i][next++],
         );
       });
@@ -30,7 +30,7 @@ export function withLearnedCriteria(verifier: Verifier, signals: () => Signals, 
       const threshold = thresholdIn(check.text);
       if (!threshold) return verifier.explain(check, answer, group);
       await embeddings?.read([answer, ...group.peers]);
-      return signals().explain(threshold.signal, answer, group);
+      return signals().explain(threshold.signal, answer, signals().filled(group));
     },
   };
 }
