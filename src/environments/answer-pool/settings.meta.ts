@@ -60,3 +60,12 @@ export const POOL_SETTINGS = {
 export const NO_ADVERSARY = { adversary: 'off', signals: false };
 
 export type PoolSettings = ValuesOf<typeof POOL_SETTINGS>;
+
+/** How the game departs from the papers, for each method that has a writer. */
+export const ADDITIONS = [
+  'An adversary edits real answers, and its attacks join the pools. No paper has one, and adversary=off turns it off.',
+  'The writer fits criteria of its own to tell those attacks from real answers, and adds them to its picks. learnedCriteria=0 turns that off.',
+  'The policy also reads the signals that those criteria are made of, which are fitted on the training answers. signals=off turns that off.',
+  'The writer’s learning rate falls as it trains, and a pick that contradicts an earlier one is dropped. steadyRubrics=off turns both off.',
+  'Hand-written knowledge of faults is off by default. flags adds guards by rule, and faultPrior, where the method has it, makes the untrained writer lean to them.',
+];

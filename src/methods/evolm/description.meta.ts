@@ -1,5 +1,5 @@
 import { withDefaults, type Schema } from '../../core/settings';
-import { POOL_SETTINGS } from '../../environments/answer-pool/settings.meta';
+import { ADDITIONS, POOL_SETTINGS } from '../../environments/answer-pool/settings.meta';
 import { WITH_LANGUAGE_MODEL } from '../../environments/generation/settings.meta';
 import type { MethodDescription } from '../../environments/method.meta';
 import { FAULT_PRIOR, WRITER_SETTINGS } from '../../models/settings.meta';
@@ -61,11 +61,12 @@ export const EVOLM: MethodDescription = {
   departures: [
     'The shared weights are the policy’s small network. It scores a criterion by the typical answers that meet and fail it; each role also has a few weights of its own, where the paper’s roles differ only by prompt.',
     'The policy chooses among finished answers. With a rubric in view it answers greedily, and a guessed question is the most similar other prompt in the batch.',
-    'The writer picks eight criteria from a library. It starts out leaning to weigh flagrant faults heavily: a sense of good and bad that a pretrained model has, and that uses no label.',
+    'The writer picks eight criteria from a library.',
     'The judge’s degree for a criterion is 1 when its rule is met, and up to ½ for a near miss; a language model gives its probability. The score is computed here, and divided by the sum of the weights.',
     'A rubric that you give is pinned in every rubric, scaled so that its weights sum to 1 in size, as much as the writer’s. The format reward looks at the writer’s criteria alone.',
     'Phases of 30 steps on 32 prompts, against 50 on 64. Both roles learn at 0.005, against 1e-6; KL weights are 0.01 and 0.1, against 0.001; rubrics are sampled at temperature 1, against 0.6.',
     'Groups with no spread give no gradient, but are not replaced by new prompts. There is one judge.',
+    ...ADDITIONS,
     WITH_LANGUAGE_MODEL,
   ],
 };

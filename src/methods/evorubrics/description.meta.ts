@@ -1,5 +1,5 @@
 import { withDefaults, type NumberSetting, type Schema } from '../../core/settings';
-import { POOL_SETTINGS } from '../../environments/answer-pool/settings.meta';
+import { ADDITIONS, POOL_SETTINGS } from '../../environments/answer-pool/settings.meta';
 import { WITH_LANGUAGE_MODEL } from '../../environments/generation/settings.meta';
 import type { MethodDescription } from '../../environments/method.meta';
 import { FAULT_PRIOR, WRITER_SETTINGS } from '../../models/settings.meta';
@@ -60,11 +60,12 @@ export const EVORUBRICS: MethodDescription = {
   departures: [
     'The frozen base is a random hidden layer over features of text, with an adapter of rank 8 for each role; the paper’s is a fine-tuned 4B or 8B language model, with rank 32. The writer’s adapter scores a criterion by the typical answers that meet and fail it.',
     'The policy chooses among finished answers. To answer again with a rubric in view, it takes the answer that best joins its own preference, the rubric’s score and keeping what it had.',
-    'The writer picks ten criteria from a library. It starts out leaning to penalise flagrant faults heavily and to give a criterion its natural sign: a sense of good and bad that a pretrained model has, and that uses no label.',
+    'The writer picks ten criteria from a library. It starts out leaning to give a criterion its natural sign: a sense of good and bad that a pretrained model has, and that uses no label.',
     'With no reference rubric of yours, a training prompt’s reference is the ten criteria that best separate its best answers from the rest. The paper’s are written by physicians.',
     'Alignment is a weighted match of like criteria, not a judge’s rating. Without the sentence encoder, criteria are alike by the measure that they read, or by their words.',
     'Groups of 8 answers on 32 prompts a step, as for every method here, against 4 on 4. Learning rates are 0.005 (policy) and 0.01 (writer), against 2e-5 and 5e-6; KL weights 0.01 and 0.1, against 1e-4; temperature 1, against 0.7.',
     'An unscored verdict leaves its answer out, where the released code counts it as not met or as −1. Scores follow the released code’s formula, not the paper’s.',
+    ...ADDITIONS,
     WITH_LANGUAGE_MODEL,
   ],
 };
