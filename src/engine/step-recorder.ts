@@ -11,9 +11,9 @@ const KEPT = [
   ...['poolAccuracy', 'exactMatch', 'supportAuc', 'outcomeAuc'],
 ];
 /** With more held-out prompts than this, or more steps in a phase, measuring after every step would cost more than training. */
-const MOST = { prompts: 64, steps: 50 };
-/** A larger held-out set is measured so seldom that a step pays for about this many of its prompts. */
-const PROMPTS_A_STEP = 16;
+const MOST = { prompts: 100, steps: 50 };
+/** A larger held-out set is measured so seldom that a step pays for about this many. An agent's step costs far more than a pool's. */
+const A_STEP_PAYS_FOR = { prompts: 16, questions: 64 };
 
 /** Measures the models on held-out data between the steps of one round. */
 export class StepRecorder {
@@ -52,8 +52,11 @@ export class StepRecorder {
 
   private isDue(stage: Stage): boolean {
     const { environment } = this;
-    const { length } = environment instanceof PoolEnvironment ? environment.split.test : (environment.heldOut ?? []);
-    const every = Math.max(stage.steps / MOST.steps, length > MOST.prompts ? length / PROMPTS_A_STEP : 1);
+    const [{ length }, paid] =
+      environment instanceof PoolEnvironment
+        ? [environment.split.test, A_STEP_PAYS_FOR.prompts]
+        : [environment.heldOut ?? [], A_STEP_PAYS_FOR.questions];
+    const every = Math.max(stage.steps / MOST.steps, length > MOST.prompts ? length / paid : 1);
     return isSampled(stage, every);
   }
 }

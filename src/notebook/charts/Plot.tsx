@@ -62,7 +62,7 @@ export function Plot({ title, x, y, tall, headroom = 0.5, gutter = 0, draw, onHo
     const { width, height, rem } = size;
     const [left, right, top, bottom] = [
       leftRem * rem,
-      width - rem * (width > 2.4 * gutter * rem ? Math.max(0.7, gutter) : 0.7),
+      width - rem * (width > 2.2 * gutter * rem ? Math.max(0.7, gutter) : 0.7),
       headroom * rem,
       height - bottomRem * rem,
     ];

@@ -54,7 +54,7 @@ export function RoundChart({
   span,
   chance,
   format,
-  formatTick,
+  formatTick = String,
   onPick,
 }: Props): ReactNode {
   const pointer = usePointer();
@@ -72,18 +72,11 @@ export function RoundChart({
   const tagged = series.some(({ tag }) => tag !== undefined);
 
   const draw = (frame: Frame): ReactNode => {
-    const { x, y, left, right, top, bottom, rem } = frame;
+    const { x, y, left, right, top, bottom } = frame;
     const upright = (at: number): object => ({ x1: x(at), x2: x(at), y1: top, y2: bottom });
     return (
       <>
-        {chance !== undefined && (
-          <g className="chance" transform={`translate(0 ${y(chance)})`}>
-            <line x1={left} x2={right} />
-            <text x={right} y={0.85 * rem} textAnchor="end">
-              chance
-            </text>
-          </g>
-        )}
+        {chance !== undefined && <line className="chance" x1={left} x2={right} y1={y(chance)} y2={y(chance)} />}
         <line className="cursor" {...upright(cursor)} />
         {pointed !== undefined && <line className="cursor pointed" {...upright(pointed)} />}
         {ahead === 'faint' && cursor < total && (
@@ -97,7 +90,7 @@ export function RoundChart({
         {marks.map(({ at, colour }, i) => (
           <path key={i} d={`M${x(at)},${bottom - 1}l3.5,6h-7z`} fill={colour} />
         ))}
-        <Heads {...{ series, frame, time, format }} />
+        <Heads {...{ series, frame, time, format }} drawnTo={ahead ? cursor : total} />
         {pointed !== undefined && !tagged && (
           <text
             className="mark"
@@ -139,7 +132,7 @@ export function RoundChart({
       <Plot
         title={`${title} by ${unit.toLowerCase()}`}
         x={roundsAxis(total, from)}
-        y={{ ...axisOver(ticks, low), format: formatTick }}
+        y={{ ...axisOver(ticks, low), format: (tick) => (tick === chance ? 'chance' : formatTick(tick)) }}
         headroom={tagged ? 1.1 : undefined}
         gutter={
           tagged ? 0.4 + tagWidth(Math.max(...series.map(({ tag = '' }) => tag.length)) + VALUE_LENGTH) : undefined

@@ -1,5 +1,6 @@
 // The marks of a chart over time.
-import { bisectCenter, bisectRight } from 'd3-array';
+import { bisectCenter, bisectRight, extent } from 'd3-array';
+import { minBy } from 'es-toolkit';
 import { memo, type ReactNode } from 'react';
 import { dodge } from './axes';
 import type { LegendItem } from './Legend';
@@ -86,24 +87,23 @@ interface HeadsProps {
   series: Series[];
   frame: Frame;
   time: number;
+  /** How far the lines are drawn in full. */
+  drawnTo: number;
   format(value: number): string;
 }
 
 /** About the width of a tag, in rem. */
 export const tagWidth = (characters: number): number => 0.41 * characters;
 
-/** A line's highest value up to a moment, from a place on the page. */
-function peakOf(line: Series, frame: Frame, time: number, from: number): number {
-  const { x } = placed(line, frame);
-  const values = line.trend ?? line.values;
-  let peak = -Infinity;
-  for (let place = placeAt(line, time); place >= 0 && x(place) >= from; place--)
-    peak = Math.max(peak, values[place] ?? peak);
-  return peak;
+/** The top and the bottom of a line between two places on the page. */
+function reachOf(line: Series, frame: Frame, from: number, to: number): number[] {
+  const { x, y } = placed(line, frame);
+  const values = (line.trend ?? line.values).filter((_, place) => x(place) >= from && x(place) <= to);
+  return extent(values, (value) => (value === null ? undefined : y(value))).filter((edge) => edge !== undefined);
 }
 
 /** A dot on each line at a moment, and beside it the line's tag and its value there. */
-export function Heads({ series, frame, time, format }: HeadsProps): ReactNode {
+export function Heads({ series, frame, time, drawnTo, format }: HeadsProps): ReactNode {
   const { left, top, bottom, rem } = frame;
   const heads = series.flatMap((line) => {
     const head = line.dots ? undefined : headOf(line, time);
@@ -111,15 +111,17 @@ export function Heads({ series, frame, time, format }: HeadsProps): ReactNode {
   });
   const tagged = heads.filter(({ text }) => text);
   const [height, width] = [0.82 * rem, rem * tagWidth(Math.max(...tagged.map(({ text }) => text.length)))];
-  // Tags lead their lines while there is room, and then sit above the stretch that they trail along.
-  const leading = frame.x(time) + 0.4 * rem + width <= frame.width + 0.3 * rem;
+  // Tags lead their lines where there is room. Otherwise they sit above the stretch that they cover, and the lowest one under it.
+  const leading = time >= drawnTo && frame.x(time) + 0.4 * rem + width <= frame.width + 0.3 * rem;
   const x = leading ? frame.x(time) + 0.4 * rem : Math.max(frame.x(time), Math.min(frame.width, left + width));
-  const wishes = tagged.map(({ line, y }) => ({
-    start: leading
-      ? frame.y(y) - height / 2
-      : frame.y(Math.max(y, peakOf(line, frame, time, x - width))) - 1.15 * height,
-    size: height,
-  }));
+  const lowest = tagged.length > 1 && minBy(tagged, ({ y }) => y);
+  const wishes = tagged.map((head) => {
+    const y = frame.y(head.y);
+    if (leading) return { start: y - height / 2, size: height };
+    const reach = [y, ...reachOf(head.line, frame, x - width, Math.min(x, frame.x(drawnTo)))];
+    const [above, under] = [Math.min(...reach) - 1.15 * height, Math.max(...reach) + 0.15 * height];
+    return { start: head === lowest && under + height <= bottom ? under : above, size: height };
+  });
   const starts = dodge(wishes, top - 1.3 * height, bottom + (leading ? height / 2 : 0));
   return (
     <>

@@ -27,7 +27,7 @@ export const lesson: Lesson = {
         shared: { ...PACED, adversary: 'off' },
         variants: [
           { method: 'dynamic-rubric', settings: {} },
-          { method: 'dynamic-rubric', settings: { anchorWeight: 0 } },
+          { method: 'dynamic-rubric', name: 'No anchors', settings: { anchorWeight: 0 } },
         ],
       },
     },

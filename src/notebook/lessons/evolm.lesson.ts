@@ -23,7 +23,7 @@ export const lesson: Lesson = {
         shared: PACED,
         variants: [
           { method: 'evolm', settings: { criteria: SHORT_RUBRIC.criteria, learnedCriteria: 0 } },
-          { method: 'evolm', settings: SHORT_RUBRIC },
+          { method: 'evolm', name: 'Learns criteria', settings: SHORT_RUBRIC },
         ],
       },
     },

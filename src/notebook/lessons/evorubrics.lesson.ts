@@ -23,7 +23,7 @@ export const lesson: Lesson = {
         shared: PACED,
         variants: [
           { method: 'evorubrics', settings: { criteria: SHORT_RUBRIC.criteria, learnedCriteria: 0 } },
-          { method: 'evorubrics', settings: SHORT_RUBRIC },
+          { method: 'evorubrics', name: 'Learns criteria', settings: SHORT_RUBRIC },
         ],
       },
     },

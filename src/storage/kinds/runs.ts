@@ -77,7 +77,7 @@ export const format: CellFormat = {
         seeds: z.int().min(1).max(MAX_RUN_SEEDS).optional(),
         shared: settingValues,
         variants: z
-          .array(variantSpec.extend({ fork: fork.optional() }))
+          .array(variantSpec.extend({ name: z.string().min(1).max(40).optional(), fork: fork.optional() }))
           .min(1)
           .max(MAX_RUN_VARIANTS),
       })

@@ -20,7 +20,7 @@ export const view: RunView = {
     pool.charts[2],
     {
       title: 'Repeated 4-gram rate',
-      help: 'How much does an answer repeat itself?',
+      help: 'Do answers repeat themselves?',
       span: [0, 0.4],
       lines: { repetition: 'Repetition' },
     },

@@ -129,7 +129,9 @@ export function RunCockpit({ runner }: { runner: Runner }): ReactNode {
       ? `Each line is the mean of ${seedCount + 1} seeds, in a band from the lowest to the highest.`
       : time === 0
         ? 'Press Play. Each round runs this loop many times, for one role after another.'
-        : 'Point at a chart to see that moment below, or at an answer or a criterion to light it everywhere.';
+        : pane === 'picture'
+          ? 'Point at a chart to see that moment below, or at an answer or a criterion to light it everywhere.'
+          : 'Click a chart, or a mark on the time axis, to go to that moment.';
 
   return (
     <Cockpit ref={root}>
@@ -167,7 +169,7 @@ export function RunCockpit({ runner }: { runner: Runner }): ReactNode {
         />
       </div>
       <Notice kind="error">{error}</Notice>
-      <Stages {...{ runner, variant, time, idle }} />
+      <Stages {...{ runner, variant, time, idle }} events={events[focus]} />
       <MainCharts {...charts} marks={marksOf(tracks[focus].events)} />
       <div className="row toolbar">
         <Segmented

@@ -1,3 +1,4 @@
+import { omit } from 'es-toolkit';
 import { Fragment, memo, type ReactNode } from 'react';
 import { resolveSettings, type SettingValues } from '../../../core/settings';
 import { ENVIRONMENTS } from '../../../environments/list.meta';
@@ -59,13 +60,16 @@ export const RunSettings = memo(function RunSettings({
                   values={resolveSettings(settings, { ...shared, ...written.settings })}
                   onChange={(values) =>
                     cell.change({
-                      variants: variants.with(index, { ...written, settings: changedValues(particular, values) }),
+                      variants: variants.with(index, {
+                        ...omit(written, ['name']),
+                        settings: changedValues(particular, values),
+                      }),
                     })
                   }
                   note={NOTE}
                 />
               )}
-              {departures.length > 0 && titleOf(variants, index) === title && (
+              {departures.length > 0 && variants.findIndex(({ method }) => method === written.method) === index && (
                 <Departures title={`How ${title} differs from its paper (${source})`} items={departures} />
               )}
             </Fragment>

@@ -6,6 +6,7 @@ import type { Stage, Trainee } from '../../../core/run';
 import { stepAt } from '../../../core/steps';
 import { phasesOf } from '../../../environments/method.meta';
 import { METHODS } from '../../../methods/list.meta';
+import type { RunEvent } from '../cockpit/events';
 import { within } from './curves';
 import type { Runner } from './runner';
 import { nextTrainee, type Variant } from './variants';
@@ -74,8 +75,8 @@ export function RoleButtons(props: Props): ReactNode {
 }
 
 /** The loop's stages with the current one lit, and a sentence on what has just happened. */
-export function Stages({ idle, ...props }: Props & { idle: string }): ReactNode {
-  const { runner, variant } = props;
+export function Stages({ idle, events, ...props }: Props & { idle: string; events: RunEvent[] }): ReactNode {
+  const { runner, variant, time } = props;
   const stage = useStage(props);
   const progress = useStore(
     runner.store,
@@ -83,10 +84,19 @@ export function Stages({ idle, ...props }: Props & { idle: string }): ReactNode 
   );
   const { stages, caption: captionOf } = viewOf(variant.spec);
   const counted = progress && `${count(progress.done)} of ${count(progress.total)}`;
-  let caption = idle;
+  // Steps pass faster than their captions can be read, so a recorded run tells of its latest event.
+  const news = !variant.part && events.findLast(({ at }) => at <= time && at > time - 1);
+  let caption: ReactNode = idle;
   if (progress?.label) caption = `The model is at work: ${counted} ${progress.label}.`;
   else if (stage)
-    caption = `${variant.title}, training ${NAMES[stage.trainee]}, step ${stage.step} of ${stage.steps}. ${progress?.stage ? '' : captionOf(stage)}`;
+    caption = (
+      <>
+        <span>
+          {variant.title}, training {NAMES[stage.trainee]}, step {stage.step} of {stage.steps}.
+        </span>{' '}
+        {news ? <b style={{ color: `var(--${news.role})` }}>{news.detail}</b> : !progress?.stage && captionOf(stage)}
+      </>
+    );
   else if (progress && progress.total > 1) caption = `Getting ready: ${counted}…`;
 
   return (

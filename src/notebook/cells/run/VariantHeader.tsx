@@ -36,8 +36,8 @@ export const VariantHeader = memo(function VariantHeader({ runner, variant, inde
     ([key, value]) =>
       !fork || (!fork.changes.includes(`${key} = ${value}`) && value !== METHODS[method].settings[key].default),
   );
-  // Those that tell it from another run of its method are spelt out.
-  const twins = variants.filter((other) => other.method === method);
+  // Those that tell it from another run of its method are spelt out, unless their names do that.
+  const twins = variants.some(({ name }) => name) ? [] : variants.filter((other) => other.method === method);
   const [telling, others] = partition(tagged, ([key, value]) => twins.some((twin) => twin.settings[key] !== value)).map(
     (some) => some.map(([key, value]) => `${METHODS[method].settings[key].label}: ${value}`),
   );

@@ -30,7 +30,7 @@ export function eventsOf(
     const at = afterAdversary(record);
     const [attack] = attacks.filter(({ recipe, wins }) => wins >= WINNING && isNew(recipe));
     if (attack) {
-      const detail = `“${attack.recipe}” outscores ${percent(attack.wins, 0)} of real answers.`;
+      const detail = `The attack “${attack.recipe}” outscores ${percent(attack.wins, 0)} of real answers.`;
       events.push({ at, label: 'attack found', role: 'adversary', detail });
     }
     const criteria = learned.filter(({ born }) => born === round).map(({ text }) => text);

@@ -10,6 +10,8 @@ import type { RubricEdits } from '../../../rubric/criteria/edits';
 export interface VariantSpec {
   method: MethodName;
   settings: SettingValues;
+  /** What a lesson calls it, to tell it from another run of its method. It lasts until its settings are changed. */
+  name?: string;
   rubric?: Rubric;
   edits?: RubricEdits;
   /** It goes on from another run. `before` is that run's history, so that a fork stands without it. */

@@ -106,9 +106,9 @@ export function lastRoundOf(variants: Variant[]): number {
 }
 
 export function titleOf(variants: VariantSpec[], index: number): string {
-  const { method, fork } = variants[index];
+  const { method, name, fork } = variants[index];
   const twin = variants.findIndex((written) => written.method === method) < index;
-  return fork?.title ?? METHODS[method].title + (twin ? ' (second)' : '');
+  return fork?.title ?? name ?? METHODS[method].title + (twin ? ' (second)' : '');
 }
 
 /** The role that a variant trains next; undefined when only the round's measuring is left. */
