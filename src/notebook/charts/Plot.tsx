@@ -93,7 +93,7 @@ export function Plot({ title, x, y, tall, headroom = 0.5, gutter = 0, draw, onHo
               </g>
             ))}
             <line className="base" x1={frame.left} x2={frame.right} y1={frame.bottom} y2={frame.bottom} />
-            {spaced(x.ticks, (frame.right - frame.left) / (1.8 * frame.rem)).map((tick) => (
+            {spaced(x.ticks, (frame.right - frame.left) / (0.6 * frame.rem * (0.5 + Math.max(...x.ticks.map((tick) => tickText(x, tick).length))))).map((tick) => (
               <text key={tick} x={frame.x(tick)} y={frame.bottom + frame.rem} textAnchor="middle">
                 {tickText(x, tick)}
               </text>
