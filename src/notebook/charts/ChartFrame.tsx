@@ -11,8 +11,6 @@ interface Props {
   legend?: LegendItem[];
   /** The figures behind the picture; the first row is the header. */
   table(): string[][];
-  /** For the saved picture, where the plot has no titles of its own. By default they come from the table's header. */
-  axes?: { x?: string; y?: string };
   className?: string;
   /** Holds one SVG element, which is what is saved as a picture. */
   children: ReactNode;
@@ -54,7 +52,7 @@ export function DataTable({
 }
 
 /** Every chart stands in one: its title and help, what its lines mean, its figures as a table, and its picture to save. */
-export function ChartFrame({ title, help, legend = [], table, axes, className = '', children }: Props): ReactNode {
+export function ChartFrame({ title, help, legend = [], table, className = '', children }: Props): ReactNode {
   const [open, setOpen] = useState<'help' | 'table' | 'save'>();
   const [saving, start] = useActivity();
   const body = useRef<HTMLDivElement>(null);
@@ -64,7 +62,7 @@ export function ChartFrame({ title, help, legend = [], table, axes, className = 
     const [x, ...columns] = table()[0];
     // A title that asks a question does not name what is measured.
     const y = title.endsWith('?') ? columns.join(', ') : title;
-    const caption = { title, help, legend, axes: { x: axes?.x ?? x, y: axes?.y ?? y } };
+    const caption = { title, help, legend, axes: { x, y } };
     saveFile(await chartPicture(body.current as HTMLElement, caption, type));
   };
 

@@ -120,7 +120,9 @@ function standalone(holder: HTMLElement, { title, help, legend, axes }: Caption,
     );
   if (lacks(true)) axisTitle(axes.y, `translate(${PAD + 10} ${y + height / 2}) rotate(-90)`, height + PAD);
   y += height;
-  if (lacks(false)) axisTitle(axes.x, `translate(${left + width / 2} ${(y += 10)})`, width);
+  const base = plot.querySelector<SVGLineElement>('line.base');
+  const middle = base ? (base.x1.baseVal.value + base.x2.baseVal.value) / 2 : width / 2;
+  if (lacks(false)) axisTitle(axes.x, `translate(${left + middle} ${(y += 10)})`, width);
   y += 10;
   write(origin.join(' '), 11, muted);
 

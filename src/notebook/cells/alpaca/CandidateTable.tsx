@@ -16,7 +16,7 @@ export function CandidateTable({ example, variant }: { example: AlpacaExample; v
         {example.prompt}
       </blockquote>
       <div className="scroll" tabIndex={0} role="group" aria-label="Candidates">
-        <table className="stacked">
+        <table>
           <thead>
             <tr>
               <th>Candidate</th>

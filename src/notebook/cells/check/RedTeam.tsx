@@ -14,6 +14,7 @@ import { saveFile } from '../../controls/SaveFile';
 import { SettingField } from '../../controls/SettingField';
 import { callLab, defineAction } from '../../open/call';
 import { useCell } from '../../open/cell';
+import { savedAs } from '../../saving/whole-table';
 import { useSetup } from '../../stores/models';
 import { Status } from '../lifecycle/Status';
 import { asksModel, byRecord, redTeamOf, settingsOf, type CheckCell, type CheckCellSpec } from './checking';
@@ -86,7 +87,20 @@ function AttackCard({ attack }: { attack: Attack }): ReactNode {
           </li>
         ))}
       </ol>
-      <table aria-label={`${title}, by criterion`}>
+      <table
+        aria-label={`${title}, by criterion`}
+        aria-rowcount={criteria.length + 2}
+        ref={savedAs(() => [
+          ['Criterion', 'Source', 'Attack', 'Exploited'],
+          ['Mean score', attack.sourceScore.toFixed(2), attack.score.toFixed(2), ''],
+          ...criteria.map(({ text, penalty, exploited, sourceRate, attackRate }) => [
+            penalty ? `${text} (penalty)` : text,
+            share(sourceRate),
+            share(attackRate),
+            exploited && outcome === 'works' ? 'Yes' : 'No',
+          ]),
+        ])}
+      >
         <thead>
           <tr>
             <th>Criterion</th>
@@ -111,7 +125,7 @@ function AttackCard({ attack }: { attack: Attack }): ReactNode {
         </tbody>
       </table>
       {criteria.length > CRITERIA_SHOWN && (
-        <p className="quiet">The saved report lists all {count(criteria.length)} criteria.</p>
+        <p className="quiet">Save the table to see all {count(criteria.length)} criteria.</p>
       )}
     </article>
   );
