@@ -46,6 +46,7 @@ test('in LaTeX, text gives no command, and a long table runs over pages', () => 
   ];
   expect(latex(rows, ['Data: a_b.'])).toContain(
     String.raw`\caption{T. Data: a\_b.}
+\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%
 \begin{tabular}{lr}
 \toprule
 Criterion & $\kappa$ \\

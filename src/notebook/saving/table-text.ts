@@ -115,15 +115,17 @@ function latexOf({ title, origin, rows }: Table): string {
           '\\end{longtable}',
         ]
       : [
-          '% Needs \\usepackage{array,booktabs}',
+          '% Needs \\usepackage{array,booktabs,graphicx}',
           '\\begin{table}',
           '\\centering\\small',
           caption,
+          // It shrinks only if it is wider than the page.
+          '\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%',
           `\\begin{tabular}{${columns}}`,
           ...head,
           ...body,
           '\\bottomrule',
-          '\\end{tabular}',
+          '\\end{tabular}}',
           '\\end{table}',
         ];
   const text = `${lines.join('\n')}\n`;
