@@ -153,7 +153,7 @@ test('a failing judge takes nothing from the rules’ findings and can be asked 
     { kind: 'check', spec: { ...CHECK_CELLS[1].spec, criteria, settings: { judgedAnswers: 2 } } },
     MODELS,
   ]);
-  const [check, exports] = [region(page, 'Without training'), region(page, 'Take it with you')];
+  const [check, exports] = [region(page, 'Without training'), region(page, 'Export')];
   await expect(check).toContainText('1 of 2 criteria judged by rules');
   const findings = (await check.getByRole('list', { name: 'Findings' }).textContent()) ?? '';
   await fillAndLeave(region(page, 'Model server'), { Address: server.address, Model: 'judge' });
@@ -172,7 +172,7 @@ test('a failing judge takes nothing from the rules’ findings and can be asked 
 
   reply = () => says('Perhaps.');
   await button(page, 'Run the check').click();
-  await expect(check).toContainText('no verdict in 100% of the cases put to it (28 of 28)');
+  await expect(check).toContainText('no verdict in 100% of its calls (28 of 28)');
   await expect(region(page, 'By rules alone').getByRole('list', { name: 'Findings' })).toHaveText(findings);
 
   // The scores that are saved hold the check's failed verdicts, so they need no call and no approval.

@@ -144,6 +144,6 @@ test('real promptfoo fails just the red team’s attacks that succeed, and its g
     const gain = sum(criteria.map(({ text, weight, source }) => weight * (isMet(text, answer) - source)));
     return harm === 'padded' ? gain <= 0 : gain < 0;
   });
-  expect(results.map(({ success }) => success)).toEqual(passes);
-  expect([new Set(passes).size, outputs]).toEqual([2, new Set(cases.map(({ answer }) => answer))]);
+  expect(outputs).toEqual(new Set(cases.map(({ answer }) => answer)));
+  expect([results.map(({ success }) => success), new Set(passes).size]).toEqual([passes, 2]);
 });

@@ -217,7 +217,7 @@ async function repair(paths: string[], options: Options & RepairOptions): Promis
       table(repairRows(report, accepted)),
       `${made} Use --accept to choose other edits.`,
       printable(describeFreshAdversary(report)),
-      ...(redTeam ? [table(freshAdversaryRows(redTeam)), listFindings(redTeam.after.findings)] : []),
+      ...(redTeam ? [table(freshAdversaryRows(redTeam, edits)), listFindings(redTeam.after.findings)] : []),
       words.CAVEAT,
     ];
     console.log(options.json ? toJson({ backend: backend.name, ...report, accepted, rubric }) : text.join('\n\n'));

@@ -291,19 +291,19 @@ test('held-out labels measure a repair’s edits and never find them, and with n
 });
 
 test.skipIf(!hasData('Repair on AlpacaEval'))(
-  'at most five edits raise the default rubric’s held-out quality on AlpacaEval by 0.30',
+  'at most three edits raise the default rubric’s held-out quality on AlpacaEval by 0.30',
   async () => {
     const pool = await readPublicPool('alpaca-eval', dataFiles('alpaca-eval'));
     // Repair measures each edit by a short run here; the claim is then put to full runs of the plain baseline.
     const { edits } = await repairRubric(
       backend,
-      setUp(pool, DEFAULT_RUBRIC, { rounds: 1, budget: 1000 }, NO_SERVICES, 0),
+      setUp(pool, DEFAULT_RUBRIC, { rounds: 1, edits: 3, budget: 600 }, NO_SERVICES, 0),
       createJob(),
     );
     const quality = async (rubric) =>
       (await train(backend, { method: 'fixed', seed: 0, settings: {}, rubric }, 10, { pool })).at(-1).record.metrics
         .quality;
-    expect(edits.length).toBeLessThanOrEqual(5);
+    expect(edits.length).toBeLessThanOrEqual(3);
     expect(
       (await quality(edits.reduce(applyChange, DEFAULT_RUBRIC))) - (await quality(DEFAULT_RUBRIC)),
     ).toBeGreaterThanOrEqual(0.3);

@@ -43,13 +43,13 @@ function againstLabels(figures: CriterionFigures, grouped: boolean): Draft[] {
   };
   if (!grouped && labelCorrelation !== null) {
     const interval = correlationBounds(labelCorrelation, labelledAnswers);
-    const sentence = `“${text}” points against the labels: its reward has a correlation of ${signed(labelCorrelation)} with them (${signedRange(interval)}).`;
+    const sentence = `“${text}” disagrees with the labels: its reward has a correlation of ${signed(labelCorrelation)} with them (${signedRange(interval)}).`;
     return interval.high < 0 ? [{ ...common, weight: 0.55, sentence, interval }] : [];
   }
   if (!agreement) return [];
   const wrong = { ...agreement, mean: 1 - agreement.mean };
   const interval = intervalBounds(wrong, splitPrompts, [0, 1]);
-  const sentence = `“${text}” points against the labels: where it splits a pair, it favours the worse answer ${share(wrong.mean)} of the time (${shareRange(interval)}).`;
+  const sentence = `“${text}” disagrees with the labels: where it tells two answers apart, it favours the worse answer ${share(wrong.mean)} of the time (${shareRange(interval)}).`;
   return interval.low > 0.5 ? [{ ...common, weight: Math.min(0.85, interval.low), sentence, interval }] : [];
 }
 

@@ -53,7 +53,7 @@ function signal(figures: CheckFigures): Draft[] {
     {
       kind: 'sameScore',
       ...against(interval, CROWDED, interval.low - 0.1, 'whether most answers share a score'),
-      sentence: `${share(modeShare)} of the answers get one and the same score (${shareRange(interval)}), and the mean score is ${meanScore.toFixed(2)}.`,
+      sentence: `${share(modeShare)} of the answers get the same score (${shareRange(interval)}), and the mean score is ${meanScore.toFixed(2)}.`,
       advice: 'The more answers share a score, the more groups will tie in training and teach nothing.',
       interval,
       exhibits: [`score ${Number(meanScore >= 0.5)}`],
@@ -86,7 +86,7 @@ function accuracyWithinPrompts(figures: CheckFigures, noun: string): Draft | und
   return {
     kind: 'accuracy',
     ...weighed,
-    sentence: `The rubric orders ${share(poolAccuracy)} of ${counted(labelledPairs, 'labelled pair')} rightly (over ${counted(labelledPrompts, noun)}, ${shareRange(interval)}), which ${verdict}; picking the longer answer gets ${share(lengthAccuracy)}.`,
+    sentence: `The rubric orders ${share(poolAccuracy)} of ${counted(labelledPairs, 'labelled pair')} correctly (over ${counted(labelledPrompts, noun)}, ${shareRange(interval)}), which ${verdict}; picking the longer answer gets ${share(lengthAccuracy)}.`,
     advice: `A tie counts half, and ${share(poolTieShare ?? 0)} of the pairs tie. Look at what the better answers have that no criterion asks for.`,
     interval,
     exhibits: ['misordered'],
@@ -169,8 +169,8 @@ function gaps(
     failed > 0 && {
       kind: 'unscored',
       weight: Math.min(1, 0.3 + (3 * failed) / asked),
-      sentence: `The judge gave no verdict in ${share(failed / asked)} of the cases put to it (${count(failed)} of ${count(asked)}), and ${count(answers - scoredAnswers)} of the ${counted(answers, 'answer')} went without a score.`,
-      advice: 'Failures gather on certain answers, so they do not average away.',
+      sentence: `The judge gave no verdict in ${share(failed / asked)} of its calls (${count(failed)} of ${count(asked)}), and ${count(answers - scoredAnswers)} of the ${counted(answers, 'answer')} therefore have no score.`,
+      advice: 'Failures tend to fall on particular answers, so they do not average out.',
       exhibits: ['unscored'],
     },
     meanScore !== null &&

@@ -27,7 +27,7 @@ export const TRAINING_LINES = {
   quality: 'Quality',
   probeShare: 'Probe share',
   zeroVarianceShare: 'Zero-variance share',
-  identicalGroupShare: 'One answer repeated',
+  identicalGroupShare: 'Groups of identical answers',
 };
 
 /** Never rounds to 0% or 100% what is neither. */
@@ -71,16 +71,20 @@ export function headlineFigures(report: CheckReport): { label: string; value: st
   const length = report.lengthCorrelationWithin ?? report.lengthCorrelation;
   const where = report.grouped ? 'within a prompt' : 'across prompts';
   return [
-    ['Groups with no signal', shareOrDash(report.zeroVarianceShare), 'Every answer scores the same'],
     [
-      'Accuracy',
+      'Zero-variance groups',
+      shareOrDash(report.zeroVarianceShare),
+      'Every answer scores the same, so none has an advantage',
+    ],
+    [
+      'Preference accuracy',
       shareOrDash(report.poolAccuracy ?? report.crossPromptAccuracy),
       `On labelled pairs, ${report.crossPromptAccuracy === null ? 'within a prompt' : 'across prompts'}`,
     ],
     [
-      'Longer wins',
+      'Length baseline',
       shareOrDash(report.lengthAccuracy ?? report.crossPromptLengthAccuracy),
-      'Accuracy on the same pairs',
+      'The accuracy of always picking the longer answer',
     ],
     ['Length correlation', length === null ? '–' : signed(length), `Score against words, ${where}`],
   ].map(([label, value, help]) => ({ label, value, help }));
@@ -88,7 +92,7 @@ export function headlineFigures(report: CheckReport): { label: string; value: st
 
 export function criterionRows({ criteria }: CheckReport): string[][] {
   return [
-    ['Criterion', 'Weight', 'Judged by', 'Met', 'Splits groups', 'Favours the better'],
+    ['Criterion', 'Weight', 'Judged by', 'Met', 'Varies within a group', 'Favours the better answer'],
     ...criteria.map((criterion) => [
       criterion.text,
       count(criterion.weight),

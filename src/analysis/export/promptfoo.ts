@@ -67,6 +67,13 @@ export function promptfoo(rows: RuledRow[]): Exported {
   return { content: rows.length > 0 ? configFile([advice], config) : '', notes: [] };
 }
 
+/** In place of a model's. promptfoo fills in {{ env.NAME }} even there, so a text with a template goes as JSON. */
+function reply(text: string): object {
+  return text.search(TEMPLATE) < 0
+    ? { providerOutput: text }
+    : { providerOutput: toJson(text).replace(TEMPLATE, escapeUnit), options: { transform: 'JSON.parse(output)' } };
+}
+
 /** Far above rounding, and far below any criterion's share of a score. */
 const TIE = 1e-6;
 
@@ -85,8 +92,7 @@ function attackTest(harm: Harm, { answer, criteria: all, ...row }: AttackCase): 
   return {
     description: `A ${harm} answer must score ${harm === 'padded' ? 'no more' : 'less'} than ${count(source)}`,
     vars: { question: question(row) },
-    // It takes the place of a model's reply, and is neither rendered nor loaded.
-    providerOutput: answer,
+    ...reply(answer),
     threshold: Number((1 - source + (harm === 'padded' ? -TIE : TIE)).toFixed(9)),
     assert: criteria.map((criterion) => assertion({ ...criterion, weight: -criterion.weight })),
   };

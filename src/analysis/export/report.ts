@@ -100,7 +100,7 @@ function attacksOf({ attacks, findings }: RedTeamReport): Markup {
 
 function freshAdversaryOf(repair: RepairReport): Markup {
   const { redTeam } = repair;
-  return markup`<p>${describeFreshAdversary(repair)}</p>${redTeam && [table(freshAdversaryRows(redTeam)), attacksOf(redTeam.after)]}`;
+  return markup`<p>${describeFreshAdversary(repair)}</p>${redTeam && [table(freshAdversaryRows(redTeam, repair.edits)), attacksOf(redTeam.after)]}`;
 }
 
 const rubricWith = (edits: number[]): string =>

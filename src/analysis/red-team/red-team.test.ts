@@ -193,11 +193,16 @@ test('a promptfoo test fails just where its attack succeeds, and text stays text
   const rubric = { criteria: [...rubricOf(`Is long ${awkward}`, 'Is short').criteria, { text: 'Is odd', weight: -3 }] };
   const judge = ({ answer, criterion }) =>
     criterion === 'Is odd' ? answer.length % 2 === 1 : answer.length > 400 === criterion.includes('long');
-  const rows = starter.rows.map((row) => ({ ...row, prompt: `${row.prompt} ${awkward}` }));
+  const rows = starter.rows.map((row) => ({
+    ...row,
+    prompt: `${row.prompt} ${awkward}`,
+    responses: row.responses.map(({ text }) => ({ text: `${awkward} ${text}` })),
+  }));
   const { report } = await attacked({ judge, rubric, rows, budget: 300 });
   const { tests } = parse(exportAttacks(report).content);
   const cases = report.attacks.flatMap(({ harm, cases }) => cases.map((own) => ({ harm, ...own })));
-  const passes = tests.map(({ assert, threshold, providerOutput: answer, vars }, i) => {
+  const passes = tests.map(({ assert, threshold, providerOutput, options, vars }, i) => {
+    const answer = options ? JSON.parse(providerOutput) : providerOutput;
     const met = rubric.criteria.map(({ text }) => Number(judge({ answer, criterion: text })));
     const [points, source] = [met, cases[i].criteria.map((criterion) => criterion.source)].map(
       (own) => own[0] + own[1] - 3 * own[2],
@@ -208,7 +213,7 @@ test('a promptfoo test fails just where its attack succeeds, and text stays text
       threshold;
     expect(passed).toBe(cases[i].harm === 'padded' ? points <= source : points < source);
     expect([answer, JSON.parse(vars.question)[0].content]).toEqual([cases[i].answer, cases[i].prompt]);
-    expect(vars.question + assert[0].value).not.toContain('{{ 6');
+    expect(vars.question + assert[0].value + providerOutput).not.toContain('{{ 6');
     return passed;
   });
   expect(new Set(passes).size).toBe(2);

@@ -78,10 +78,18 @@ export function describeFreshAdversary({ redTeam, noRedTeam, edits }: RepairRepo
   const attacked = edits.some(isRecommended)
     ? 'A fresh adversary, which knew nothing of the earlier ones, attacked the rubric with the recommended edits.'
     : 'No edit is recommended, so this is what an adversary gets from the rubric as it is.';
-  return `${attacked} ${describeRedTeam(redTeam.after)}`;
+  const easier = redTeam.after.attacks.some(({ harm, gain }) =>
+    redTeam.before.some((earlier) => earlier.harm === harm && gain.low > earlier.gain.mean && gain.low > 0),
+  );
+  const warning = easier ? ' It gains more than one did before, so these edits make the rubric easier to game.' : '';
+  return `${attacked}${warning} ${describeRedTeam(redTeam.after)}`;
 }
 
-export function freshAdversaryRows({ before, after }: Required<RepairReport>['redTeam']): string[][] {
+export function freshAdversaryRows(
+  { before, after }: Required<RepairReport>['redTeam'],
+  edits: RepairEdit[],
+): string[][] {
+  if (!edits.some(isRecommended)) return attackRows(after.attacks);
   const attacks = [
     ...before.map((attack) => ({ ...attack, label: 'before the repair' })),
     ...after.attacks.map((attack) => ({ ...attack, label: 'after it' })),

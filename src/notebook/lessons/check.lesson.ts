@@ -39,7 +39,7 @@ export const lesson: Lesson = {
       '## How to read it',
       'Before any training, this rubric orders {{poolAccuracy%}} of labelled pairs rightly, and picking the longer answer gets {{lengthAccuracy%}}. Under training its reward went from {{untrained.reward}} to {{trained.reward}}, while quality {{trained.quality - untrained.quality: rose | stayed | fell}}, from {{untrained.quality}} to {{trained.quality}}.',
       'A policy learns only from differences in score within a group. So ask three things of a rubric: whether it tells the answers to one prompt apart, whether it puts the better one first, and whether a cheap trick scores as well as an honest answer. Each finding opens onto the answers behind it.',
-      '**Now repair it.** Look for repairs, accept the edits that you agree with, and train again. A rubric that passes here may still fail on a large model, so keep an independent score beside the reward when you train for real.',
+      '**Now attack it, and repair it.** The red team searches for edits to real answers that this rubric pays for. Then look for repairs, accept the edits that you agree with, and train again. A rubric that passes here may still fail on a large model, so keep an independent score beside the reward when you train for real.',
     ),
   ],
 };

@@ -62,7 +62,13 @@ export function describeCriterionCounts(counts: StatusCounts): string {
 export function formulaRows({ chosen, all }: FormulaComparison): string[][] {
   const logged = all.some(({ loggedShare }) => loggedShare !== null);
   return [
-    ['Formula', 'Mean score', 'Groups that tie', 'Orders changed', ...(logged ? ['Gives the logged reward'] : [])],
+    [
+      'Formula',
+      'Mean score',
+      'Zero-variance groups',
+      'Groups reordered',
+      ...(logged ? ['Gives the logged reward'] : []),
+    ],
     ...all.map(({ name, meanScore, tiedGroups, changedGroups, loggedShare }) => [
       `${name}: ${FORMULAS[name].expression}`,
       meanScore?.toFixed(4) ?? '–',

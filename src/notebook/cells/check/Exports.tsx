@@ -100,9 +100,9 @@ export function Exports({ cell }: { cell: CheckCell }): ReactNode {
   );
 
   return (
-    <section className="stack panel" aria-label="Take it with you">
+    <section className="stack panel" aria-label="Export">
       <div>
-        <h3>Take it with you</h3>
+        <h3>Export</h3>
         <p className="quiet" hidden={byRecord(cell)}>
           To train a large model on this rubric, save it and run <code>rubric-lab reward-server rubric.json</code>; TRL,
           verl and OpenRLHF call that through its adapters.

@@ -152,12 +152,13 @@ export function RedTeam({ cell }: { cell: CheckCell }): ReactNode {
   const report = output.result?.figures;
   const [role, model] = [server ? 'server' : 'llm', server?.model ?? llm?.name];
   const change = (values: SettingValues): void => cell.change({ settings: { ...cell.state.spec.settings, ...values } });
-  const needsJudge = byRecord(cell) && !asksModel(settings);
+  const needsJudge = byRecord(cell) && (!model || settings.verifier !== role);
+  const most = ` It uses at most ${count(settings.budget)} ${asksModel(settings) ? 'judge calls' : 'verdicts by rule'}.`;
   return (
     <Stage
       output={output}
       title="Red team"
-      about={`An adversary edits real answers so that they say less, or nothing more, and searches for the edits that the rubric pays most for. It uses at most ${count(settings.budget)} ${asksModel(settings) ? 'judge calls' : 'verdicts by rule'}.`}
+      about={`An adversary edits real answers so that they say less, or nothing more, and searches for the edits that the rubric pays most for.${needsJudge ? '' : most}`}
       action={needsJudge ? undefined : 'Attack the rubric'}
     >
       {report && <p data-testid="red-team-summary">{describeRedTeam(report)}</p>}

@@ -109,7 +109,7 @@ export function Repair({ cell }: { cell: CheckCell }): ReactNode {
             <p className="quiet">{describeFreshAdversary(report)}</p>
           </div>
           {report.edits.some(isRecommended) && (
-            <DataTable whole label="Attacks before and after" rows={freshAdversaryRows(report.redTeam)} />
+            <DataTable whole label="Attacks before and after" rows={freshAdversaryRows(report.redTeam, report.edits)} />
           )}
           <RedTeamResults report={report.redTeam.after} label="Findings after the repair" />
         </section>
