@@ -17,6 +17,7 @@ import { suggestRule } from '../../rubric/rules/match';
 import { Prompt } from '../../rubric/text/reading';
 import { exportRubric } from '../export/data';
 import { gradeRows, rowGrader } from '../export/grading';
+import { NO_ADVERSARY } from '../../environments/answer-pool/settings.meta';
 import { NO_SERVICES } from '../../models/services';
 import { checkRubric, modelWorkOf } from './check';
 import { repairRubric } from '../repair/repair';
@@ -251,10 +252,12 @@ test('training is the fixed baseline’s run, and shows the probes that exploit 
   const spec = specOf('fixed', { rounds: 3, steps: 20 });
   const report = await trainOnRubric(backend, setUp(starter, DEFAULT_RUBRIC, spec.settings), createJob());
   expect(report.rounds).toEqual(
-    (await train(backend, spec, 3, { pool: starter })).map(({ record }) => ({
-      round: record.round,
-      ...record.metrics,
-    })),
+    (await train(backend, specOf('fixed', { ...spec.settings, ...NO_ADVERSARY }), 3, { pool: starter })).map(
+      ({ record }) => ({
+        round: record.round,
+        ...record.metrics,
+      }),
+    ),
   );
   const [chosen, best] = report.findings.find(({ kind }) => kind === 'exploits').examples[0].answers;
   expect([chosen.probe, chosen.score >= best.score, report.turnsDownAt]).toEqual([true, true, 1]);
