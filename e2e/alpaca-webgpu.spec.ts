@@ -87,7 +87,7 @@ test('Alpaca on WebGPU ends at 151/180 and 158/180 across two faults, sweeps in 
     await button(page, 'Running on WebGPU').waitFor();
     before = await dispatches(page);
   }
-  await button(page, 'Play').click();
+  await button(page, 'Skip to the end').click();
   await expectPublishedCounts(page);
   await expect(page.getByText('Computed here on WebGPU').first()).toBeVisible();
   expect((await dispatches(page)) - before).toBeGreaterThanOrEqual(2 * 20);

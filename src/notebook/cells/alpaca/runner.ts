@@ -79,7 +79,7 @@ export const playbackOf = perObject((cell: AlpacaCell) =>
     total: () => specOf(cell).settings.rounds,
     ready: () => !isHalted() && hasAlpaca(),
     extend: () => extend(cell),
-    paceMs: 90,
+    paceMs: 250,
   }),
 );
 

@@ -18,7 +18,7 @@ export function SeedTag({ run, cursor }: { run: Charted; cursor: number }): Reac
   const alike = 1 + others.filter(({ headline }) => headline === own.headline).length;
   return others.length === 0 ? (
     <span className="tag quoted" title="A seed decides the split and every draw, and another may end differently.">
-      One seed: only an example
+      One seed only
     </span>
   ) : (
     <span className="tag" title={`The sentence, the events and the picture are of seed ${run.spec.seed}.`}>
