@@ -70,12 +70,14 @@ export function createPlayback(timeline: Timeline): StoreApi<Playback> {
           const due = performance.now() + paceMs;
           if (get().time >= timeline.computed()) await timeline.extend();
           const next = Math.max(0, Math.min(get().cursor + 1, get().target, timeline.computed()));
-          if (watched() && next > get().time && paceMs > 3 * FRAME_MS && timeline.glides?.()) {
+          const moves = next > get().time;
+          if (moves && watched() && paceMs > 3 * FRAME_MS && timeline.glides?.()) {
             await glideTo(next, paceMs);
             continue;
           }
           set(at(next));
-          while (watched() && next < get().target && performance.now() < due) await delay(Math.min(FRAME_MS, paceMs));
+          while (moves && watched() && next < get().target && performance.now() < due)
+            await delay(Math.min(FRAME_MS, paceMs));
         }
         set(({ time }) => ({ target: time, playing: false }));
       } catch (error) {
