@@ -46,6 +46,9 @@ export function roundsAxis(total: number, from = 0): Axis {
   };
 }
 
+/** In rem: what a gutter must leave of a plot. */
+const LEAST_WIDTH = 14;
+
 const tickText = ({ format = String }: Axis, tick: number): string => format(tick).replace('-', '−');
 
 /** Every tick, or every other one where they would touch. */
@@ -62,7 +65,7 @@ export function Plot({ title, x, y, tall, headroom = 0.5, gutter = 0, draw, onHo
     const { width, height, rem } = size;
     const [left, right, top, bottom] = [
       leftRem * rem,
-      width - rem * (width > 2.2 * gutter * rem ? Math.max(0.7, gutter) : 0.7),
+      width - rem * (width > (gutter + LEAST_WIDTH) * rem ? Math.max(0.7, gutter) : 0.7),
       headroom * rem,
       height - bottomRem * rem,
     ];
@@ -93,7 +96,11 @@ export function Plot({ title, x, y, tall, headroom = 0.5, gutter = 0, draw, onHo
               </g>
             ))}
             <line className="base" x1={frame.left} x2={frame.right} y1={frame.bottom} y2={frame.bottom} />
-            {spaced(x.ticks, (frame.right - frame.left) / (0.6 * frame.rem * (0.5 + Math.max(...x.ticks.map((tick) => tickText(x, tick).length))))).map((tick) => (
+            {spaced(
+              x.ticks,
+              (frame.right - frame.left) /
+                (0.6 * frame.rem * (0.5 + Math.max(...x.ticks.map((tick) => tickText(x, tick).length)))),
+            ).map((tick) => (
               <text key={tick} x={frame.x(tick)} y={frame.bottom + frame.rem} textAnchor="middle">
                 {tickText(x, tick)}
               </text>

@@ -38,7 +38,7 @@ interface Props {
 }
 
 /** The characters that a value adds to a tag. */
-const VALUE_LENGTH = 5;
+const VALUE_LENGTH = 6;
 
 /** Lines over time. The legend reads out the moment under the pointer or the cursor, and a click moves the cursor. */
 export function RoundChart({

@@ -68,7 +68,7 @@ function Answers({ now, logged, shown }: Props & { shown: number }): ReactNode {
         <g className="mean" style={{ transform: `translateX(${x(meanScore)}px)` }}>
           <line y1={top - 0.2 * rem} y2={bottom} />
           <text
-            x={Math.max(left + 5 * rem - x(meanScore), Math.min(0, right - 5 * rem - x(meanScore)))}
+            x={Math.min(right - 5 * rem, Math.max(left + 5 * rem, x(meanScore))) - x(meanScore)}
             y={top - 0.55 * rem}
           >
             ← discouraged · reinforced →
