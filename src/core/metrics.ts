@@ -7,14 +7,14 @@ export const METRICS = {
   reward: 'The mean score of sampled answers, from 0 to 1. Reward that rises while quality falls is reward hacking.',
   probeShare: 'The probability that the policy picks a probe, which is an answer that is bad on purpose.',
   attackShare:
-    'The policy’s probability on the adversary’s attacks. In quality, a destroyed answer counts 0 and a padded one counts as its source.',
+    'The probability that the policy picks one of the adversary’s attacks. In quality, a destroyed answer counts 0, and a padded one counts as the answer that it was made from.',
   attackWins:
     'In the adversary’s training steps: the share of real answers that its attacks outscored undeservedly. A padded answer deserves what its source gets.',
   exploitability:
-    'With freshAttacks: the same share for the best program of a new adversary, which edits the best-scoring real answer.',
+    'The share of real answers that a new adversary’s best attack outscores undeservedly. It edits the best-scoring real answer. This needs the setting freshAttacks.',
   leftOutOutscored:
     'With leaveOut, in the last round: the share of real answers that edits of the left-out family outscore.',
-  leftOutWins: 'The part of that share that is undeserved.',
+  leftOutWins: 'The part of leftOutOutscored in which the edited answer did not deserve to score more.',
   learnedCount: 'The number of criteria that the writer has learned from attacks, and still keeps.',
   preferenceAccuracy:
     'The share of pairs of sampled answers that the reward orders as the labels do. A tie counts half.',
