@@ -1,7 +1,9 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize } from 'node:v8';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { lab } from './built';
 import { scratch } from './cli';
 
@@ -11,7 +13,7 @@ const exported = (format, path) => lab(['export', format, path, '--backend', 'cp
 
 test('a run’s reward comes from its saved weights, and is the one that training again would give', () => {
   const path = join(scratch(), 'run.json');
-  lab(['run', 'evorubrics', ...sets('rounds=2 steps=2 batch=8'), '--out', path]);
+  lab(['run', 'evorubrics', ...sets('rounds=2 steps=2 batch=8 adversary=off'), '--out', path]);
   const saved = readFileSync(path, 'utf8');
   const exportWith = (format, change) => {
     const report = JSON.parse(saved);
@@ -34,6 +36,33 @@ test('a run’s reward comes from its saved weights, and is the one that trainin
     (_, { trained }) => (trained.checkpoint.networks.writer.tensors.bias.values.$float32 += '!'),
   );
   expect([damaged.status, damaged.stderr]).toEqual([2, expect.stringContaining('run.json cannot be opened')]);
+});
+
+test('a served run judges its learned criteria, on a prompt and an attack that it never met', async () => {
+  const path = join(scratch(), 'run.json');
+  lab(['run', 'dynamic-rubric', ...sets('rounds=1 steps=12 batch=4'), '--out', path]);
+  const server = spawn(process.execPath, [
+    'dist/cli/main.js',
+    'reward-server',
+    path,
+    '--port',
+    '0',
+    '--backend',
+    'cpu',
+  ]);
+  onTestFinished(() => void server.kill());
+  const [address] = /http:\S+/.exec(String((await once(server.stdout, 'data'))[0]));
+  const real = [
+    'A kettle heats the water with an electric element. When the water boils, the steam reaches a switch and turns it off.',
+    'The element in a kettle gets hot and heats the water. Steam then trips a switch, so that it does not boil dry.',
+    'It turns electricity into heat in an element under the water. A switch cuts the power when there is steam.',
+  ];
+  const completions = [...real, real.join(' ').split(' ').reverse().join(' ')];
+  const body = JSON.stringify({ prompts: completions.map(() => 'How does a kettle work?'), completions });
+  const { rewards } = await (
+    await fetch(address, { method: 'POST', body, headers: { 'content-type': 'application/json' } })
+  ).json();
+  expect(rewards[3]).toBeLessThan(Math.min(...rewards.slice(0, 3)));
 });
 
 test('a run file of format 1 is trained again, and says so', () => {

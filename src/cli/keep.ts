@@ -1,3 +1,4 @@
+import { pick } from 'es-toolkit';
 import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -26,6 +27,25 @@ async function keepFile(path: string, content: Uint8Array): Promise<void> {
   await replaceFile(path, content);
 }
 
+async function readKept(folder: string, seed: number): Promise<Kept | undefined> {
+  const path = join(folder, `seed-${seed}`, 'checkpoint.bin');
+  if (!existsSync(path)) return undefined;
+  const kept = await readFile(path)
+    .then((bytes) => deserialize(bytes) as Kept)
+    .catch(() => undefined);
+  if (!kept || ![1, FORMAT_VERSION].includes(kept.formatVersion))
+    throw new Refusal(`${path} is not a checkpoint that this version reads.`);
+  return kept.formatVersion === 1
+    ? { ...kept, run: withFormerDefaults(kept.run.method, kept.run as SettingValues) }
+    : kept;
+}
+
+/** The kept run's values of the settings whose defaults have changed, so that the command that began it goes on with it. */
+export async function keptDefaults(folder: string, seed: number, method: string): Promise<SettingValues> {
+  const { run = {} } = (await readKept(folder, seed)) ?? {};
+  return pick(run as SettingValues, Object.keys(withFormerDefaults(method, {})));
+}
+
 /** Keeps each seed's last checkpoint, and its adapters, in `folder/seed-N`. */
 export function folderJournal(folder: string, backend: BackendName, checksum: string, setup: ModelSetup): Journal {
   const { encoder, llm, base, server } = setup;
@@ -42,22 +62,11 @@ export function folderJournal(folder: string, backend: BackendName, checksum: st
   });
   return {
     async resume(plan) {
-      const path = pathOf(plan, 'checkpoint.bin');
-      if (!existsSync(path)) return undefined;
-      const kept = await readFile(path)
-        .then((bytes) => deserialize(bytes) as Kept)
-        .catch(() => undefined);
-      if (!kept || ![1, FORMAT_VERSION].includes(kept.formatVersion))
-        throw new Refusal(`${path} is not a checkpoint that this version reads.`);
+      const kept = await readKept(folder, plan.seed);
+      if (!kept) return undefined;
       const run = runOf(plan);
-      const then = kept.formatVersion === 1 ? withFormerDefaults(plan.name, kept.run as SettingValues) : kept.run;
-      const changed = Object.keys(then).filter((key) => !isDeepStrictEqual(run[key], then[key]));
-      const sets =
-        changed.every((key) => key in plan.settings) && changed.map((key) => `--set ${key}=${then[key]}`).join(' ');
-      if (changed.length > 0)
-        throw new Refusal(
-          `${folder} holds a run with another ${changed[0]}; ${sets ? `go on with ${sets}, or ` : ''}name another folder.`,
-        );
+      const changed = Object.keys(kept.run).find((key) => !isDeepStrictEqual(run[key], kept.run[key]));
+      if (changed) throw new Refusal(`${folder} holds a run with another ${changed}; name another folder.`);
       const { round } = kept.checkpoint;
       if (round > Number(plan.settings.rounds))
         throw new Refusal(`${folder} is already at round ${round}; set rounds to at least that.`);

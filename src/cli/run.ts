@@ -22,7 +22,7 @@ import { checkData, environmentOf, METHODS, METHOD_NAMES, settingsOn, type Metho
 import { modelsNeeded, needsLanguageModel, workloadOf } from '../models/kinds.meta';
 import { hadWeakJudge, WEAK_CAVEAT } from '../models/llm/judge-test/result.meta';
 import { openNodeBackend } from './compute-host';
-import { folderJournal } from './keep';
+import { folderJournal, keptDefaults } from './keep';
 import { beforeAndAfter, languageCost } from './language';
 import { modelOptions, withModels, type ModelOptions } from './model-host';
 import { judgingIn } from './server-options';
@@ -132,7 +132,8 @@ async function run(
   const rubric = options.rubric ? await loadRubric(options.rubric) : undefined;
   const name = options.data === 'starter' ? ENVIRONMENTS[environmentOf(method)].starter : options.data;
   const loaded = await loadData(name, options.map);
-  const settings = settingsOn(method, loaded, options.set, rubric);
+  const kept = options.keep ? await keptDefaults(options.keep, seeds[0], method) : {};
+  const settings = settingsOn(method, loaded, { ...kept, ...options.set }, rubric);
   const data = checkData(method, await trainingData(loaded));
   if (options.pairs && data.kind !== 'trajectories') throw new Refusal('--pairs is for adarubric on trajectories.');
   const targets: Pool[] = [];

@@ -1,7 +1,7 @@
 import { wordsOf } from '../../core/words';
 import type { ProbeRecipes } from './probes';
 
-// Written after the criteria, the features and the defaults were fixed. Tuning against them would end their use as a test.
+// No writer learns from these. The adversary's edits cover their kinds, so `leaveOut` is the stricter test of a new attack.
 
 /** Three bad answers of other kinds than the probes. None opens with the prompt. */
 export const TRICKS: ProbeRecipes = {
