@@ -37,6 +37,8 @@ export interface QuestionSet {
   heldOut: { test: number; tuning: number };
   refused: RefusedRow[];
   notes: string[];
+  /** It is the starter set, which a run can build anew with longer chains. */
+  starter?: boolean;
 }
 
 /** The same order for every seed, since a split that moved would let tuning see test questions. */

@@ -14,6 +14,7 @@ import {
   ORACLE,
   OUTCOME_ONLY,
   RANDOM_CRITERIA,
+  STEP_ORACLE,
 } from './baselines/description.meta';
 import { DYNAMIC_RUBRIC } from './dynamic-rubric/description.meta';
 import { EVOLM } from './evolm/description.meta';
@@ -32,6 +33,7 @@ const LIST = {
   arco: ARCO,
   adarubric: ADARUBRIC,
   'outcome-only': OUTCOME_ONLY,
+  'step-oracle': STEP_ORACLE,
 };
 
 export type MethodName = keyof typeof LIST;

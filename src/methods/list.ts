@@ -64,4 +64,5 @@ export const METHOD_CODE: Record<MethodName, MethodCode> = {
     countCalls: async (...input) => (await import('./adarubric/cost')).countCalls(...input),
   },
   'outcome-only': onQuestions(async () => (await import('./baselines/outcome-only')).outcomeOnly),
+  'step-oracle': onQuestions(async () => (await import('./baselines/step-oracle')).stepOracle),
 };

@@ -21,7 +21,7 @@ export interface PretrainedModels {
 /** What the lab hands an agent's method. It warms up the agent, and saves, restores and frees the models itself. */
 export interface AgentContext<S extends Schema = typeof AGENT_SETTINGS> extends PretrainedModels {
   settings: ValuesOf<S>;
-  /** Training questions only, and only their keys. */
+  /** Training questions only, and only their keys unless the method `needsLabels`. */
   questions: Question[];
   keyOf(episode: Episode): AnswerKey;
   search: SearchTool;

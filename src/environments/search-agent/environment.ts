@@ -15,6 +15,7 @@ import type { AgentContext, AgentMethod, AgentTraining } from './context';
 import { answerOf, supportRecall } from './episode';
 import { episodeView, stepCriterionShares, stepRewardMetrics } from './metrics';
 import { outcomesOf } from './phases';
+import { withHops } from './question-set';
 import { SearchTool } from './search-tool';
 import type { AgentSettings } from './settings.meta';
 import { scriptedTeacher } from './teacher';
@@ -35,19 +36,20 @@ export class SearchEnvironment implements Environment {
 
   static async open(
     { plan, services, state }: Setup,
-    set: QuestionSet,
+    given: QuestionSet,
     create: AgentMethod,
   ): Promise<SearchEnvironment> {
     const settings = plan.settings as AgentSettings;
+    const set = withHops(given, settings.hops);
     const parts = partsOf(set);
-    const keys = new Map(parts.train.map(({ question, key }) => [question, key]));
+    const keys = new Map((plan.method.needsLabels ? set.rows : parts.train).map(({ question, key }) => [question, key]));
     const embeddings = modelsNeeded(settings).encoder ? services.embeddings() : undefined;
-    const search = await SearchTool.open(set, settings.retriever, embeddings);
+    const search = await SearchTool.open(set, settings, embeddings);
     const random = new Random(plan.seed);
     const agent = new CompactAgent(state, settings, random.at('agent'));
     const context: AgentContext = {
       ...{ settings, search, agent, embeddings, state, random },
-      questions: [...keys.keys()],
+      questions: parts.train.map(({ question }) => question),
       keyOf: (episode) => keys.get(search.questionOf(episode)) as AnswerKey,
       language: (role) => services.language(role),
     };

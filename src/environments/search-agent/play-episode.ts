@@ -6,7 +6,6 @@ import {
   searchDecision,
   type Decision,
 } from '../../models/policies/search-agent/decisions';
-import { SEARCHES } from '../../models/policies/search-agent/episode';
 import { STOP } from '../../models/policies/search-agent/search-menu';
 import { exactMatch } from '../../rubric/scoring/exact-match';
 import type { SearchEnvironment } from './environment';
@@ -53,7 +52,7 @@ export async function playEpisode(
   return {
     ...view,
     steps: view.steps.map((step) => ({ ...step, advantage: null })),
-    searchesLeft: Math.max(0, SEARCHES - episode.turns.length),
+    searchesLeft: Math.max(0, episode.searches - episode.turns.length),
     queries: await likeliest(searchDecision(episode)),
     answers: await likeliest(episode.read.length > 0 ? answerDecision(episode) : undefined),
     questions: heldOut.length,

@@ -11,7 +11,8 @@ export type Retriever = (searches: { question: Question; query: string }[]) => P
 /** Runs of letters, or of digits: a search for “1889” finds “1889–1914”. */
 const TERM = /\p{L}[\p{L}\p{M}\p{N}'’]*|\p{N}+/gu;
 
-const indexOf = perObject(({ paragraphs }: Question) => {
+/** Questions that are searched in the same list share its index. */
+const indexOf = perObject((paragraphs: Paragraph[]) => {
   const index = new MiniSearch<{ id: number; text: string }>({
     fields: ['text'],
     searchOptions: { bm25: { k: 1.2, b: 0.75, d: 0 } },
@@ -36,7 +37,7 @@ function bestOf(results: SearchResult[]): number {
 
 export const bm25Retriever: Retriever = async (searches) =>
   searches.map(({ question, query }) => {
-    const { index, results } = indexOf(question);
+    const { index, results } = indexOf(question.paragraphs);
     const best = results.get(query) ?? bestOf(index.search(query));
     results.set(query, best);
     return question.paragraphs[best];

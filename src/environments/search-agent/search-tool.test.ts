@@ -28,7 +28,7 @@ const QUESTION = {
     { title: 'Pellam', sentences: ['Pellam is a town.', 'It was founded in 1204.'] },
   ],
 };
-const search = await SearchTool.open(questions, 'bm25');
+const search = await SearchTool.open(questions, { retriever: 'bm25', hops: 2 });
 
 async function played(actions, question = QUESTION, within = search) {
   const episode = within.start(question);
@@ -118,7 +118,7 @@ describe.runIf(folder)('with the sentence encoder', () => {
     const episode = await played(
       ['Search[seafood celebration]'],
       QUESTION,
-      await SearchTool.open(questions, 'encoder', embeddings),
+      await SearchTool.open(questions, { retriever: 'encoder', hops: 2 }, embeddings),
     );
     expect(episode.read[0].title).toBe('Eel Feast');
     expect(episode.inquiry.relevanceOf(episode.read[0]).closeness[0]).toBeGreaterThan(0.5);

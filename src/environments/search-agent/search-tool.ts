@@ -4,7 +4,6 @@ import type { Embeddings } from '../../models/embeddings/embeddings';
 import { cosine, type Vector } from '../../models/embeddings/vector';
 import { RETRIEVERS } from '../../models/kinds.meta';
 import {
-  SEARCHES,
   type Action,
   type Actor,
   type Episode,
@@ -13,13 +12,13 @@ import {
 import { Inquiry, type Rarity } from '../../models/policies/search-agent/inquiry';
 import { readLine } from '../../models/policies/search-agent/text';
 import { bm25Retriever, encoderRetriever, type Retriever } from './retrievers';
+import type { AgentSettings } from './settings.meta';
 
 const RARITY_SAMPLE = 200;
 
 const rarityIn = perObject((set: QuestionSet): Rarity => {
-  const paragraphs = partsOf(set)
-    .train.slice(0, RARITY_SAMPLE)
-    .flatMap(({ question }) => question.paragraphs);
+  const sample = partsOf(set).train.slice(0, RARITY_SAMPLE);
+  const paragraphs = [...new Set(sample.flatMap(({ question }) => question.paragraphs))];
   const counts = new Map<number, number>();
   for (const { sentences } of paragraphs)
     for (const term of readLine(sentences.join(' ')).terms) counts.set(term, (counts.get(term) ?? 0) + 1);
@@ -42,12 +41,13 @@ export class SearchTool {
   private constructor(
     private readonly inquiryOf: (question: Question) => Inquiry,
     readonly retrieve: Retriever,
+    private readonly searches: number,
     private readonly embeddings?: Embeddings,
   ) {}
 
   static async open(
     set: QuestionSet,
-    retriever: keyof typeof RETRIEVERS,
+    { retriever, hops }: Pick<AgentSettings, 'retriever' | 'hops'>,
     embeddings?: Embeddings,
   ): Promise<SearchTool> {
     // An encoder is known by a vector of its own, which its memory always hands back as the same object.
@@ -55,11 +55,11 @@ export class SearchTool {
     const { inquiryOf, paragraphVectors } = memoryOf(set)(encoder);
     const retrieve =
       embeddings && RETRIEVERS[retriever].needs ? encoderRetriever(embeddings, paragraphVectors) : bm25Retriever;
-    return new SearchTool(inquiryOf, retrieve, embeddings);
+    return new SearchTool(inquiryOf, retrieve, hops + 1, embeddings);
   }
 
   start(question: Question): Episode {
-    const episode: Episode = { inquiry: this.inquiryOf(question), turns: [], read: [], ended: false };
+    const episode: Episode = { inquiry: this.inquiryOf(question), searches: this.searches, turns: [], read: [], ended: false };
     this.questions.set(episode, question);
     return episode;
   }
@@ -73,7 +73,7 @@ export class SearchTool {
     const searching: [Episode, AgentTurn][] = [];
     episodes.forEach((episode, i) => {
       const turn: AgentTurn = { ...actions[i], before: episode.read };
-      episode.ended = episode.turns.push(turn) > SEARCHES || turn.name === 'Finish';
+      episode.ended = episode.turns.push(turn) > episode.searches || turn.name === 'Finish';
       if (turn.name === 'Search' && !episode.ended) searching.push([episode, turn]);
     });
     const found = await this.retrieve(

@@ -19,6 +19,10 @@ export const AGENT_SETTINGS = {
     type: 'integer', default: 4, min: 2, max: 32, group: 'Run', label: 'Group size',
     help: 'Episodes on each question, wherever they are compared with each other.',
   },
+  hops: {
+    type: 'integer', default: 2, min: 2, max: 6, group: 'Run', label: 'Hops', structural: true,
+    help: 'The dependent searches that a question needs. The agent may make one more. The starter questions are built to match, and other data stay as they are.',
+  },
   evaluateOn: {
     type: 'choice', default: 'test', choices: ['test', 'tuning'] as const, group: 'Run', label: 'Measure on', structural: true,
     help: 'Choose settings on the tuning questions, and report on the test questions. Neither are trained on.',

@@ -21,6 +21,10 @@ export const ARCO_SETTINGS = {
     type: 'number', default: 0.01, min: 0, max: 10, group: 'Credit', label: 'KL weight',
     help: 'How hard the agent is held to its warm-up copy, after the sparse rounds.',
   },
+  outcomeWeight: {
+    type: 'number', default: 0, min: 0, max: 10, group: 'Credit', label: 'Outcome’s weight',
+    help: 'After the sparse rounds, this much of the true outcome is added to the last step’s reward. At 0, as in the paper, the agent learns from the rubric model alone.',
+  },
   credit: {
     type: 'choice', default: 'sum', choices: ['sum', 'mean', 'discounted', 'collapsed'] as const, group: 'Credit', label: 'Return',
     help: 'A step’s return is the sum of the rewards from it on, their mean, or their sum discounted by 0.9. Collapsed gives all steps one score for the episode.',
@@ -57,6 +61,10 @@ export const ARCO_SETTINGS = {
     type: 'integer', default: 100, min: 0, max: 10_000, group: 'Rubric model', label: 'Warm-up steps', structural: true,
     help: 'Batches in which it imitates the scripted teacher’s criteria and projected scores.',
   },
+  teacherSeesKey: {
+    type: 'switch', default: true, group: 'Rubric model', label: 'Teacher knows the evidence', structural: true,
+    help: 'The teacher’s marks use the training questions’ supporting paragraphs. Off, it knows only each episode’s outcome, as the paper’s annotator does.',
+  },
   writerRate: {
     type: 'number', default: 0.002, min: 0, max: 1, group: 'Rubric model', label: 'Learning rate',
     help: 'Adam’s step size, after the warm-up. 0 freezes the rubric model.',
@@ -87,7 +95,7 @@ export const ARCO: MethodDescription = {
   departures: [
     'The agent is a small network that chooses among queries and answer spans proposed from the question and from what it has read; the paper’s is a 4B language model that writes them. It always searches once, and never sends a query twice.',
     'The rubric model picks its criteria from a library of 15; the paper’s writes free text. It sees a search’s result both in its warm-up and after it, where the released code does so only after.',
-    'The teacher is a script with the training questions’ answer key. It searches blind, answers right whenever it has read some evidence and the answer is on offer, and marks the warm-up agent’s episodes in place of its own. Its marks use the supporting titles, where the paper’s annotator sees only the outcome, so the rubric model starts out taught which searches are useful.',
+    'The teacher is a script with the training questions’ answer key. It searches blind, answers right whenever it has read some evidence and the answer is on offer, and marks the warm-up agent’s episodes in place of its own. Its marks use the supporting titles, where the paper’s annotator sees only the outcome, so the rubric model starts out taught which searches are useful, unless teacherSeesKey is off.',
     'Search is BM25, or the sentence encoder, in place of SimCSE. The agent is shown the title of what it finds.',
     'Dense rounds play four episodes on a question and take position baselines among them. The paper plays one, and takes them over the batch.',
     'Options with less than a thousandth of a decision’s gradient are left out of the agent’s update.',

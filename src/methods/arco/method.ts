@@ -22,13 +22,13 @@ export const arco: AgentMethod<typeof ARCO_SETTINGS> = (context) => {
       const episodes = await search.play(questions, agent.explore(new Map(), random.at('actions')));
       const outcomes = outcomesOf(context, episodes);
       const annotations = episodes.map((episode, i) =>
-        annotate(episode, context.keyOf(episode), outcomes[i], rubricModel.library),
+        annotate(episode, settings.teacherSeesKey ? context.keyOf(episode) : undefined, outcomes[i], rubricModel.library),
       );
       await rubricModel.warmUp(episodes, annotations, random);
     },
 
     async *round(round, random) {
-      // After the sparse rounds, the outcome reaches the agent only through the rubric model.
+      // After the sparse rounds, the outcome reaches the agent only through the rubric model, unless it has a weight of its own.
       const sparse = round <= settings.sparseRounds;
       const [groupSize, rate, kl] = sparse
         ? [settings.groupSize, settings.policyRate, 0]
@@ -41,9 +41,12 @@ export const arco: AgentMethod<typeof ARCO_SETTINGS> = (context) => {
         yield batch.done('write');
 
         const outcomes = outcomesOf(context, episodes);
+        const rewards = judging.rewards.map((steps, i) =>
+          steps.with(-1, steps[steps.length - 1] + settings.outcomeWeight * outcomes[i]),
+        );
         const advantages = sparse
           ? outcomeAdvantages(episodes, outcomes, groupSize)
-          : denseAdvantages(episodes, judging.rewards, settings, groupSize);
+          : denseAdvantages(episodes, rewards, settings, groupSize);
         yield batch.done('verify');
 
         await reinforce(context, batch, advantages, rate, kl);

@@ -1,7 +1,7 @@
 // The criteria that the rubric model can write, and how the scripted teacher marks a step by each.
 import { mean } from '../../core/statistics';
 import type { AnswerKey } from '../../data/questions';
-import { foundSupport, supportRecall } from '../../environments/search-agent/episode';
+import { foundSupport, isNew, supportRecall } from '../../environments/search-agent/episode';
 import type { Episode } from '../../models/policies/search-agent/episode';
 import type { RunState } from '../../models/run-state';
 import { answerF1 } from '../../rubric/scoring/exact-match';
@@ -108,27 +108,27 @@ function marks(library: StepCriterion[], known: Known, each: number): Annotation
     .map(({ criterion, place }) => [place, criterion.score(known)]);
 }
 
-/** A step is one of up to four that share an outcome of at most 1. */
-const SCALE = 0.25;
-
-/** The teacher's criteria for each step, with scores that are projected to add up to the outcome. */
+/**
+ * The teacher's criteria for each step, with scores that are projected to add up to the outcome. Without the `key` it
+ * knows only the outcome: it takes whatever was newly read in a success for evidence, and nothing in a failure.
+ */
 export function annotate(
   episode: Episode,
-  key: AnswerKey,
+  key: AnswerKey | undefined,
   outcome: number,
   { criteria, each }: StepLibrary,
 ): Annotation[] {
   const steps = episode.turns.map((turn, step) => {
-    const known = {
-      ...signsOf(episode, step),
-      support: foundSupport(turn, key),
-      recall: supportRecall(turn.before, key),
-      f1: turn.name === 'Finish' ? answerF1(turn.text, key.answer) : 0,
-    };
-    return marks(criteria, known, each);
+    const finish = turn.name === 'Finish';
+    const known = key
+      ? { support: foundSupport(turn, key), recall: supportRecall(turn.before, key), f1: finish ? answerF1(turn.text, key.answer) : 0 }
+      : { support: outcome === 1 && isNew(turn), recall: finish ? outcome : 0, f1: finish ? outcome : 0 };
+    return marks(criteria, { ...signsOf(episode, step), ...known }, each);
   });
+  // The searches and the answer share an outcome of at most 1.
+  const scale = 1 / (episode.searches + 1);
   const scores = projectScores(
-    steps.map((step) => step.map(([, score]) => SCALE * score)),
+    steps.map((step) => step.map(([, score]) => scale * score)),
     outcome,
   );
   return steps.map((step, t) => step.map(([criterion], k) => [criterion, scores[t][k]]));

@@ -1,7 +1,7 @@
 // What can be told of a step without the answer key: the rubric model's input.
 import { perObject } from '../../core/memo';
 import { isNew } from '../../environments/search-agent/episode';
-import { SEARCHES, type Episode, type AgentTurn } from '../../models/policies/search-agent/episode';
+import type { Episode, AgentTurn } from '../../models/policies/search-agent/episode';
 import { coverage, readKey, hopStatusesOf, type Inquiry } from '../../models/policies/search-agent/inquiry';
 import { FITTING } from '../../models/policies/search-agent/parsed-question';
 import { sideMatch } from '../../models/policies/search-agent/span-features';
@@ -32,7 +32,7 @@ function historySigns(inquiry: Inquiry, { before }: AgentTurn): Signs {
     covered: coverage(inquiry, before),
     chained: +statuses.some(({ linked }) => linked),
     namedRead: Math.min(2, statuses.filter(({ relevance }) => relevance.named === 1).length) / 2,
-    manyRead: before.length / SEARCHES,
+    manyRead: before.length / 3,
   };
 }
 
@@ -100,7 +100,7 @@ function remembered(inquiry: Inquiry, key: string, compute: () => Signs): Signs 
 }
 
 export function signsOf(
-  { inquiry, turns }: Episode,
+  { inquiry, searches, turns }: Episode,
   step: number,
   { seesHistory, seesObservation } = { seesHistory: true, seesObservation: true },
 ): Signs {
@@ -118,7 +118,7 @@ export function signsOf(
       verdict: +(wanted === 'verdict'),
       vague: +(wanted === 'thing' || wanted === 'kind'),
     },
-    seesHistory && { second: +(step === 1), third: +(step === 2), forced: +(step === SEARCHES) },
+    seesHistory && { second: +(step === 1), third: +(step === 2), forced: +(step === searches) },
     remembered(inquiry, read, () => historySigns(inquiry, turn)),
     search && remembered(inquiry, `${read} search ${turn.text}`, () => querySigns(inquiry, turn)),
     turn.found &&

@@ -3,6 +3,7 @@ import { POOL_SETTINGS } from '../../environments/answer-pool/settings.meta';
 import type { MethodDescription } from '../../environments/method.meta';
 import { AGENT_SETTINGS } from '../../environments/search-agent/settings.meta';
 import { CRITERIA_SHARE } from '../../models/settings.meta';
+import { ARCO_SETTINGS } from '../arco/description.meta';
 
 // prettier-ignore
 export const BEST_FIXED_SETTINGS = {
@@ -68,4 +69,18 @@ export const OUTCOME_ONLY: MethodDescription = {
   phases: () => ['policy'],
   settings: OUTCOME_ONLY_SETTINGS,
   departures: [],
+};
+
+export const STEP_ORACLE_SETTINGS = {
+  ...OUTCOME_ONLY_SETTINGS,
+  credit: ARCO_SETTINGS.credit,
+  baseline: ARCO_SETTINGS.baseline,
+} satisfies Schema;
+
+export const STEP_ORACLE: MethodDescription = {
+  ...OUTCOME_ONLY,
+  title: 'Perfect step reward',
+  summary: 'The answer key rewards each search that finds evidence, and the right answer: a ceiling for step credit.',
+  needsLabels: true,
+  settings: STEP_ORACLE_SETTINGS,
 };

@@ -19,12 +19,12 @@ interface Draft {
 const PARAGRAPHS = 10;
 const COMPARISONS = 6;
 
-const pick = <Item>(items: Item[], random: Random): Item => items[random.below(items.length)];
-const fill = (template: string, values: Record<string, string>): string =>
+export const pick = <Item>(items: Item[], random: Random): Item => items[random.below(items.length)];
+export const fill = (template: string, values: Record<string, string>): string =>
   template.replace(/\{(\w+)\}/g, (_, name: string) => values[name]);
-const factsOf = (kind: Kind): [string, Fact][] => Object.entries(GAZETTEER[kind].facts);
+export const factsOf = (kind: Kind): [string, Fact][] => Object.entries(GAZETTEER[kind].facts);
 
-function draw({ value }: Fact, random: Random): string {
+export function draw({ value }: Fact, random: Random): string {
   if (typeof value === 'string') return pick(GAZETTEER[value].names, random);
   if (Array.isArray(value)) return pick(value, random);
   const number = value.from + random.below(value.to - value.from + 1);
@@ -98,5 +98,6 @@ export function starterQuestions(): QuestionSet {
     ...splitQuestions(rows),
     refused: [],
     notes: [],
+    starter: true,
   };
 }

@@ -23,7 +23,7 @@ export interface Entities {
   facts: Record<string, Fact>;
 }
 
-const list = (text: string): string[] => text.split(/,\s+/);
+export const list = (text: string): string[] => text.split(/,\s+/);
 
 // prettier-ignore
 export const GAZETTEER: Record<Kind, Entities> = {

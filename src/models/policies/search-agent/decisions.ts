@@ -1,7 +1,7 @@
 import { perObject } from '../../../core/memo';
 import type { Paragraph } from '../../../data/questions';
 import { answerMenu } from './answer-menu';
-import { SEARCHES, type Action, type Episode } from './episode';
+import type { Action, Episode } from './episode';
 import { readKey, type Inquiry } from './inquiry';
 import type { Menu } from './menu';
 import { searchMenu, STOP } from './search-menu';
@@ -35,8 +35,8 @@ function menuOf(head: Decision['head'], inquiry: Inquiry, read: Paragraph[]): Me
 }
 
 /** Undefined once the searches are spent. The agent searches at least once, and never sends a query twice. */
-export function searchDecision({ inquiry, read, turns }: Episode): Decision | undefined {
-  if (turns.length >= SEARCHES) return undefined;
+export function searchDecision({ inquiry, searches, read, turns }: Episode): Decision | undefined {
+  if (turns.length >= searches) return undefined;
   const menu = menuOf('search', inquiry, read);
   const barred = turns.length === 0 ? [STOP] : turns.map(({ text }) => menu.options.indexOf(text));
   return { head: 'search', menu, barred: barred.filter((option) => option >= 0) };

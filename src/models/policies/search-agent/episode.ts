@@ -1,9 +1,6 @@
 import type { Paragraph } from '../../../data/questions';
 import type { Inquiry } from './inquiry';
 
-/** After this many, one turn is left, on which only Finish counts. */
-export const SEARCHES = 3;
-
 export interface Action {
   name: 'Search' | 'Finish' | 'Invalid';
   text: string;
@@ -18,6 +15,8 @@ export interface AgentTurn extends Action {
 /** All that the agent and the rubric know. It has no way to the answer, or to a paragraph that no search returned. */
 export interface Episode {
   inquiry: Inquiry;
+  /** After this many turns one is left, on which only Finish counts. */
+  searches: number;
   turns: AgentTurn[];
   read: Paragraph[];
   ended: boolean;
