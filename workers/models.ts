@@ -50,6 +50,7 @@ const local: LocalModels = {
   device: async (input, { signal }) =>
     (await ask('device', input, signal)) + (gpuProblem ? `; on webgpu, ${gpuProblem}` : ''),
   embed: (input, { signal }) => ask('embed', input, signal),
+  read: (input, { signal }) => ask('read', input, signal),
   judge: (input, { signal }) => ask('judge', input, signal),
   complete: (input, { signal }) => ask('complete', input, signal),
 };

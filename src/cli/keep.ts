@@ -48,7 +48,7 @@ export async function keptDefaults(folder: string, seed: number, method: string)
 
 /** Keeps each seed's last checkpoint, and its adapters, in `folder/seed-N`. */
 export function folderJournal(folder: string, backend: BackendName, checksum: string, setup: ModelSetup): Journal {
-  const { encoder, llm, base, server } = setup;
+  const { encoder, llm, base, reader, server } = setup;
   const judging = judgingRecord(setup);
   const pathOf = ({ seed }: RunPlan, name: string): string => join(folder, `seed-${seed}`, name);
   const runOf = ({ name, settings, rubric }: RunPlan): Kept['run'] => ({
@@ -58,7 +58,7 @@ export function folderJournal(folder: string, backend: BackendName, checksum: st
     rubric,
     data: checksum,
     'back end': backend,
-    model: [encoder?.identity, llm?.identity, base?.identity, server?.model, ...(judging ? [judging] : [])],
+    model: [encoder?.identity, llm?.identity, base?.identity, server?.model, ...(judging ? [judging] : []), ...(reader ? [reader.identity] : [])],
   });
   return {
     async resume(plan) {

@@ -56,6 +56,7 @@ export function modelOptions(): Option[] {
       `the precision of the local language model (default: ${DEFAULT_MODELS.llm.precision} for the default model, q4 for others)`,
     ).choices(Object.keys(PRECISIONS)),
     new Option('--base <id|folder>', 'the language model to train').default(DEFAULT_MODELS.base.name),
+    new Option('--reader <id|folder>', 'the agent’s question-answering model').default(DEFAULT_MODELS.reader.name),
     ...serverOptions(),
   ].map((option) => option.helpGroup('Models:'));
 }

@@ -62,7 +62,7 @@ async function remove(what: ModelRole | 'results', options: ModelOptions): Promi
   if (what === 'results') await rm(cacheFolder('results-v1'), { recursive: true, force: true });
   else await removeModel(choiceOf(what, options), modelHost);
   console.log(
-    `The cache now holds no ${what === 'results' ? 'verdicts, replies or embeddings' : `copy of ${options[what]}`}.`,
+    `The cache now holds no ${what === 'results' ? 'verdicts, replies, embeddings or spans' : `copy of ${options[what]}`}.`,
   );
 }
 

@@ -172,6 +172,7 @@ async function run(
       encoder: setup.encoder?.name,
       llm: setup.llm?.name,
       base: setup.base?.name,
+      reader: setup.reader?.name,
       server: setup.server?.model,
       judging: judgingRecord(setup),
     },

@@ -3,8 +3,8 @@ import { changedKeys, resolveSettings, type Schema, type ValuesOf } from './sett
 
 export { cleanAddress } from './server-address';
 
-/** `base` is the model that is trained. The other two only run, under transformers.js. */
-export const MODEL_ROLES = ['encoder', 'llm', 'base'] as const;
+/** `base` is the model that is trained. The others only run, under transformers.js. */
+export const MODEL_ROLES = ['encoder', 'llm', 'base', 'reader'] as const;
 export type ModelRole = (typeof MODEL_ROLES)[number];
 
 /** The file name's suffix for each precision, as transformers.js publishes them. */
@@ -18,11 +18,12 @@ export interface ModelChoice {
   precision: Precision | 'safetensors';
 }
 
-// Not q8: it scales activations by batch, so its results would depend on what else was being computed.
+// q8 scales activations by batch, so it suits only the reader, which takes one paragraph at a time.
 export const DEFAULT_MODELS: Record<ModelRole, ModelChoice> = {
   encoder: { name: 'Xenova/all-MiniLM-L6-v2', precision: 'fp32' },
   llm: { name: 'onnx-community/Qwen3-0.6B-ONNX', precision: 'q4f16' },
   base: { name: 'HuggingFaceTB/SmolLM2-135M-Instruct', precision: 'safetensors' },
+  reader: { name: 'Xenova/distilbert-base-cased-distilled-squad', precision: 'q8' },
 };
 
 /** A model that is on this machine. */

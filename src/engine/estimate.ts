@@ -33,7 +33,7 @@ async function dryRun(backend: Backend, data: Data, plan: RunPlan, job: Job, jud
 /** What the judge would be shown: the data's trajectories, or an untrained agent's episodes. */
 async function sampleOf(backend: Backend, data: Data, plan: RunPlan, job: Job): Promise<Trajectory[]> {
   if (data.kind === 'trajectories') return data.rows.map(({ trajectory }) => trajectory);
-  const settings = { ...withoutModels(plan.settings, ['encoder', 'llm', 'server']), warmUpSteps: 0 };
+  const settings = { ...withoutModels(plan.settings, ['encoder', 'reader', 'llm', 'server']), warmUpSteps: 0 };
   const run = await Run.open({ backend, services: NO_SERVICES }, data, { ...plan, settings }, job);
   const { record } = await run.use(() => run.finishRound(job));
   return (record.episodes ?? []).map(({ trajectory }) => trajectory);

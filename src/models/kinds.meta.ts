@@ -12,7 +12,7 @@ export type LanguageRole = 'llm' | 'server';
 
 /** What it needs set up, and what it costs: nothing to speak of, `calls` to a language model, or `training` one. */
 export type Kind = { about: string } & (
-  { cost: 'free'; needs?: 'encoder' } | { cost: 'calls'; needs: LanguageRole } | { cost: 'training'; needs: 'base' }
+  { cost: 'free'; needs?: 'encoder' | 'reader' } | { cost: 'calls'; needs: LanguageRole } | { cost: 'training'; needs: 'base' }
 );
 
 /** It `generates` text, where the other kinds choose among what is on offer. */
@@ -86,6 +86,12 @@ export const RETRIEVERS = registry<Kind>()({
   encoder: { cost: 'free', needs: 'encoder', about: 'by its embedding, which turns the sentence encoder on' },
 });
 
+// prettier-ignore
+export const READERS = registry<Kind>()({
+  rules: { cost: 'free', about: 'names, dates, numbers and phrases, found by rules' },
+  pretrained: { cost: 'free', needs: 'reader', about: 'an extractive question-answering model adds its spans, and scores them all' },
+});
+
 const ROLES: Record<string, Record<string, Kind | undefined>> = {
   policy: POLICIES,
   writer: WRITERS,
@@ -95,6 +101,7 @@ const ROLES: Record<string, Record<string, Kind | undefined>> = {
   attacker: PROPOSERS,
   heldOut: HELD_OUT_CHECKS,
   retriever: RETRIEVERS,
+  reader: READERS,
 };
 
 /** The setting that chooses among a role's kinds. The first is the default. */
@@ -130,6 +137,7 @@ export function modelsNeeded(settings: SettingValues): Record<keyof ModelSetup, 
     llm: uses('llm'),
     server: uses('server'),
     base: uses('base'),
+    reader: uses('reader'),
   };
 }
 

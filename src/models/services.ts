@@ -19,10 +19,12 @@ import { withMemoryFallback, type ResultStore } from './llm/result-cache';
 import { ServerModel } from './llm/server/chat';
 import { Transport, type Network } from './llm/server/transport';
 import { votingModel } from './llm/vote';
+import { cachedReader, type Reader } from './reader/reader';
 
 /** Pretrained models, as a run asks for them. Each refuses if it has not been set up. */
 export interface Services {
   embeddings(): Embeddings;
+  reader(): Reader;
   language(role: LanguageRole): CachedModel;
   /** The model to train, and the work under way, which it reports to. */
   trainable(): { model: StoredModel; job(): Job };
@@ -38,10 +40,12 @@ const ROLE_NAMES = {
   llm: 'a local language model',
   server: 'a model server',
   base: 'a language model to train',
+  reader: 'a pretrained reader',
 };
 
 export const NO_SERVICES: Services = {
   embeddings: () => missing(ROLE_NAMES.encoder),
+  reader: () => missing(ROLE_NAMES.reader),
   language: (role) => missing(ROLE_NAMES[role]),
   trainable: () => missing(ROLE_NAMES.base),
 };
@@ -114,6 +118,11 @@ export class ModelClients {
       language: (role) => this.language(setup, role, (model) => cachedModel(model, store, job)),
       onJudgeTest: this.onJudgeTest,
       trainable: () => ({ model: setup.base ?? missing(ROLE_NAMES.base), job }),
+      reader: () => {
+        const model = setup.reader ?? missing(ROLE_NAMES.reader);
+        const read: Reader['read'] = (cases) => this.local.read({ model, cases }, job());
+        return cachedReader({ identity: model.identity, read }, store, job);
+      },
       embeddings: () => {
         const model = setup.encoder ?? missing(ROLE_NAMES.encoder);
         const { identity } = model;

@@ -19,7 +19,7 @@ const DIFFERENCES_KEPT = 20;
 export interface ReplayHost {
   backend: Backend;
   clients: ModelClients;
-  /** For the models whose results are not saved: the encoder, and a policy's base. */
+  /** For the models whose results are not saved: the encoder, the reader, and a policy's base. */
   setup: ModelSetup;
   /** Absent for a record that holds none: its language model is then asked, through the cache. */
   replies?: Replies;
@@ -76,7 +76,7 @@ function otherOrigin(
   if (device && device !== here.device) return `It was made on ${device}, and replayed on ${here.device}.`;
   if (appVersion !== version) return `It was made by version ${appVersion}, and replayed by ${version}.`;
   // A notebook knows a model by its content, and a run's report by its name.
-  const other = (['encoder', 'base'] as const).find(
+  const other = (['encoder', 'reader', 'base'] as const).find(
     (role) => models[role] && ![host.setup[role]?.identity, host.setup[role]?.name].includes(models[role]),
   );
   if (other) return `It was made with another ${other === 'base' ? 'base model' : other} than the one set up here.`;

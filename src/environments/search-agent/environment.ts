@@ -44,9 +44,10 @@ export class SearchEnvironment implements Environment {
     const parts = partsOf(set);
     const keys = new Map((plan.method.needsLabels ? set.rows : parts.train).map(({ question, key }) => [question, key]));
     const embeddings = modelsNeeded(settings).encoder ? services.embeddings() : undefined;
-    const search = await SearchTool.open(set, settings, embeddings);
+    const reader = modelsNeeded(settings).reader ? services.reader() : undefined;
+    const search = await SearchTool.open(set, settings, embeddings, reader);
     const random = new Random(plan.seed);
-    const agent = new CompactAgent(state, settings, random.at('agent'));
+    const agent = new CompactAgent(state, settings, reader !== undefined, random.at('agent'));
     const context: AgentContext = {
       ...{ settings, search, agent, embeddings, state, random },
       questions: parts.train.map(({ question }) => question),

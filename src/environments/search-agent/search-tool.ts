@@ -1,3 +1,4 @@
+import { memoize, uniqBy } from 'es-toolkit';
 import { perObject } from '../../core/memo';
 import { partsOf, type Paragraph, type Question, type QuestionSet } from '../../data/questions';
 import type { Embeddings } from '../../models/embeddings/embeddings';
@@ -10,7 +11,9 @@ import {
   type AgentTurn,
 } from '../../models/policies/search-agent/episode';
 import { Inquiry, type Rarity } from '../../models/policies/search-agent/inquiry';
+import { contextOf, proposalsIn } from '../../models/policies/search-agent/proposals';
 import { readLine } from '../../models/policies/search-agent/text';
+import type { Reader } from '../../models/reader/reader';
 import { bm25Retriever, encoderRetriever, type Retriever } from './retrievers';
 import type { AgentSettings } from './settings.meta';
 
@@ -26,12 +29,14 @@ const rarityIn = perObject((set: QuestionSet): Rarity => {
   return (term) => 1 - Math.log(1 + (counts.get(term) ?? 0)) / scale;
 });
 
-/** What runs on the same questions share, so that another seed reads nothing again. Each encoder, or none, has its own. */
+/** What runs on the same questions share, so that another seed reads nothing again. Each encoder and reader, or none, has its own. */
 const memoryOf = perObject((set: QuestionSet) =>
-  perObject(() => ({
-    inquiryOf: perObject((question: Question) => new Inquiry(question.text, rarityIn(set))),
-    paragraphVectors: new WeakMap<Paragraph, Vector>(),
-  })),
+  perObject(() =>
+    memoize((reader: string | undefined) => ({
+      inquiryOf: perObject((question: Question) => new Inquiry(question.text, rarityIn(set), reader !== undefined)),
+      paragraphVectors: new WeakMap<Paragraph, Vector>(),
+    })),
+  ),
 );
 
 /** HotpotQA's distractor setting, as ARCO plays it. */
@@ -43,19 +48,21 @@ export class SearchTool {
     readonly retrieve: Retriever,
     private readonly searches: number,
     private readonly embeddings?: Embeddings,
+    private readonly reader?: Reader,
   ) {}
 
   static async open(
     set: QuestionSet,
     { retriever, hops }: Pick<AgentSettings, 'retriever' | 'hops'>,
     embeddings?: Embeddings,
+    reader?: Reader,
   ): Promise<SearchTool> {
     // An encoder is known by a vector of its own, which its memory always hands back as the same object.
     const [encoder] = embeddings ? await embeddings.vectorsOf(['?']) : [set];
-    const { inquiryOf, paragraphVectors } = memoryOf(set)(encoder);
+    const { inquiryOf, paragraphVectors } = memoryOf(set)(encoder)(reader?.identity);
     const retrieve =
       embeddings && RETRIEVERS[retriever].needs ? encoderRetriever(embeddings, paragraphVectors) : bm25Retriever;
-    return new SearchTool(inquiryOf, retrieve, hops + 1, embeddings);
+    return new SearchTool(inquiryOf, retrieve, hops + 1, embeddings, reader);
   }
 
   start(question: Question): Episode {
@@ -83,11 +90,9 @@ export class SearchTool {
       turn.found = found[i];
       if (!episode.read.includes(found[i])) episode.read = [...episode.read, found[i]];
     });
-    if (this.embeddings)
-      await embedFindings(
-        this.embeddings,
-        searching.map(([{ inquiry }], i) => [inquiry, found[i]]),
-      );
+    const findings = searching.map(([{ inquiry }], i): Finding => [inquiry, found[i]]);
+    if (this.embeddings) await embedFindings(this.embeddings, findings);
+    if (this.reader) await readFindings(this.reader, findings);
   }
 
   /** An episode on each question, all moving in step so that the actor works in batches. */
@@ -99,7 +104,18 @@ export class SearchTool {
   }
 }
 
-async function embedFindings(embeddings: Embeddings, findings: [Inquiry, Paragraph][]): Promise<void> {
+type Finding = [Inquiry, Paragraph];
+
+async function readFindings(reader: Reader, findings: Finding[]): Promise<void> {
+  const unread = uniqBy(
+    findings.map(([inquiry, paragraph]) => ({ question: inquiry.question.line.text, relevance: inquiry.relevanceOf(paragraph) })),
+    ({ relevance }) => relevance,
+  ).filter(({ relevance }) => !relevance.proposals);
+  const spans = await reader.read(unread.map(({ question, relevance }) => ({ question, context: contextOf(relevance.passage) })));
+  unread.forEach(({ relevance }, i) => (relevance.proposals = proposalsIn(relevance.passage, spans[i])));
+}
+
+async function embedFindings(embeddings: Embeddings, findings: Finding[]): Promise<void> {
   const fresh = findings.filter(([inquiry, paragraph]) => !inquiry.relevanceOf(paragraph).closeness);
   const texts = fresh.map(([inquiry, paragraph]) =>
     [inquiry.question.line, ...inquiry.relevanceOf(paragraph).passage.lines].map(({ text }) => text),

@@ -1,5 +1,5 @@
 import type { Schema, ValuesOf } from '../../core/settings';
-import { kindSetting, RETRIEVERS } from '../../models/kinds.meta';
+import { kindSetting, READERS, RETRIEVERS } from '../../models/kinds.meta';
 
 // prettier-ignore
 export const AGENT_SETTINGS = {
@@ -50,6 +50,10 @@ export const AGENT_SETTINGS = {
   retriever: {
     ...kindSetting(RETRIEVERS, 'A search returns the one best of the question’s paragraphs. On HotpotQA, the encoder takes minutes to read them all the first time.'),
     group: 'Real models', label: 'Retriever', structural: true,
+  },
+  reader: {
+    ...kindSetting(READERS, 'What proposes answers in the paragraphs that the agent has read. The agent learns which to give.'),
+    group: 'Real models', label: 'Reader', structural: true,
   },
   encoder: {
     type: 'switch', default: false, group: 'Real models', label: 'Sentence encoder', structural: true,

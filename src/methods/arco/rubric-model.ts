@@ -6,7 +6,6 @@ import type { AgentContext } from '../../environments/search-agent/context';
 import { answerOf } from '../../environments/search-agent/episode';
 import { dense, type Weights } from '../../models/optim/network';
 import { WarmNetwork } from '../../models/optim/warm-network';
-import { ANSWER_FEATURES } from '../../models/policies/search-agent/answer-menu';
 import { answerDecision, optionProbabilities, type Decision } from '../../models/policies/search-agent/decisions';
 import type { Episode } from '../../models/policies/search-agent/episode';
 import type { Agent } from '../../models/policies/search-agent/roles';
@@ -57,7 +56,7 @@ export class RubricModel {
     [this.settings, this.agent] = [settings, agent];
     this.library = libraryFor(settings, state);
     this.signs = state.members('stepFeatures', SIGNS);
-    this.width = this.signs.length + 1 + ANSWER_FEATURES;
+    this.width = this.signs.length + 1 + agent.widths.answer;
     const [hidden, head] = [settings.writerHidden, { shape: [settings.writerHidden, this.library.criteria.length] }];
     const parameters = {
       trunk: dense(this.width, hidden),
@@ -166,7 +165,8 @@ function readAnswer(text: string, decision: Decision, rows: number[]): { signs: 
   const chances = optionProbabilities(decision, rows);
   const likelihood = chances[option] ?? 0;
   const mentions = rows.map((chance, row) => (optionOf[row] === option ? chance : -1));
-  const start = mentions.indexOf(Math.max(...mentions)) * ANSWER_FEATURES;
+  const width = features.length / rows.length;
+  const start = mentions.indexOf(Math.max(...mentions)) * width;
   return {
     signs: {
       likelihood,
@@ -174,6 +174,6 @@ function readAnswer(text: string, decision: Decision, rows: number[]): { signs: 
       favourite: +(likelihood === Math.max(...chances)),
     },
     // Halved, as they run to about 2 and the signs to 1.
-    features: features.subarray(start, option < 0 ? start : start + ANSWER_FEATURES).map((value) => value / 2),
+    features: features.subarray(start, option < 0 ? start : start + width).map((value) => value / 2),
   };
 }

@@ -58,7 +58,7 @@ function seal({ env }: Library): void {
 
 export async function loadModel(
   { library, device }: Runtime,
-  kind: 'AutoModel' | 'AutoModelForCausalLM',
+  kind: 'AutoModel' | 'AutoModelForCausalLM' | 'AutoModelForQuestionAnswering',
   { name, identity, precision, files }: StoredModel,
 ): Promise<Loaded> {
   seal(library);

@@ -72,6 +72,7 @@ export const useModels = create<ModelsState>(() => ({
   encoder: {},
   llm: {},
   base: {},
+  reader: {},
   keys: {},
   offered: {},
   test: {},
@@ -99,24 +100,26 @@ function serverInUse(): ServerSetup {
 export const currentJudging = (): Judging | undefined => judgingOf(serverInUse());
 
 export function currentSetup(): ModelSetup {
-  const { encoder, llm, base } = useModels.getState();
+  const { encoder, llm, base, reader } = useModels.getState();
   const server = serverInUse();
   const { judgePrompt } = server;
   return {
     encoder: encoder.model,
     llm: llm.model && judgePrompt ? { ...llm.model, judgePrompt } : llm.model,
     base: base.model,
+    reader: reader.model,
     server: server.address && server.model ? server : undefined,
   };
 }
 
 /** What tells each model that is set up from any other. Figures from different ones must not join in one curve. */
 export function modelIdentities(): Record<keyof ModelSetup, string | undefined> {
-  const { encoder, llm, base, server } = currentSetup();
+  const { encoder, llm, base, reader, server } = currentSetup();
   return {
     encoder: encoder?.identity,
     llm: llm && localIdentity(llm),
     base: base?.identity,
+    reader: reader?.identity,
     server: server && serverIdentity(server),
   };
 }

@@ -5,13 +5,15 @@ import { FITTING } from './parsed-question';
 import { links, hopStatusesOf, type Relevance, type Inquiry, type HopStatus } from './inquiry';
 import { writeFeatures, type Features, type Menu } from './menu';
 import { valueOf, type Mention, type Passage } from './passage';
+import { PROPOSAL_FEATURES, proposalFeatures } from './proposals';
 import { SPAN_FEATURES, spanFeatures } from './span-features';
 import { isYear, NAMED, SHAPE } from './spans';
 import { shareIn, termOf } from './text';
 
 const AMONG = 25;
 const UNREAD = 7;
-export const ANSWER_FEATURES = SPAN_FEATURES + AMONG + UNREAD;
+const WITHOUT_READER = SPAN_FEATURES + AMONG + UNREAD;
+export const answerWidth = (hasReader: boolean): number => WITHOUT_READER + (hasReader ? PROPOSAL_FEATURES : 0);
 
 /** A paragraph offers no more than this, however long it is. */
 const SPANS_A_PARAGRAPH = 120;
@@ -27,6 +29,10 @@ const offersOf = perObject((inquiry: Inquiry) =>
         ({ shape, terms }) => shape & shapes && (shape & (NAMED | SHAPE.year) || shareIn(terms, inquiry.weights) < 1),
       )
       .slice(0, SPANS_A_PARAGRAPH);
+    for (const { mention } of wanted === 'verdict' ? [] : (relevance.proposals ?? [])) {
+      const same = ({ answer }: Mention): boolean => answer === mention.answer;
+      if (!mentions.some(same)) mentions.push(relevance.passage.mentions.find(same) ?? mention);
+    }
     const features = new Float32Array(mentions.length * SPAN_FEATURES);
     mentions.forEach((mention, row) =>
       writeFeatures(features, row * SPAN_FEATURES, spanFeatures(inquiry, relevance, mention)),
@@ -114,22 +120,25 @@ export function answerMenu(inquiry: Inquiry, read: Paragraph[]): Menu {
   }
   if (spans + unread.length === 0) unread.push([{ text: 'unknown', answer: 'unknown' }, []]);
 
+  const width = answerWidth(inquiry.hasReader);
   const menu: Menu = {
     options: [],
     optionOf: [],
-    features: new Float32Array((spans + unread.length) * ANSWER_FEATURES),
+    features: new Float32Array((spans + unread.length) * width),
   };
   const places = new Map<string, number>();
   /** Gives the offset of the new row. */
   const addRow = ({ text, answer }: Pick<Mention, 'text' | 'answer'>): number => {
     if (!places.has(answer)) places.set(answer, menu.options.push(text) - 1);
-    return (menu.optionOf.push(places.get(answer) as number) - 1) * ANSWER_FEATURES;
+    return (menu.optionOf.push(places.get(answer) as number) - 1) * width;
   };
 
   const bestLine = Math.max(0, ...statuses.flatMap(({ relevance }) => relevance.lines));
   const closest = Math.max(0, ...statuses.flatMap(({ relevance }) => relevance.closeness ?? []));
+  const proposed = statuses.flatMap(({ relevance }) => relevance.proposals ?? []);
   statuses.forEach(({ relevance, alone, linked, linkedFrom, linksOn, best }, i) => {
-    const { passage, named, match, lines, closeness } = relevance;
+    const { passage, named, match, lines, closeness, proposals } = relevance;
+    const byReader = proposals && proposalFeatures(proposals, proposed, wanted === 'choice');
     const others = statuses.filter((_, k) => k !== i).map((other) => other.relevance);
     const fresh = passage.lines.map(({ terms }) =>
       inquiry.match(
@@ -170,6 +179,7 @@ export function answerMenu(inquiry: Inquiry, read: Paragraph[]): Menu {
         about !== undefined,
         ...contested,
       ]);
+      if (byReader) writeFeatures(menu.features, offset + WITHOUT_READER, byReader(mention));
     });
   });
   for (const [option, features] of unread)

@@ -3,7 +3,7 @@ import type { Random } from '../../../core/random';
 import { sum } from '../../../core/statistics';
 import { dense, type Parameter, type Weights } from '../../optim/network';
 import type { RunState } from '../../run-state';
-import { ANSWER_FEATURES } from './answer-menu';
+import { answerWidth } from './answer-menu';
 import {
   answerDecision,
   commit,
@@ -24,8 +24,7 @@ import { WarmNetwork } from '../../optim/warm-network';
 type Head = Decision['head'];
 type Copy = 'current' | 'warm';
 
-const WIDTHS: Record<Head, number> = { search: SEARCH_FEATURES, answer: ANSWER_FEATURES };
-const HEADS = Object.keys(WIDTHS) as Head[];
+const HEADS: Head[] = ['search', 'answer'];
 /** The hidden layer's weights decay ten times as fast as the linear ones, since there are few questions to learn from. */
 const WARM_UP = { batch: 64, rate: 0.1, decay: 0.0005, hiddenDecay: 0.005 };
 
@@ -46,8 +45,8 @@ function logitsOf(weights: Weights<string>, rows: Rows): tf.Tensor {
   const logits = HEADS.flatMap((head, h) => {
     if (sizes[h] === 0) return [];
     for (const features of rows[head]) scratch.set(features, (end += features.length) - features.length);
-    const x = tf.tensor2d(scratch.subarray(end - sizes[h], end), [sizes[h] / WIDTHS[head], WIDTHS[head]]);
     const [linear, input, output] = ['Linear', 'Input', 'Output'].map((part) => weights[head + part]);
+    const x = tf.tensor2d(scratch.subarray(end - sizes[h], end), [sizes[h] / linear.size, linear.size]);
     if (!input) return tf.matMul(x, linear);
     // x is large, so one product with it serves both.
     const [direct, hidden] = tf.split(tf.matMul(x, tf.concat([linear, input], 1)), [1, output.size], 1);
@@ -65,19 +64,22 @@ function likeliestOption(options: number[], { head }: Decision): number {
 /** Chooses among the queries and the answers that are on offer. */
 export class CompactAgent implements Agent {
   readonly network: WarmNetwork<string>;
+  readonly widths: Record<Head, number>;
   /** Logits that have been read under each copy's present weights. */
   private known = { current: new WeakMap<Menu, Float32Array>(), warm: new WeakMap<Menu, Float32Array>() };
 
   constructor(
     state: RunState,
     private readonly settings: { policyHidden: number; temperature: number },
+    hasReader: boolean,
     random: Random,
   ) {
+    this.widths = { search: SEARCH_FEATURES, answer: answerWidth(hasReader) };
     const parameters: Record<string, Parameter> = {};
     for (const head of HEADS) {
-      parameters[`${head}Linear`] = { shape: [WIDTHS[head], 1] };
+      parameters[`${head}Linear`] = { shape: [this.widths[head], 1] };
       if (settings.policyHidden === 0) continue;
-      parameters[`${head}Input`] = dense(WIDTHS[head], settings.policyHidden);
+      parameters[`${head}Input`] = dense(this.widths[head], settings.policyHidden);
       parameters[`${head}Output`] = { shape: [settings.policyHidden, 1] };
     }
     this.network = new WarmNetwork(state, 'policy', parameters, random);
@@ -135,7 +137,7 @@ export class CompactAgent implements Agent {
       const least = NEGLIGIBLE * (Math.abs(weight) + kl);
       for (let row = 0; row < gradient.length; row++) {
         if (Math.abs(gradient[row]) < least) continue;
-        rows[head].push(menu.features.subarray(row * WIDTHS[head], (row + 1) * WIDTHS[head]));
+        rows[head].push(menu.features.subarray(row * this.widths[head], (row + 1) * this.widths[head]));
         slopes[head].push(gradient[row]);
       }
     });

@@ -2,6 +2,7 @@ import { perObject } from '../../../core/memo';
 import type { Paragraph } from '../../../data/questions';
 import { parseQuestion, type ParsedQuestion } from './parsed-question';
 import { passageOf, type Passage } from './passage';
+import type { Proposal } from './proposals';
 import { shareIn, type Line } from './text';
 
 /** How rare a term is in the training paragraphs, from 0 to 1. */
@@ -20,6 +21,8 @@ export interface Relevance {
   named: number;
   /** For each sentence, with the sentence encoder: its cosine with the question. */
   closeness?: number[];
+  /** With a pretrained reader: its likeliest answers in this paragraph, best first. */
+  proposals?: Proposal[];
 }
 
 /**
@@ -50,6 +53,7 @@ export class Inquiry {
   constructor(
     text: string,
     readonly rarity: Rarity,
+    readonly hasReader = false,
   ) {
     this.question = parseQuestion(text);
     const { line, at, end } = this.question;

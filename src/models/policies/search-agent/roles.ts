@@ -4,6 +4,8 @@ import type { Actor } from './episode';
 
 /** The agent, as a method sees it. */
 export interface Agent {
+  /** The features in a row of each kind of menu. */
+  widths: Record<Decision['head'], number>;
   /** For each decision, the probability of each row, now or under the warm-up copy. */
   probabilities(decisions: Decision[], copy?: 'current' | 'warm'): Promise<number[][]>;
   /** Samples, noting what it chose in `choices`. */

@@ -29,8 +29,13 @@ export function ModelsCell(): ReactNode {
           about="This model judges criteria that no rule can, and can propose new ones. It works best on a GPU: on a CPU, one verdict takes seconds."
         />
       </div>
-      <div className="panel">
+      <div className="halves panel">
         <BaseModelPanel />
+        <LocalModelPanel
+          role="reader"
+          title="Reader"
+          about="Proposes and scores answers for a search agent whose reader is set to pretrained. Any BERT or DistilBERT model for extractive question answering."
+        />
       </div>
       <ServerPanel />
       <Notice kind="error">{storeProblem}</Notice>
