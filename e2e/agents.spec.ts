@@ -62,7 +62,7 @@ test('AdaRubric shows a training batch’s filter and scores', async ({ page }) 
 
 test('a file of chats is scored, filtered, paired and kept', async ({ page }) => {
   const [prediction, , , note] = lesson.cells;
-  await openLink(page, [prediction, QUESTIONS, runCell(SHORT, 'adarubric'), note]);
+  await openLink(page, [prediction, QUESTIONS, runCell(SHORT, 'adarubric'), note, { kind: 'agreement', spec: { settings: {} } }]);
   await page.getByRole('radio', { name: 'Your file' }).check();
   const buffer = Buffer.from(refundChats.map((chat) => JSON.stringify(chat)).join('\n'));
   await page.getByLabel('Choose a file').setInputFiles({ name: 'chats.jsonl', mimeType: 'application/json', buffer });
@@ -72,6 +72,8 @@ test('a file of chats is scored, filtered, paired and kept', async ({ page }) =>
   await expect(
     page.getByRole('img', { name: 'Passed: 3, Stopped: 0, A good average hides a bad dimension: 3' }),
   ).toBeVisible();
+  await expect(page.getByTestId('against-shorter')).toContainText('too few tasks');
+  await expect(page.getByText('This log has one judge')).toBeVisible();
   await expect(page.getByRole('group', { name: 'Prediction' })).toContainText('The run says: “Always”');
   await expect(page.getByTestId('note')).toContainText('a success above a failure 100% of the time');
   await page.setViewportSize({ width: 390, height: 800 });

@@ -5,12 +5,16 @@ import { nodeRuntime, obtainModel } from '../src/cli/model-host';
 import { createJob } from '../src/core/job';
 import { SERVER_SETTINGS } from '../src/core/model-setup';
 import { resolveSettings } from '../src/core/settings';
+import { planOf } from '../src/engine/plan';
+import { scoreTrajectories } from '../src/methods/adarubric/score-trajectories';
 import { ModelClients } from '../src/models/services';
 import { judgeMessages } from '../src/models/llm/judge-prompt.meta';
 import { localModels } from '../src/models/llm/local-models';
 import { memoryStore } from '../src/models/llm/result-cache';
 import { testConnection } from '../src/models/llm/server/connection-test';
+import { trajectorySet } from './agents';
 import { openCpu } from './backends';
+import { refundChats } from './chats';
 import { small, specOf, train } from './pools';
 
 // The 135M model is a poor judge, so these check the mechanics and not the verdicts.
@@ -135,6 +139,19 @@ describe('on llama.cpp', async () => {
     expect(await remote().judge([{ ...CASES[0], answer: 'so '.repeat(3000) }])).toEqual([
       { problem: expect.stringMatching(/400.*context/) },
     ]);
+  });
+
+  test('AdaRubric writes a rubric, scores every step and filters, with the model held to a schema where it must be', async () => {
+    const settings = { proposer: 'server', verifier: 'server', allowWeakJudge: true, dimensions: 1 };
+    const { rubrics, scored, metrics } = await scoreTrajectories(trajectorySet(refundChats.slice(0, 2)), {
+      plan: planOf({ method: 'adarubric', seed: 0, settings }),
+      services: clients.services({ server }, createJob),
+      job: createJob(),
+    });
+    // Its weights may well not sum to 1, and the template then stands in.
+    expect(rubrics[0].origin).toMatch(/model|fallback/);
+    expect(scored.map(({ steps }) => steps.map(({ length }) => length))).toEqual([[1, 1, 1, 1], [1, 1, 1]]);
+    expect(metrics.shorterAuc).toBe(0);
   });
 
   test('it is a source of answers', async () => {

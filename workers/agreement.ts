@@ -2,9 +2,13 @@ import type { Queue } from '../src/analysis/agreement/queue';
 import type { AgreementSpec, QueueSpec } from '../src/analysis/agreement/report.meta';
 import type { Job } from '../src/core/job';
 import { recent } from '../src/core/memo';
-import { logOf, type DataInput } from './pool';
+import type { Log } from '../src/data/logs/log';
+import { dataOf, type DataInput } from './pool';
 
 const queues = recent<Queue>(1);
+
+const logOf = async (data: DataInput, job: Job): Promise<Log> =>
+  (await import('../src/analysis/agreement/steps')).judgedLog(await dataOf(data, job));
 
 export const agreementHandlers = {
   async agreement({ data, spec }: { data: DataInput; spec: AgreementSpec }, job: Job) {

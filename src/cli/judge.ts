@@ -6,10 +6,11 @@ import { describeJudge, JUDGE_SETTINGS } from '../analysis/agreement/model-tools
 import { questionsForModel, withModelVerdicts } from '../analysis/agreement/model-verdicts';
 import { ALL_PEOPLE, type AgreementReport, type AgreementSpec } from '../analysis/agreement/report.meta';
 import { JUDGE_COMMAND_SETTINGS } from '../analysis/agreement/settings.meta';
+import { judgedLog } from '../analysis/agreement/steps';
 import { counted } from '../core/format';
 import { Refusal } from '../core/refusal';
 import { resolveSettings, type SettingValues, type ValuesOf } from '../core/settings';
-import { logOf, poolOf } from '../data/convert';
+import { poolOf } from '../data/convert';
 import type { ColumnMap } from '../data/import/columns';
 import type { Log } from '../data/logs/log';
 import type { Pool } from '../data/pool';
@@ -108,13 +109,13 @@ async function judge(paths: string[], options: JudgeOptions, command: Command): 
   const rubric = options.rubric ? await loadRubric(options.rubric) : undefined;
   const data = await loadData(paths, options.map);
   const hasModel = options.server !== undefined || command.getOptionValueSource('llm') === 'cli';
-  const recorded = data.kind === 'log' && data.log.verdicts.count > 0;
+  const recorded = data.kind === 'trajectories' || (data.kind === 'log' && data.log.verdicts.count > 0);
   const labelled = data.kind === 'log' && data.log.answers.reference.some(Number.isFinite);
   if (options.reference === undefined && (!recorded || rubric || (hasModel && labelled))) {
     const pool = await withProgress('Reading', (job) => poolOf(data, job));
     return console.log(await againstLabels(pool, rubric, options, settings));
   }
-  const log = logOf(data);
+  const log = judgedLog(data);
   const spec = specOf(log, options, settings);
   const report = await (hasModel ? modelAgainstJudge(log, spec, options, settings) : betweenJudges(log, spec));
   console.log(options.json ? JSON.stringify(report) : describeAgreement(report));

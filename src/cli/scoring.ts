@@ -2,6 +2,7 @@ import { SCORING_METRICS } from '../core/agent-metrics';
 import { count, counted, percent } from '../core/format';
 import { meanOfPresent } from '../core/statistics';
 import type { RunReport } from '../engine/run-seeds';
+import { againstShorter } from '../methods/adarubric/against-shorter.meta';
 import { whyNoPairs } from '../methods/adarubric/no-pairs.meta';
 import { hadWeakJudge, WEAK_CAVEAT } from '../models/llm/judge-test/result.meta';
 import { table } from './output';
@@ -30,6 +31,7 @@ export function scoringReport({ data, seconds, settings, runs: [{ rounds, scorin
     `AdaRubric on ${data.title}, computed here in ${seconds.toFixed(1)} s.`,
     ...(hadWeakJudge(rounds[0]) ? [WEAK_CAVEAT] : []),
     figures.join('\n'),
+    ...[againstShorter(rounds[0]) ?? []].flat(),
     ...rubricTables,
     table([
       ['Filter', 'left'],

@@ -19,6 +19,7 @@ export const SCORING_METRICS = {
   auc: 'The chance that a success scores above a failure. A tie counts half.',
   fixedAuc: 'The same under one fixed rubric for every task, judged by rules.',
   shorterAuc: 'The same if fewer steps always won.',
+  leadMargin: 'Half the width of the 95% interval of auc less shorterAuc, over tasks.',
   pearson: 'The correlation of scores with labels.',
   spearman: 'The same for their ranks.',
   alpha: 'With a judge that is asked several times: Krippendorff’s α of its scores. From 0.8 it is reliable.',

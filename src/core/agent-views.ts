@@ -32,7 +32,7 @@ export interface Dimension {
 export interface TaskRubric {
   /** The kind of task, or the task, that it was written for. */
   title: string;
-  origin: 'template' | 'model' | 'fallback';
+  origin: 'template' | 'model' | 'fallback' | 'recorded';
   dimensions: Dimension[];
 }
 

@@ -79,6 +79,24 @@ test('training keys reach ARCO’s agent, after the sparse rounds, only through 
   expect(await moved(agentSpec('adarubric'))).toBe(false);
 });
 
+test('a teacher that does not see the key marks alike whatever the supporting paragraphs are', async () => {
+  const rows = fewQuestions.rows.map((row) => ({ ...row, key: { ...row.key, supporting: ['Nothing'] } }));
+  const alike = async (teacherSeesKey) => {
+    const spec = agentSpec('arco', { warmUpSteps: 0, teacherSeesKey });
+    return isEqual(await weightsAfter(spec), await weightsAfter(spec, { data: { ...fewQuestions, rows } }));
+  };
+  expect([await alike(false), await alike(true)]).toEqual([true, false]);
+});
+
+test('at four hops there are five searches, and the perfect reward pays each new link of the chain', async () => {
+  const run = await openRun(cpu, agentSpec('step-oracle', { hops: 4 }), { data: questions });
+  const { supporting, answer } = run.environment.heldOut[0].key;
+  const actions = [...[supporting[0], ...supporting].map((title) => `Search[${title}]`), `Finish[${answer}]`];
+  const { steps } = await playEpisode(run.environment, 0, actions);
+  expect(steps.map(({ reward }) => reward)).toEqual([0.2, 0, 0.2, 0.2, 0.2, 0.2]);
+  run.dispose();
+});
+
 test('the decomposition loss teaches an unwarmed rubric model to tell right answers from wrong', async () => {
   const spec = agentSpec('arco', {
     writerWarmUp: 0,
@@ -116,6 +134,7 @@ test.each([
   ...[
     { denseGroup: 1 },
     { denseRate: 0 },
+    { outcomeWeight: 1 },
     { policyKl: 1 },
     { credit: 'mean' },
     { baseline: 'global' },

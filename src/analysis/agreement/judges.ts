@@ -1,12 +1,9 @@
 import { range } from 'es-toolkit';
 import { Refusal } from '../../core/refusal';
 import type { Log } from '../../data/logs/log';
+import { namesPerson } from '../../data/logs/people';
 import { listed } from '../../data/notes';
 import { ALL_PEOPLE, UNNAMED_JUDGE, type AgreementReport, type AgreementSpec } from './report.meta';
-
-/** A bare number is how tables name their annotators. */
-const PERSON =
-  /^\d+$|(?<![a-z])(you|persons?|people|humans?|annotators?|raters?|labell?ers?|physicians?|experts?)(?![a-z])/i;
 
 export const judgeNames = ({ judges }: Log): string[] => judges.map((name) => name || UNNAMED_JUDGE);
 
@@ -39,7 +36,7 @@ export function panelOf(log: Log, spec: Pick<AgreementSpec, 'reference' | 'peopl
   const names = judgeNames(log);
   const all = range(names.length);
   const said = new Map(Object.entries(spec.people ?? {}));
-  const people = all.filter((judge) => judge === userJudge || (said.get(names[judge]) ?? PERSON.test(names[judge])));
+  const people = all.filter((judge) => judge === userJudge || (said.get(names[judge]) ?? namesPerson(names[judge])));
   const roster = names.map((name, judge) => ({ name, verdicts: 0, failed: 0, person: people.includes(judge) }));
   log.verdicts.ruling.forEach((ruling, v) => {
     const entry = roster[log.rulings.judge[ruling]];

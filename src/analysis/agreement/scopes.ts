@@ -26,7 +26,7 @@ export function matchesByTag(log: Log, { ruling: rulings }: Matches): Map<string
     columns[ruling] ??= tagsOf(log, ruling).slice(Number(!bothSigns)).map(columnOf);
     for (const column of columns[ruling]) column.push(i);
   });
-  return new Map([...byTag].sort(([a], [b]) => a.localeCompare(b, 'en')));
+  return new Map([...byTag].sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true })));
 }
 
 export function isInScope(log: Log, ruling: number, { text, tag }: Scope): boolean {

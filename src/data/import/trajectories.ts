@@ -1,8 +1,11 @@
+import { group as groupBy } from 'd3-array';
+import { sumBy, uniq } from 'es-toolkit';
 import { z } from 'zod';
 import { count } from '../../core/format';
 import { REPLY, type TrajectoryStep, type Trajectory } from '../../core/trajectory';
-import { countedNotes } from '../notes';
+import { countedNotes, listed } from '../notes';
 import type { RefusedRow } from '../pool';
+import { readStepScores, stepId, type RecordedScores, type ScoresRecord, type StepScore } from './step-scores';
 import { readChat, usesTools, type Chat } from './trajectory-chat';
 import { droppedFields, labels, labelsOf, parse, text, type Labels } from './trajectory-fields';
 
@@ -13,6 +16,8 @@ export interface TrajectoryRow extends Labels {
   trajectory: Trajectory;
   /** The messages that it was read from, if it was a chat. */
   chat?: Chat;
+  /** The step scores that the file has for it. */
+  recorded?: RecordedScores;
 }
 
 export interface TrajectorySet {
@@ -28,7 +33,7 @@ export type TrajectoryLayout = 'openai-tools' | 'tau-bench' | 'adarubric';
 
 /** AdaRubric keeps a task in a record of its own, which its trajectories name. */
 type TaskRecord = Pick<Trajectory, 'taskId' | 'task' | 'context' | 'domain' | 'tools'>;
-export type TrajectoryRecord = (TrajectoryRow | { about: TaskRecord }) & { unused: string[] };
+export type TrajectoryRecord = (TrajectoryRow | { about: TaskRecord } | ScoresRecord) & { unused: string[] };
 
 const MAX_STEPS = 10_000;
 
@@ -47,7 +52,7 @@ const adaSchema = labels.extend({
   steps: z
     .array(
       z.object({
-        step_id: z.preprocess((id) => (typeof id === 'string' && id.trim() ? Number(id) : id), z.int().nonnegative()),
+        step_id: stepId,
         thought: text,
         action: text.pipe(z.string().regex(/\S/, 'it is empty')),
         action_input: text,
@@ -103,7 +108,7 @@ export function trajectoryLayout(record: unknown): TrajectoryLayout | undefined 
 
 /** One record, with keys in lower case. Throws the reason for which it is refused. */
 export function readTrajectory(layout: TrajectoryLayout, record: unknown, row: number): TrajectoryRecord {
-  const read = layout === 'adarubric' ? fromAdaRubric(record, row) : readChat(record, row);
+  const read = readStepScores(record as object) ?? (layout === 'adarubric' ? fromAdaRubric(record, row) : readChat(record, row));
   if ('trajectory' in read) {
     const { length } = read.trajectory.steps;
     if (length === 0) throw new Error('the agent takes no step in it');
@@ -112,7 +117,29 @@ export function readTrajectory(layout: TrajectoryLayout, record: unknown, row: n
   return read;
 }
 
-/** Joins trajectories to their tasks, and gives each an id of its own. Those with no task id are grouped by their task's text. */
+/** Gives each row its step scores, and says what came of them. Of two by one judge on the same thing, the later counts. */
+function joinScores(rows: TrajectoryRow[], records: ScoresRecord[]): string[] {
+  const byTrajectory = groupBy(records, ({ of }) => of);
+  let [placed, kept] = [0, 0];
+  for (const row of rows) {
+    const theirs = byTrajectory.get(row.trajectory.id);
+    if (!theirs) continue;
+    const ids = new Set(row.trajectory.steps.map(({ id }) => id));
+    const found = theirs.flatMap(({ scores }) => scores).filter((score) => ids.has(score.stepId));
+    const keyOf = ({ judge, stepId, dimension }: StepScore): string => JSON.stringify([judge, stepId, dimension]);
+    const scores = [...new Map(found.map((score) => [keyOf(score), score])).values()];
+    row.recorded = { scores, dimensions: theirs.flatMap(({ dimensions }) => dimensions) };
+    [placed, kept] = [placed + found.length, kept + scores.length];
+  }
+  const judges = uniq(rows.flatMap(({ recorded }) => recorded?.scores.map(({ judge }) => `“${judge}”`) ?? []));
+  return countedNotes([
+    [kept, `Step scores by ${listed(judges)}, for the judge “recorded” and for Judge agreement`],
+    [sumBy(records, ({ scores }) => scores.length) - placed, 'Step scores of a trajectory or a step that the file lacks, left out'],
+    [placed - kept, 'Step scores that a later one by the same judge replaces'],
+  ]);
+}
+
+/** Joins trajectories to their tasks and their step scores, and gives each an id of its own. Those with no task id are grouped by their task's text. */
 export function gatherTrajectories(records: TrajectoryRecord[]): Pick<TrajectorySet, 'rows' | 'notes'> {
   const tasks = new Map(records.flatMap((record) => ('about' in record ? [[record.about.taskId, record.about]] : [])));
   const unnamed = new Map<string, string>();
@@ -137,7 +164,8 @@ export function gatherTrajectories(records: TrajectoryRecord[]): Pick<Trajectory
     [rows.filter(({ trajectory }) => !trajectory.task.trim()).length, 'Trajectories whose task is not stated, kept'],
     [unanswered.length, 'Tool calls with no result, which do not count as successes'],
   ];
-  return { rows, notes: countedNotes(counted) };
+  const scored = joinScores(rows, records.filter((record) => 'scores' in record));
+  return { rows, notes: [...countedNotes(counted), ...scored] };
 }
 
 export const unusedFields = (records: TrajectoryRecord[]): string[] => [

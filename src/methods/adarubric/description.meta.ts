@@ -11,8 +11,8 @@ export const SCORING_SETTINGS = {
     help: 'None takes the template for the kind of task. A language model writes its own dimensions, and then a language model must judge.',
   },
   verifier: {
-    type: 'choice', default: 'rules', choices: ['rules', 'llm', 'server'] as const, group: 'Rubric', label: 'Judge',
-    help: 'Rules, or a language model, local (llm) or on a server, with one call for each trajectory.',
+    type: 'choice', default: 'rules', choices: ['rules', 'llm', 'server', 'recorded'] as const, group: 'Rubric', label: 'Judge',
+    help: 'Rules, or a language model, local (llm) or on a server, with one call for each trajectory. Recorded takes the step scores, and their rubric, from a file of trajectories.',
   },
   allowWeakJudge: { ...ALLOW_WEAK_JUDGE, group: 'Rubric' },
   rubricFor: {

@@ -1,6 +1,7 @@
 // AdaRubric (arXiv 2603.21362) on the agent's own episodes. Its departures from the paper are listed in description.meta.ts.
 import { range } from 'es-toolkit';
 import type { ScoredPair, ScoringView, TaskRubric } from '../../core/agent-views';
+import { Refusal } from '../../core/refusal';
 import type { Metrics } from '../../core/run';
 import { meanOfPresent } from '../../core/statistics';
 import type { Trajectory } from '../../core/trajectory';
@@ -21,6 +22,8 @@ const placeOf = (id: string): number => Number(id) - 1;
 
 export const adaRubric: AgentMethod<typeof ADARUBRIC_SETTINGS> = (context) => {
   const { settings, search } = context;
+  if (settings.verifier === 'recorded')
+    throw new Refusal('An agent’s new episodes have no recorded scores; set the verifier to rules, llm or server.');
   const trajectoriesOf = (episodes: Episode[], groupSize: number): Trajectory[] =>
     episodes.map((episode, i) => trajectoryOf(episode, String(i + 1), String(Math.floor(i / groupSize) + 1)));
   const examples = context.questions

@@ -13,7 +13,7 @@ import type { Failure } from '../../models/llm/model';
 import { aggregate } from './aggregate';
 import type { SCORING_SETTINGS } from './description.meta';
 import { absoluteFilter, chainFilters, dimensionFilter, percentileFilter, type Filter } from './filters';
-import { judgeRequest, readDimensions, readScores, writerRequest } from './prompted';
+import { judgeRequest, readDimensions, readScores, scoresSchema, writerRequest } from './prompted';
 import { centredRewards, linearRewards, preferencePairs, stepCredit } from './rewards';
 import { judgeByRules, kindOf, templateFor } from './templates';
 
@@ -86,10 +86,15 @@ export async function judgeSteps(
 ): Promise<Verdicts[]> {
   const { judge } = modelsOf(settings);
   if (!judge) return trajectories.map((trajectory, i) => judgeByRules(rubrics[i], trajectory));
-  const replies = await models
-    .language(judge)
-    .complete(trajectories.map((trajectory, i) => judgeRequest(rubrics[i], trajectory, repeat)));
-  return replies.map((reply, i) => readScores(reply, rubrics[i], trajectories[i]));
+  const model = models.language(judge);
+  const requests = trajectories.map((trajectory, i) => judgeRequest(rubrics[i], trajectory, repeat));
+  const replies = await model.complete(requests);
+  const verdicts = replies.map((reply, i) => readScores(reply, rubrics[i], trajectories[i]));
+  // A server can hold a small model to the form that it missed. The local model would only say the same again.
+  const missed = [...replies.keys()].filter((i) => judge === 'server' && 'text' in replies[i] && 'problem' in verdicts[i]);
+  const again = await model.complete(missed.map((i) => ({ ...requests[i], schema: scoresSchema(rubrics[i], trajectories[i]) })));
+  missed.forEach((i, k) => 'text' in again[k] && (verdicts[i] = readScores(again[k], rubrics[i], trajectories[i])));
+  return verdicts;
 }
 
 function filtersOf({ filter, minScore, minDimension, percentile }: ScoringSettings): [string, Filter][] {

@@ -11,6 +11,7 @@ import { cosine } from '../../models/embeddings/vector';
 import type { Completion, Failure, Reply } from '../../models/llm/model';
 import { quote } from '../../models/llm/prompts';
 import { excerpt } from '../../models/llm/replies';
+import { objectOf } from '../../models/llm/server/judging';
 import { shareIn } from '../../models/policies/search-agent/text';
 
 const TASK_CHARACTERS = 8000;
@@ -26,6 +27,22 @@ function describeTask({ task, context, domain, tools }: Trajectory): string {
   return Object.entries(parts)
     .flatMap(([heading, text]) => (text ? `${heading}: ${shortened(text, TASK_CHARACTERS)}` : []))
     .join('\n\n');
+}
+
+const exactly = (length: number, items: object): object => ({ type: 'array', items, minItems: length, maxItems: length });
+const tuple = (prefixItems: object[]): object => ({ type: 'array', prefixItems, minItems: prefixItems.length, maxItems: prefixItems.length });
+const phrase = (minLength: number, maxLength: number): object => ({ type: 'string', minLength, maxLength });
+
+// Not every server takes these schemas, so they go only with a second try, after a reply that could not be used.
+
+function rubricSchema(count: number): object {
+  const dimension = { name: phrase(1, 40), description: phrase(10, 160), weight: { type: 'number' }, levels: exactly(5, phrase(1, 80)) };
+  return objectOf({ dimensions: exactly(count, objectOf(dimension)) });
+}
+
+export function scoresSchema({ dimensions }: TaskRubric, { steps }: Trajectory): object {
+  const scores = exactly(dimensions.length, tuple([{ enum: [1, 2, 3, 4, 5] }, { enum: [0, 0.25, 0.5, 0.75, 1] }]));
+  return objectOf({ steps: tuple(steps.map(({ id }) => objectOf({ step: { const: id }, scores }))) });
 }
 
 /** The writer sees the task, and no step. `problem` is what was wrong with its first try. */
@@ -47,6 +64,7 @@ export function writerRequest(task: Trajectory, count: number, general: boolean,
     maxTokens: 100 + 200 * count,
     temperature: 0,
     repeat: 0,
+    ...(problem && { schema: rubricSchema(count) }),
   };
 }
 

@@ -14,6 +14,7 @@ import { estimateRun } from '../../engine/estimate';
 import { planOf } from '../../engine/plan';
 import { memoryStore } from '../../models/llm/result-cache';
 import { ModelClients, NO_SERVICES } from '../../models/services';
+import { againstShorter } from './against-shorter.meta';
 import { whyNoPairs } from './no-pairs.meta';
 import { readDimensions, readScores } from './prompted';
 import { agentPairs } from './saved-pairs';
@@ -164,6 +165,18 @@ test('ratings are correlated with, where there are any', async () => {
   expect([metrics.auc, metrics.spearman < -0.8]).toEqual([1, true]);
 });
 
+test.each([
+  [3, (good) => good, 'too few tasks'],
+  [12, (good) => good, 'success better than'],
+  [12, (good) => !good, 'success worse than'],
+  [12, (good, task) => good === task < 7, 'success no better than'],
+])('scores are set against “shorter wins” (%#)', async (tasks, succeeds, verdict) => {
+  const tries = [...Array(tasks).keys()].flatMap((task) =>
+    [true, false].map((good) => ({ ...refundChat(task + 1, good), reward: Number(succeeds(good, task)) })),
+  );
+  expect(againstShorter((await score(trajectorySet(tries))).metrics)).toContain(verdict);
+});
+
 describe('with a language model', () => {
   test('it writes one rubric for the kind of task, judges each trajectory, sees no label, and costs what was estimated', async () => {
     const { seen, services } = await onServer(agentModel);
@@ -201,6 +214,12 @@ describe('with a language model', () => {
       'scored none of 6',
     );
     await expect(score(chats, { proposer: 'server' })).rejects.toThrow('set the verifier to llm or server');
+  });
+
+  test('a reply in prose is asked for again, held to a schema', async () => {
+    const { seen, services } = await onServer((request) => (request.response_format ? agentModel(request) : says('Good work.')));
+    const { rubrics, metrics } = await score(chats, BY_MODEL, services);
+    expect([rubrics[0].origin, metrics.unscoredShare, seen.requests.length]).toEqual(['model', 0, 14]);
   });
 
   test.each(['weighs', 'multiplies', 'ignored'])(
@@ -293,6 +312,7 @@ test.runIf(hasData('τ-bench'))('τ-bench’s rewards and hidden goals change no
   const [plain, hidden] = [await score(await readTauBench(files)), await score(trajectorySet(blind, 'tau-bench'))];
   expect(hidden.trajectories).toEqual(plain.trajectories);
   expect(hidden.scored.map((result) => result.score)).toEqual(plain.scored.map((result) => result.score));
+  expect(againstShorter(plain.metrics)).toContain('no better than “shorter wins”');
   // The benchmark's own pass rate for GPT-4o on this domain is 0.42.
   expect(plain.scored.filter(({ outcome }) => outcome === 1)).toHaveLength(84);
 });

@@ -35,6 +35,8 @@ export interface Completion {
   temperature: number;
   /** Tells samples of the same request apart, and seeds them. */
   repeat: number;
+  /** The JSON Schema of the reply. A server that can is held to it. */
+  schema?: object;
 }
 
 export type Reply = { text: string; cutOff: boolean } | Failure;

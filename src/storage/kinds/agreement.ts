@@ -2,7 +2,6 @@ import { z } from 'zod';
 import type { AgreementSpec } from '../../analysis/agreement/report.meta';
 import { AGREEMENT_CELL_SETTINGS } from '../../analysis/agreement/settings.meta';
 import type { Recipe } from '../../core/notebook';
-import { logOf } from '../../data/convert';
 import { readData } from '../../data/sources';
 import type { CellFormat } from '../kind';
 import { settingsIn } from '../schemas';
@@ -24,7 +23,8 @@ export const format: CellFormat = {
   recipes: {
     async agreement({ data, spec }: AgreementRecipe, { read, job }) {
       const { abridged, reportAgreement } = await import('../../analysis/agreement/agreement');
-      return abridged(await reportAgreement(logOf(await read(data, readData)), spec, job));
+      const { judgedLog } = await import('../../analysis/agreement/steps');
+      return abridged(await reportAgreement(judgedLog(await read(data, readData)), spec, job));
     },
   },
 };

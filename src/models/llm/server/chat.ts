@@ -5,7 +5,7 @@ import { judgeMessages } from '../judge-prompt.meta';
 import type { Case, Completion, Failure, Judgement, Keep, LanguageModel, Message, Reply } from '../model';
 import { roughTokens } from '../prompts';
 import { excerpt, finalText, readVerdicts } from '../replies';
-import { confidenceOf, logprobsSchema, verdictFields, type Logprobs } from './judging';
+import { confidenceOf, logprobsSchema, replyFormat, verdictFields, type Logprobs } from './judging';
 import { isFlagged, type Outcome } from './outcome';
 import { FAILURES_IN_A_ROW, type Transport } from './transport';
 
@@ -128,7 +128,8 @@ export class ServerModel implements LanguageModel {
   }
 
   async complete(request: Completion, signal: AbortSignal): Promise<Reply> {
-    return (await this.chat(request, {}, signal, request.messages.at(-1)?.content ?? '')).reply;
+    const format = request.schema ? replyFormat('reply', request.schema) : {};
+    return (await this.chat(request, format, signal, request.messages.at(-1)?.content ?? '')).reply;
   }
 
   keyProblem({ status, message }: Outcome): string {

@@ -10,11 +10,15 @@ export const logprobsSchema = z.object({
 });
 export type Logprobs = z.infer<typeof logprobsSchema>;
 
-const objectOf = (properties: object): object => ({
+export const objectOf = (properties: object): object => ({
   type: 'object',
   properties,
   required: Object.keys(properties),
   additionalProperties: false,
+});
+
+export const replyFormat = (name: string, schema: object): object => ({
+  response_format: { type: 'json_schema', json_schema: { name, strict: true, schema } },
 });
 
 export function verdictFields(style: JudgeStyle, criteria: number): object {
@@ -28,7 +32,7 @@ export function verdictFields(style: JudgeStyle, criteria: number): object {
   const schema =
     criteria === 1 ? verdict : objectOf(Object.fromEntries(range(1, criteria + 1).map((number) => [number, verdict])));
   return {
-    response_format: { type: 'json_schema', json_schema: { name: 'verdict', strict: true, schema } },
+    ...replyFormat('verdict', schema),
     ...(!ends && { logprobs: true, top_logprobs: 5 }),
   };
 }

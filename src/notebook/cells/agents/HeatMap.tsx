@@ -43,6 +43,7 @@ export function HeatMap({ trajectory, scored, rubric: { dimensions }, least }: P
     ]),
     ['All', '', ...dimensions.map(({ name }) => overall(name)?.toFixed(1) ?? '–'), scored.score?.toFixed(2) ?? '–'],
   ];
+  const level = picked && cell && dimensions[picked[1]].levels[cell.score - 1];
   return (
     <>
       <div className="scroll heat-scroll" tabIndex={0} role="group" aria-label="Steps by dimensions">
@@ -116,7 +117,7 @@ export function HeatMap({ trajectory, scored, rubric: { dimensions }, least }: P
                 Step {picked[0] + 1}, {cell.dimension}:
               </b>{' '}
               {cell.confidence > 0
-                ? `${cell.score}, “${dimensions[picked[1]].levels[cell.score - 1]}”, with confidence ${cell.confidence}. ${cell.rationale ?? ''}`
+                ? `${cell.score}, ${level ? `“${level}”, ` : ''}with confidence ${cell.confidence}. ${cell.rationale ?? ''}`
                 : 'this step has nothing to do with it.'}
             </p>
             {(['thought', 'input', 'observation'] as const).map(

@@ -12,6 +12,7 @@ const ORIGINS: Record<TaskRubric['origin'], string> = {
   template: 'a template',
   model: 'model-written',
   fallback: 'a template, as the model’s rubric failed validation twice',
+  recorded: 'from the file',
 };
 
 function describe(trajectory: ScoredTrajectory, scores: Scores): string {

@@ -5,6 +5,7 @@ import { SCORING_METRICS } from '../../../core/agent-metrics';
 import { percent } from '../../../core/format';
 import type { Metrics } from '../../../core/run';
 import type { SettingValues } from '../../../core/settings';
+import { againstShorter } from '../../../methods/adarubric/against-shorter.meta';
 import { ADARUBRIC_SETTINGS, SCORING_SETTINGS } from '../../../methods/adarubric/description.meta';
 import { whyNoPairs } from '../../../methods/adarubric/no-pairs.meta';
 import { modelsNeeded } from '../../../models/kinds.meta';
@@ -52,6 +53,7 @@ function savePairs(cell: Runner['cell'], { pairs, scored }: Scores): Promise<voi
 
 function Agreement({ metrics }: { metrics: Metrics }): ReactNode {
   const shown = FIGURES.filter(([name]) => typeof metrics[name] === 'number');
+  const verdict = againstShorter(metrics);
   const [unscored, fallback] = [metrics.unscoredShare ?? 0, metrics.fallbackShare ?? 0];
   return (
     <>
@@ -65,15 +67,21 @@ function Agreement({ metrics }: { metrics: Metrics }): ReactNode {
           </div>
         ))}
       </dl>
+      {verdict && (
+        <p data-testid="against-shorter">
+          <b>{verdict}</b>
+        </p>
+      )}
       <p className="quiet">
         {metrics.pearson === null
           ? 'To see how far these scores can be trusted, give each trajectory an “outcome” or a “rating”.'
-          : 'Outcomes and ratings were hidden from the judge. An AUC of 0.5 is a coin’s, and a rubric is worth having only if it beats “shorter wins”.'}
+          : 'Outcomes and ratings were hidden from the judge. An AUC of 0.5 is a coin’s.'}{' '}
+        To check the scores step by step, against people’s labels or your own, add a Judge agreement cell.
       </p>
       <Notice>{hadWeakJudge(metrics) && WEAK_CAVEAT}</Notice>
       <Notice>
         {unscored > 0 &&
-          `The judge failed on ${percent(unscored, 0)} of the trajectories. They are left out, and not scored 0.`}
+          `The judge gave no score to ${percent(unscored, 0)} of the trajectories. They are left out, and not scored 0.`}
       </Notice>
       <Notice>
         {fallback > 0 &&

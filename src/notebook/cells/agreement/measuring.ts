@@ -44,7 +44,7 @@ export const reportOf = defineOutput<AgreementCellSpec, AgreementReport>({
     settings: reportSettings(settings),
   }),
   describe: () => ['Judge agreement'],
-  ready: ({ state }) => Boolean(state.data?.summary.log?.verdicts),
+  ready: ({ state }) => state.data?.summary.kind === 'trajectories' || Boolean(state.data?.summary.log?.verdicts),
   automatic: () => true,
   isWork: () => false,
   async compute(cell, options) {
