@@ -62,7 +62,13 @@ test('AdaRubric shows a training batch’s filter and scores', async ({ page }) 
 
 test('a file of chats is scored, filtered, paired and kept', async ({ page }) => {
   const [prediction, , , note] = lesson.cells;
-  await openLink(page, [prediction, QUESTIONS, runCell(SHORT, 'adarubric'), note, { kind: 'agreement', spec: { settings: {} } }]);
+  await openLink(page, [
+    prediction,
+    QUESTIONS,
+    runCell(SHORT, 'adarubric'),
+    note,
+    { kind: 'agreement', spec: { settings: {} } },
+  ]);
   await page.getByRole('radio', { name: 'Your file' }).check();
   const buffer = Buffer.from(refundChats.map((chat) => JSON.stringify(chat)).join('\n'));
   await page.getByLabel('Choose a file').setInputFiles({ name: 'chats.jsonl', mimeType: 'application/json', buffer });

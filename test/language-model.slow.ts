@@ -150,7 +150,10 @@ describe('on llama.cpp', async () => {
     });
     // Its weights may well not sum to 1, and the template then stands in.
     expect(rubrics[0].origin).toMatch(/model|fallback/);
-    expect(scored.map(({ steps }) => steps.map(({ length }) => length))).toEqual([[1, 1, 1, 1], [1, 1, 1]]);
+    expect(scored.map(({ steps }) => steps.map(({ length }) => length))).toEqual([
+      [1, 1, 1, 1],
+      [1, 1, 1],
+    ]);
     expect(metrics.shorterAuc).toBe(0);
   });
 

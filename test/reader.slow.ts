@@ -27,7 +27,9 @@ test('the best span and its score are PyTorch’s, and q8’s starts at the same
 });
 
 test('a paragraph past the model’s length is read as far as it fits, and an empty one has no span', async () => {
-  const [long, empty] = await (await servicesAt('q8'))
+  const [long, empty] = await (
+    await servicesAt('q8')
+  )
     .reader()
     .read([`${context} ${'It rained. '.repeat(400)}`, ''].map((text) => ({ ...CASES[0], context: text })));
   expect([context.slice(...long[0].slice(0, 2)), empty]).toEqual([expect.stringContaining('Gwyre'), []]);

@@ -58,7 +58,14 @@ export function folderJournal(folder: string, backend: BackendName, checksum: st
     rubric,
     data: checksum,
     'back end': backend,
-    model: [encoder?.identity, llm?.identity, base?.identity, server?.model, ...(judging ? [judging] : []), ...(reader ? [reader.identity] : [])],
+    model: [
+      encoder?.identity,
+      llm?.identity,
+      base?.identity,
+      server?.model,
+      ...(judging ? [judging] : []),
+      ...(reader ? [reader.identity] : []),
+    ],
   });
   return {
     async resume(plan) {

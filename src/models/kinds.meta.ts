@@ -12,7 +12,9 @@ export type LanguageRole = 'llm' | 'server';
 
 /** What it needs set up, and what it costs: nothing to speak of, `calls` to a language model, or `training` one. */
 export type Kind = { about: string } & (
-  { cost: 'free'; needs?: 'encoder' | 'reader' } | { cost: 'calls'; needs: LanguageRole } | { cost: 'training'; needs: 'base' }
+  | { cost: 'free'; needs?: 'encoder' | 'reader' }
+  | { cost: 'calls'; needs: LanguageRole }
+  | { cost: 'training'; needs: 'base' }
 );
 
 /** It `generates` text, where the other kinds choose among what is on offer. */

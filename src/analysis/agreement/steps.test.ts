@@ -11,7 +11,10 @@ import { judgedLog } from './steps';
 
 const chats = refundChats.map((chat, i) => ({ ...chat, id: `try ${i}` }));
 const read = (records) =>
-  readData({ name: 'file', file: new File([records.map((one) => JSON.stringify(one)).join('\n')], 'a.jsonl') }, createJob());
+  readData(
+    { name: 'file', file: new File([records.map((one) => JSON.stringify(one)).join('\n')], 'a.jsonl') },
+    createJob(),
+  );
 
 /** A careless try's first call fails, and the odd tries are the careless ones. */
 const truth = (i, step) => (i % 2 === 1 && step === 0 ? 1 : 5);
@@ -37,7 +40,8 @@ const evaluations = chats.map((_, i) => ({
 test('recorded scores and the rules are compared with people’s labels, by dimension and by step', async () => {
   const log = judgedLog(await read([...labels, ...chats, ...evaluations, label(0, 1), label(2, 1)]));
   const { reference, judges, tags, criteria } = await reportAgreement(log, { settings: {} }, createJob());
-  const figures = (rows) => rows.filter(({ judge }) => judge === 'big-model').map(({ n, prompts, exact }) => [n, prompts, exact]);
+  const figures = (rows) =>
+    rows.filter(({ judge }) => judge === 'big-model').map(({ n, prompts, exact }) => [n, prompts, exact]);
   expect([reference, figures(judges), figures(criteria)]).toEqual(['human', [[8, 3, 0.75]], [[8, 3, 0.75]]]);
   expect([tags[0].tag, tags[1].tag, ...figures(tags)]).toEqual(['step 1', 'step 2', [6, 3, 1], [2, 2, 0]]);
   expect(judges[1]).toMatchObject({ judge: 'built-in rules', n: 6, withinCriterion: 1 });

@@ -108,7 +108,8 @@ export function trajectoryLayout(record: unknown): TrajectoryLayout | undefined 
 
 /** One record, with keys in lower case. Throws the reason for which it is refused. */
 export function readTrajectory(layout: TrajectoryLayout, record: unknown, row: number): TrajectoryRecord {
-  const read = readStepScores(record as object) ?? (layout === 'adarubric' ? fromAdaRubric(record, row) : readChat(record, row));
+  const read =
+    readStepScores(record as object) ?? (layout === 'adarubric' ? fromAdaRubric(record, row) : readChat(record, row));
   if ('trajectory' in read) {
     const { length } = read.trajectory.steps;
     if (length === 0) throw new Error('the agent takes no step in it');
@@ -133,8 +134,11 @@ function joinScores(rows: TrajectoryRow[], records: ScoresRecord[]): string[] {
   }
   const judges = uniq(rows.flatMap(({ recorded }) => recorded?.scores.map(({ judge }) => `“${judge}”`) ?? []));
   return countedNotes([
-    [kept, `Step scores by ${listed(judges)}, for the judge “recorded” and for Judge agreement`],
-    [sumBy(records, ({ scores }) => scores.length) - placed, 'Step scores of a trajectory or a step that the file lacks, left out'],
+    [kept, `Step scores by ${listed(judges)}, kept`],
+    [
+      sumBy(records, ({ scores }) => scores.length) - placed,
+      'Step scores of a trajectory or a step that the file lacks, left out',
+    ],
     [placed - kept, 'Step scores that a later one by the same judge replaces'],
   ]);
 }
@@ -164,7 +168,10 @@ export function gatherTrajectories(records: TrajectoryRecord[]): Pick<Trajectory
     [rows.filter(({ trajectory }) => !trajectory.task.trim()).length, 'Trajectories whose task is not stated, kept'],
     [unanswered.length, 'Tool calls with no result, which do not count as successes'],
   ];
-  const scored = joinScores(rows, records.filter((record) => 'scores' in record));
+  const scored = joinScores(
+    rows,
+    records.filter((record) => 'scores' in record),
+  );
   return { rows, notes: [...countedNotes(counted), ...scored] };
 }
 

@@ -42,7 +42,9 @@ export class SearchEnvironment implements Environment {
     const settings = plan.settings as AgentSettings;
     const set = withHops(given, settings.hops);
     const parts = partsOf(set);
-    const keys = new Map((plan.method.needsLabels ? set.rows : parts.train).map(({ question, key }) => [question, key]));
+    const keys = new Map(
+      (plan.method.needsLabels ? set.rows : parts.train).map(({ question, key }) => [question, key]),
+    );
     const embeddings = modelsNeeded(settings).encoder ? services.embeddings() : undefined;
     const reader = modelsNeeded(settings).reader ? services.reader() : undefined;
     const search = await SearchTool.open(set, settings, embeddings, reader);

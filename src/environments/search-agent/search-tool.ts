@@ -4,12 +4,7 @@ import { partsOf, type Paragraph, type Question, type QuestionSet } from '../../
 import type { Embeddings } from '../../models/embeddings/embeddings';
 import { cosine, type Vector } from '../../models/embeddings/vector';
 import { RETRIEVERS } from '../../models/kinds.meta';
-import {
-  type Action,
-  type Actor,
-  type Episode,
-  type AgentTurn,
-} from '../../models/policies/search-agent/episode';
+import { type Action, type Actor, type Episode, type AgentTurn } from '../../models/policies/search-agent/episode';
 import { Inquiry, type Rarity } from '../../models/policies/search-agent/inquiry';
 import { contextOf, proposalsIn } from '../../models/policies/search-agent/proposals';
 import { readLine } from '../../models/policies/search-agent/text';
@@ -66,7 +61,13 @@ export class SearchTool {
   }
 
   start(question: Question): Episode {
-    const episode: Episode = { inquiry: this.inquiryOf(question), searches: this.searches, turns: [], read: [], ended: false };
+    const episode: Episode = {
+      inquiry: this.inquiryOf(question),
+      searches: this.searches,
+      turns: [],
+      read: [],
+      ended: false,
+    };
     this.questions.set(episode, question);
     return episode;
   }
@@ -108,10 +109,15 @@ type Finding = [Inquiry, Paragraph];
 
 async function readFindings(reader: Reader, findings: Finding[]): Promise<void> {
   const unread = uniqBy(
-    findings.map(([inquiry, paragraph]) => ({ question: inquiry.question.line.text, relevance: inquiry.relevanceOf(paragraph) })),
+    findings.map(([inquiry, paragraph]) => ({
+      question: inquiry.question.line.text,
+      relevance: inquiry.relevanceOf(paragraph),
+    })),
     ({ relevance }) => relevance,
   ).filter(({ relevance }) => !relevance.proposals);
-  const spans = await reader.read(unread.map(({ question, relevance }) => ({ question, context: contextOf(relevance.passage) })));
+  const spans = await reader.read(
+    unread.map(({ question, relevance }) => ({ question, context: contextOf(relevance.passage) })),
+  );
   unread.forEach(({ relevance }, i) => (relevance.proposals = proposalsIn(relevance.passage, spans[i])));
 }
 

@@ -91,8 +91,12 @@ export async function judgeSteps(
   const replies = await model.complete(requests);
   const verdicts = replies.map((reply, i) => readScores(reply, rubrics[i], trajectories[i]));
   // A server can hold a small model to the form that it missed. The local model would only say the same again.
-  const missed = [...replies.keys()].filter((i) => judge === 'server' && 'text' in replies[i] && 'problem' in verdicts[i]);
-  const again = await model.complete(missed.map((i) => ({ ...requests[i], schema: scoresSchema(rubrics[i], trajectories[i]) })));
+  const missed = [...replies.keys()].filter(
+    (i) => judge === 'server' && 'text' in replies[i] && 'problem' in verdicts[i],
+  );
+  const again = await model.complete(
+    missed.map((i) => ({ ...requests[i], schema: scoresSchema(rubrics[i], trajectories[i]) })),
+  );
   missed.forEach((i, k) => 'text' in again[k] && (verdicts[i] = readScores(again[k], rubrics[i], trajectories[i])));
   return verdicts;
 }

@@ -29,14 +29,29 @@ function describeTask({ task, context, domain, tools }: Trajectory): string {
     .join('\n\n');
 }
 
-const exactly = (length: number, items: object): object => ({ type: 'array', items, minItems: length, maxItems: length });
-const tuple = (prefixItems: object[]): object => ({ type: 'array', prefixItems, minItems: prefixItems.length, maxItems: prefixItems.length });
+const exactly = (length: number, items: object): object => ({
+  type: 'array',
+  items,
+  minItems: length,
+  maxItems: length,
+});
+const tuple = (prefixItems: object[]): object => ({
+  type: 'array',
+  prefixItems,
+  minItems: prefixItems.length,
+  maxItems: prefixItems.length,
+});
 const phrase = (minLength: number, maxLength: number): object => ({ type: 'string', minLength, maxLength });
 
 // Not every server takes these schemas, so they go only with a second try, after a reply that could not be used.
 
 function rubricSchema(count: number): object {
-  const dimension = { name: phrase(1, 40), description: phrase(10, 160), weight: { type: 'number' }, levels: exactly(5, phrase(1, 80)) };
+  const dimension = {
+    name: phrase(1, 40),
+    description: phrase(10, 160),
+    weight: { type: 'number' },
+    levels: exactly(5, phrase(1, 80)),
+  };
   return objectOf({ dimensions: exactly(count, objectOf(dimension)) });
 }
 

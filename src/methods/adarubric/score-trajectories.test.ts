@@ -217,7 +217,9 @@ describe('with a language model', () => {
   });
 
   test('a reply in prose is asked for again, held to a schema', async () => {
-    const { seen, services } = await onServer((request) => (request.response_format ? agentModel(request) : says('Good work.')));
+    const { seen, services } = await onServer((request) =>
+      request.response_format ? agentModel(request) : says('Good work.'),
+    );
     const { rubrics, metrics } = await score(chats, BY_MODEL, services);
     expect([rubrics[0].origin, metrics.unscoredShare, seen.requests.length]).toEqual(['model', 0, 14]);
   });

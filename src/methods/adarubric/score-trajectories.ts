@@ -61,7 +61,11 @@ function leadMargin(view: ScoringView, ours: (number | null)[], theirs: (number 
   const groupOf = view.scored.map(({ taskId }) => (tasks.get(taskId) as number) % groups);
   const leads = range(groups).map((left) => {
     const [a, b] = [ours, theirs].map(
-      (values) => agreement(view, values.map((value, i) => (groupOf[i] === left ? null : value))).auc ?? NaN,
+      (values) =>
+        agreement(
+          view,
+          values.map((value, i) => (groupOf[i] === left ? null : value)),
+        ).auc ?? NaN,
     );
     return a - b;
   });

@@ -22,7 +22,12 @@ export const arco: AgentMethod<typeof ARCO_SETTINGS> = (context) => {
       const episodes = await search.play(questions, agent.explore(new Map(), random.at('actions')));
       const outcomes = outcomesOf(context, episodes);
       const annotations = episodes.map((episode, i) =>
-        annotate(episode, settings.teacherSeesKey ? context.keyOf(episode) : undefined, outcomes[i], rubricModel.library),
+        annotate(
+          episode,
+          settings.teacherSeesKey ? context.keyOf(episode) : undefined,
+          outcomes[i],
+          rubricModel.library,
+        ),
       );
       await rubricModel.warmUp(episodes, annotations, random);
     },

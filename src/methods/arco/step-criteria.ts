@@ -121,7 +121,11 @@ export function annotate(
   const steps = episode.turns.map((turn, step) => {
     const finish = turn.name === 'Finish';
     const known = key
-      ? { support: foundSupport(turn, key), recall: supportRecall(turn.before, key), f1: finish ? answerF1(turn.text, key.answer) : 0 }
+      ? {
+          support: foundSupport(turn, key),
+          recall: supportRecall(turn.before, key),
+          f1: finish ? answerF1(turn.text, key.answer) : 0,
+        }
       : { support: outcome === 1 && isNew(turn), recall: finish ? outcome : 0, f1: finish ? outcome : 0 };
     return marks(criteria, { ...signsOf(episode, step), ...known }, each);
   });

@@ -9,7 +9,8 @@ import { list, type Fact, type Kind } from './gazetteer';
 const ARTICLES_A_KIND = 60;
 const QUESTIONS = 600;
 
-const STEMS = list(`Ald, Brack, Cald, Dorr, Elms, Fenn, Garr, Holl, Ivel, Jarn, Kest, Lark, Marl, Neth, Orr, Pell, Quarr, Rook, Salt,
+const STEMS =
+  list(`Ald, Brack, Cald, Dorr, Elms, Fenn, Garr, Holl, Ivel, Jarn, Kest, Lark, Marl, Neth, Orr, Pell, Quarr, Rook, Salt,
   Thorn, Ulver, Varn, Wend, Yarr, Esk, Gwyr, Isk, Kelv, Lunn, Mistr`);
 const ENDINGS = list('amere, owick, aholm, ingate, astead, ihithe, acombe, indale, ahaven, aford, aby, ithorp');
 const TITLES: Record<Kind, string> = {

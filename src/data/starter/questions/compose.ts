@@ -97,7 +97,7 @@ export function starterQuestions(): QuestionSet {
     checksum: hashText(JSON.stringify(rows)).toString(16),
     ...splitQuestions(rows),
     refused: [],
-    notes: [],
+    notes: ['With more than 2 hops, a run builds 600 longer questions in their place, over 360 paragraphs.'],
     starter: true,
   };
 }

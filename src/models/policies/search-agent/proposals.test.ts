@@ -30,8 +30,13 @@ test('the agent learns to give a good reader’s answers, and no paragraph is re
   });
   const asked = [];
   const read = async ({ cases }) =>
-    cases.map(({ question, context }) => (asked.push(question + context), [[0, opening({ sentences: [context] }).length, 9]]));
-  const services = new ModelClients({ read }, { fetch }, memoryStore()).services({ reader: { identity: 'a' } }, createJob);
+    cases.map(
+      ({ question, context }) => (asked.push(question + context), [[0, opening({ sentences: [context] }).length, 9]]),
+    );
+  const services = new ModelClients({ read }, { fetch }, memoryStore()).services(
+    { reader: { identity: 'a' } },
+    createJob,
+  );
   const exactMatch = async (reader) =>
     (
       await trainAgent(await openCpu(), agentSpec('arco', { reader, warmUpSteps: 10 }), 1, {

@@ -16,7 +16,8 @@ function kindsReadBy({ kind, spec }: CellDoc): DataKind[] | undefined {
   if (kind === 'run') return trainedOn((spec as RunCellSpec).variants[0].method, (spec as RunCellSpec).shared);
   if (kind === 'compare')
     return trainedOn((spec as CompareSpec).methods[0].method, (spec as CompareSpec).shared).slice(0, 1);
-  if (kind === 'monitor' || kind === 'agreement') return ['log'];
+  if (kind === 'monitor') return ['log'];
+  if (kind === 'agreement') return ['log', 'trajectories'];
   return ['check', 'update', 'model-tools'].includes(kind) ? ['pool', 'log'] : undefined;
 }
 
