@@ -7,7 +7,7 @@ import type { InputOf } from '../../../../workers/protocol';
 import { SAMPLE_SETTINGS } from '../../../analysis/agreement/model-tools.meta';
 import { cpuSeconds, describeDuration, tokensOf } from '../../../analysis/check/cost.meta';
 import { CHECK_SETTINGS } from '../../../analysis/check/settings.meta';
-import { byteSize, count, counted, listed } from '../../../core/format';
+import { byteSize, counted, listed } from '../../../core/format';
 import { perObject } from '../../../core/memo';
 import { judgesOf, judgingOf } from '../../../core/model-setup';
 import { resolveSettings } from '../../../core/settings';
