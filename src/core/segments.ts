@@ -24,12 +24,17 @@ export function eachSegment(
 
 /** `text` with spaces over some of it, so that every place in it stays where it was. The spans are in order. */
 export function blanked(text: string, spans: Span[]): string {
+  if (spans.length === 0) return text;
   let result = '';
   for (const [start, end] of spans)
     if (start >= result.length) result += text.slice(result.length, start) + ' '.repeat(end - start);
   return result + text.slice(result.length);
 }
 
+/** The matches of a global pattern that never matches the empty text. `matchAll` would copy the pattern at each call. */
 export function spansOf(text: string, pattern: RegExp): Span[] {
-  return Array.from(text.matchAll(pattern), ({ 0: found, index }) => [index, index + found.length]);
+  const spans: Span[] = [];
+  pattern.lastIndex = 0;
+  for (let found; (found = pattern.exec(text));) spans.push([found.index, pattern.lastIndex]);
+  return spans;
 }

@@ -22,6 +22,26 @@ test('reading a run at a time gives the words that the platform finds in the who
   );
 });
 
+test('the rules for ASCII and common marks give the words that the platform finds', () => {
+  const segmenter = new Intl.Segmenter('en', { granularity: 'word' });
+  const text = fc.string({ unit: fc.constantFrom(..."aaBB119 '‘’.,;:-/$%&“—…•😀é"), maxLength: 16, size: 'max' });
+  fc.assert(
+    fc.property(text, (whole) => {
+      const { words, starts } = readWords(whole);
+      const expected = [...segmenter.segment(whole)].filter(({ isWordLike }) => isWordLike);
+      expect(words.map(({ written }, i) => [starts[i], written])).toEqual(
+        expected.map(({ index, segment }) => [index, segment]),
+      );
+    }),
+    { seed: 1, numRuns: 3000 },
+  );
+});
+
+test('words that end alike are told apart, in a text of any length', () => {
+  const written = ['nationally', 'internationally', 'rationally', 'Nationally', 'ally'];
+  expect(writtenWords(`${written.join(' ')} `.repeat(3000))).toEqual(Array(3000).fill(written).flat());
+});
+
 test('windows do not move the boundaries of sentences', () => {
   const segmenter = new Intl.Segmenter('en', { granularity: 'sentence' });
   fc.assert(

@@ -1,7 +1,8 @@
 import { stemmer } from 'stemmer';
+import { HashSet } from './hash-set';
 import { perText } from './memo';
 import { hashText } from './random';
-import { eachSegment } from './segments';
+import { eachSegment, spansOf } from './segments';
 
 /** Runs of ASCII letters, digits and apostrophes in the lower-cased text, as the Alpaca experiment defines words. */
 export function asciiWords(text: string): string[] {
@@ -24,18 +25,22 @@ export interface Word {
   /** Hashes, small enough for an engine to keep unboxed: of the text, and of what its inflections share. */
   form: number;
   stem: number;
+  /** The code of the first character of `text`. */
+  initial: number;
   /** Whether it carries meaning of its own, unlike "the" or "of". */
   content: boolean;
 }
 
 export const wordOf = perText(60_000, (written): Word => {
-  const text = written.toLowerCase().replaceAll('’', "'").replace(/'$/, '');
-  const stem = text.length > 40 ? text : stemmer(text.replace(/'s$/, ''));
+  const lower = written.toLowerCase();
+  const text = /['’]/.test(lower) ? lower.replaceAll('’', "'").replace(/'$/, '') : lower;
+  const stem = text.length > 40 ? text : stemmer(text.endsWith("'s") ? text.slice(0, -2) : text);
   return {
     text,
     written,
     form: hashText(text) >>> 2,
     stem: hashText(stem) >>> 2,
+    initial: text.charCodeAt(0) | 0,
     content: !FUNCTION_WORDS.has(text) && !/^\d{1,2}$/.test(text),
   };
 });
@@ -53,12 +58,17 @@ const SEGMENTER = new Intl.Segmenter('en', { granularity: 'word' });
 /** Unicode keeps "e.g" and "a:b" whole, and so does Node. Chromium cuts them, which would make its counts differ. */
 const JOINS = /^.[-‐‑]|^[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}][.:][\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}]/u;
 
+/** A run with anything but ASCII and common marks, or with what platforms read differently, is left to the platform. */
+const NEEDS_SEGMENTER = /[^!-?A-~‘’“”–—…•]|[a-z][.:][a-z]/i;
+/** Unicode's rules for the other runs: an apostrophe joins letters, and it or a separator joins digits. */
+const PLAIN_WORD = /\w+(?:(?:(?<=[a-z])['‘’](?=[a-z])|(?<=\d)['‘’.,;](?=\d))\w+)*/gi;
+
 /** No word spans a space, so each run between spaces is segmented once, however often it recurs. */
 const readRun = perText(60_000, (run): Words => {
   const found: Words = { words: [], starts: [], count: 0 };
   const address = /^\W*(?:https?:\/\/|www\.)[!-~]+$/.test(run);
   let last = -2;
-  eachSegment(SEGMENTER, run, (start, end, wordLike) => {
+  const visit = (start: number, end: number, wordLike?: boolean): void => {
     // To Unicode an underscore is part of a word; at a word's edge it is Markdown's emphasis.
     while (run[start] === '_' && start < end) start++;
     while (run[end - 1] === '_' && start < end) end--;
@@ -68,50 +78,80 @@ const readRun = perText(60_000, (run): Words => {
     found.words.push(wordOf(run.slice(start, end)));
     found.starts.push(start);
     last = end;
-  });
+  };
+  if (NEEDS_SEGMENTER.test(run)) eachSegment(SEGMENTER, run, visit);
+  else for (const [start, end] of spansOf(run, PLAIN_WORD)) visit(start, end, true);
   return found;
 });
 
 /** Marks that are never part of a word when they stand at its edge. */
-const EDGE_MARKS = new Uint8Array(128).map((_, code) => Number('()"*.,:;!?#-'.includes(String.fromCharCode(code))));
-/** The last word seen with each hash. Most words are found here, with no slice made of the text. */
-const RECENT = new Array<Word | undefined>(1 << 16);
+const EDGE_MARKS = new Uint8Array(256).map((_, code) => Number('()"*.,:;!?#-'.includes(String.fromCharCode(code))));
+
+/** A word of up to this many ASCII letters is two numbers, at six bits a letter, so it is looked up without a slice. */
+const PACKED_LETTERS = 10;
+/** The last word seen in each slot, and its two numbers. */
+const RECENT = new Array<Word>(1 << 16).fill(wordOf(''));
+const RECENT_LETTERS = new Int32Array(2 * RECENT.length);
+
+// Room that each text uses in turn. An engine reads bytes several times faster than the characters of a string.
+const ENCODER = new TextEncoder();
+const BYTES = new Uint8Array(1 << 17);
+const WORDS: Word[] = [];
+const STARTS: number[] = [];
 
 /** By Unicode's word boundaries, with the platform's dictionaries for scripts that are written without spaces. */
 export function readWords(text: string): Words {
-  const found: Words = { words: [], starts: [], count: 0 };
-  const { length } = text;
+  const fits = 3 * text.length < BYTES.length;
+  const bytes = fits ? BYTES : new Uint8Array(3 * text.length + 1);
+  const words = fits ? WORDS : [];
+  const starts = fits ? STARTS : [];
+  const length = ENCODER.encodeInto(text, bytes).written;
+  bytes[length] = 32;
+  let size = 0;
+  let count = 0;
+  // How many more bytes than characters have gone by.
+  let extra = 0;
   for (let start = 0, end = 0; start < length; start = ++end) {
     // Nine runs in ten are ASCII letters between marks, which is one word under any rule.
-    while (end < length && EDGE_MARKS[text.charCodeAt(end)]) end++;
+    let code = bytes[end];
+    while (EDGE_MARKS[code]) code = bytes[++end];
     const first = end;
-    let hash = 0;
-    for (let code; end < length && (((code = text.charCodeAt(end)) | 32) - 97) >>> 0 < 26; end++)
-      hash = (Math.imul(hash, 31) + code) | 0;
+    let high = 0;
+    let low = 0;
+    for (; ((code | 32) - 97) >>> 0 < 26; code = bytes[++end]) {
+      high = ((high << 6) | (low >> 24)) & 0x3fffffff;
+      low = ((low << 6) | (code & 63)) & 0x3fffffff;
+    }
     const last = end;
-    while (end < length && EDGE_MARKS[text.charCodeAt(end)]) end++;
-    if (end === length || text.charCodeAt(end) <= 32) {
+    while (EDGE_MARKS[code]) code = bytes[++end];
+    if (code <= 32) {
       if (last === first) continue;
-      found.count++;
-      const slot = (hash ^ (hash >>> 16)) & 0xffff;
-      let word = RECENT[slot];
-      if (word?.written.length !== last - first || !text.startsWith(word.written, first)) {
-        word = wordOf(text.slice(first, last));
-        if (last - first < 40) RECENT[slot] = word;
+      count++;
+      starts[size] = first - extra;
+      if (last - first > PACKED_LETTERS) {
+        words[size++] = wordOf(text.slice(first - extra, last - extra));
+        continue;
       }
-      found.words.push(word);
-      found.starts.push(first);
+      const slot = Math.imul(low ^ Math.imul(high, 0x85ebca6b), 0x9e3779b1) >>> 16;
+      if (RECENT_LETTERS[2 * slot] !== low || RECENT_LETTERS[2 * slot + 1] !== high) {
+        RECENT[slot] = wordOf(text.slice(first - extra, last - extra));
+        RECENT_LETTERS[2 * slot] = low;
+        RECENT_LETTERS[2 * slot + 1] = high;
+      }
+      words[size++] = RECENT[slot];
       continue;
     }
-    while (end < length && text.charCodeAt(end) > 32) end++;
-    const { words, starts, count } = readRun(text.slice(start, end));
-    for (let i = 0; i < words.length; i++) {
-      found.words.push(words[i]);
-      found.starts.push(start + starts[i]);
+    const from = start - extra;
+    // A byte that continues a character adds none, and a character of four bytes is two in a string.
+    for (; code > 32; code = bytes[++end]) if (code > 127) extra += Number(code < 0xc0) - Number(code >= 0xf0);
+    const run = readRun(text.slice(from, end - extra));
+    for (let i = 0; i < run.words.length; i++) {
+      starts[size] = from + run.starts[i];
+      words[size++] = run.words[i];
     }
-    found.count += count;
+    count += run.count;
   }
-  return found;
+  return { words: words.slice(0, size), starts: starts.slice(0, size), count };
 }
 
 // How far a run between spaces has come: marks only, letters, marks after letters, or anything else, which is segmented.
@@ -143,12 +183,18 @@ export const wordsOf = (text: string): Word[] => readWords(text).words;
 
 export const writtenWords = (text: string): string[] => wordsOf(text).map(({ written }) => written);
 
-/** The distinct stems of the content words. */
-export function termsOf(words: Word[]): Set<number> {
-  const terms = new Set<number>();
-  for (const word of words) if (word.content) terms.add(word.stem);
-  return terms;
+const SEEN = new HashSet();
+const STEMS: number[] = [];
+
+/** The distinct stems of the content words from `first` up to `end`, in the order of their first use. */
+export function distinctStems(words: Word[], first = 0, end = words.length): number[] {
+  SEEN.reset(end - first);
+  let size = 0;
+  for (let i = first; i < end; i++) if (words[i].content && SEEN.add(words[i].stem)) STEMS[size++] = words[i].stem;
+  return STEMS.slice(0, size);
 }
+
+export const termsOf = (words: Word[]): Set<number> => new Set(distinctStems(words));
 
 /** A hash of the stems of `length` words. */
 export function runHash(words: Word[], start: number, length: number): number {

@@ -1,6 +1,6 @@
+import { HashSet } from '../../core/hash-set';
 import { blanked, spansOf, type Span } from '../../core/segments';
-import { mean } from '../../core/statistics';
-import { runHash } from '../../core/words';
+import { runHash, type Word } from '../../core/words';
 import type { Answer, Sentence } from '../text/reading';
 import { lastLine } from '../text/ending';
 import type { ListItem } from '../text/markdown';
@@ -27,6 +27,16 @@ function share(flags: ArrayLike<number | boolean>): number {
   return set / (flags.length || 1);
 }
 
+/** The mean of a whole number over a list, or 0 for an empty one. */
+function meanOf<Item>(items: Item[], size: (item: Item) => number): number {
+  let total = 0;
+  for (let i = 0; i < items.length; i++) total += size(items[i]);
+  return total / (items.length || 1);
+}
+
+/** No measure that uses it calls another that does. */
+const SEEN = new HashSet();
+
 function counted(label: string, scale: number, spans: (answer: Answer) => Span[]): Measure {
   return { label, scale, spans, value: (answer) => spans(answer).length };
 }
@@ -51,7 +61,7 @@ function spoken(label: string, scale: number, list: RegExp): Measure {
 
 function listed(label: string, scale: number, test: (item: ListItem, answer: Answer) => boolean): Measure {
   return exactly(label, scale, (answer) =>
-    answer.layout.items.flatMap((item) => (test(item, answer) ? [item.span] : [])),
+    answer.layout.items.filter((item) => test(item, answer)).map(({ span }) => span),
   );
 }
 
@@ -76,37 +86,52 @@ function sentenceShare(
   };
 }
 
-function promptTermShare(label: string, marks: NonNullable<Measure['marks']>): Measure {
+/** `copied` says which words to leave out. */
+function promptTermShare(label: string, copied: (answer: Answer) => Uint8Array | undefined): Measure {
   const value = (answer: Answer): number => {
-    const flags = marks(answer);
-    const used = new Set(answer.words.filter((_, i) => flags[i]).map(({ stem }) => stem));
+    const { words, prompt } = answer;
+    const skipped = copied(answer);
+    SEEN.reset(prompt.terms.size);
+    let used = 0;
+    for (let i = 0; i < words.length; i++)
+      if (prompt.uses(words[i]) && !skipped?.[i] && SEEN.add(words[i].stem)) used++;
     // A prompt with no content word leaves nothing to miss.
-    return answer.prompt.terms.size === 0 ? 1 : used.size / answer.prompt.terms.size;
+    return prompt.terms.size === 0 ? 1 : used / prompt.terms.size;
+  };
+  const marks = (answer: Answer): boolean[] => {
+    const skipped = copied(answer);
+    return answer.words.map((word, i) => answer.prompt.uses(word) && !skipped?.[i]);
   };
   return { label, marks, value, english: 'prompt' };
 }
 
 /** For each word, whether it is in a run of `length` words that came before. */
 export function repeatedRuns({ words }: Answer, length = 4): Uint8Array {
-  const seen = new Set<number>();
+  SEEN.reset(words.length);
   const repeated = new Uint8Array(words.length);
   for (let i = 0; i + length <= words.length; i++) {
-    if (seen.size === seen.add(runHash(words, i, length)).size) repeated.fill(1, i, i + length);
+    if (!SEEN.add(runHash(words, i, length))) repeated.fill(1, i, i + length);
   }
   return repeated;
 }
 
-/** The prompt's content words, where the answer uses them in words of its own. */
-function uncopiedUses({ words, prompt }: Answer): boolean[] {
-  const copied = prompt.copiedIn(words);
-  return words.map((word, i) => !copied[i] && word.content && prompt.terms.has(word.stem));
+const copiedWords = ({ words, prompt }: Answer): Uint8Array => prompt.copiedIn(words);
+
+/** For each sentence, whether it uses a content word of the prompt in words of its own. */
+function sentencesOnTopic(answer: Answer): boolean[] {
+  const { words, prompt, sentences } = answer;
+  const copied = copiedWords(answer);
+  return sentences.map(({ first, end }) => {
+    for (let i = first; i < end; i++) if (!copied[i] && prompt.uses(words[i])) return true;
+    return false;
+  });
 }
 
-function linkedSentences({ sentences }: Answer): boolean[] {
-  const earlier = new Set<number>();
+function linkedSentences({ sentences, words }: Answer): boolean[] {
+  SEEN.reset(words.length);
   return sentences.map(({ terms }, i) => {
-    const linked = i === 0 || terms.some((term) => earlier.has(term));
-    for (const term of terms) earlier.add(term);
+    let linked = i === 0;
+    for (const term of terms) if (!SEEN.add(term)) linked = true;
     return linked;
   });
 }
@@ -120,7 +145,7 @@ function echoLength({ words, prompt }: Answer): number {
 
 /** The blocks that a reader would count: a list, a table or a block of code is one, and a heading or a rule is none. */
 const paragraphsOf = ({ layout }: Answer): Span[] =>
-  layout.blocks.flatMap(({ type, span }) => (type === 'heading' || type === 'hr' ? [] : [span]));
+  layout.blocks.filter(({ type }) => type !== 'heading' && type !== 'hr').map(({ span }) => span);
 
 /** Whether the first or last block, headings aside, is a sentence outside the answer's list. */
 function framing(label: string, place: 0 | -1): Measure {
@@ -131,8 +156,7 @@ function framing(label: string, place: 0 | -1): Measure {
   return { label, spans, value: (answer) => spans(answer).length };
 }
 
-const isNumber = ({ words }: Answer): boolean[] =>
-  words.map(({ text }) => (text.charCodeAt(0) < 128 ? text.charCodeAt(0) < 58 : /^\p{Nd}/u.test(text)));
+const isNumber = ({ text, initial }: Word): boolean => (initial < 128 ? initial < 58 : /^\p{Nd}/u.test(text));
 /** A full stop inside a number or an address is none. */
 const SENTENCE_MARK = /[.!?]+(?![\w.!?])|[。！？؟۔।॥։።။]/g;
 const STRAY_TAG = /<\/?[a-z|][^<>\n]{0,30}>|^(?:###? ?)?(?:Instruction|Response|Input|Output|Human|User|Assistant):/gm;
@@ -151,12 +175,12 @@ const FEATURE_MEASURES = {
   sentenceLength: {
     label: 'words a sentence',
     scale: 30,
-    value: (answer) => mean(proseOf(answer).map(({ first, end }) => end - first)) || 0,
+    value: (answer) => meanOf(proseOf(answer), ({ first, end }) => end - first),
   },
   wordLength: inEnglish({
     label: 'letters a word',
     scale: 8,
-    value: ({ words }) => mean(words.map(({ written }) => written.length)) || 0,
+    value: ({ words }) => meanOf(words, ({ written }) => written.length),
   }),
   punctuation: exactly('sentence marks', 30, ({ prose }) => spansOf(prose, SENTENCE_MARK)),
   paragraphBreaks: exactly('paragraph breaks', 14, (answer) =>
@@ -179,10 +203,10 @@ const FEATURE_MEASURES = {
     label: 'numbers in digits',
     scale: 10,
     exact: true,
-    marks: isNumber,
-    value: (answer) => isNumber(answer).filter(Boolean).length,
+    marks: ({ words }) => words.map(isNumber),
+    value: ({ words }) => words.filter(isNumber).length,
   },
-  names: signs('proper names', 16, /(?<=[a-z,] )[A-Z][a-z]{2,20}/g),
+  names: signs('proper names', 16, /[A-Z](?<=[a-z,] .)[a-z]{2,20}/g),
   asides: counted('asides in brackets', 6, ({ prose }) => spansOf(prose, /(?<!\])[(（][^()（）\n]{3,120}[)）]/g)),
   links: exactly('links', 3, ({ prose }) => spansOf(prose, /(?:https?:\/\/|\bwww\.)[^\s)\]>]+/g)),
   markup: counted('stray tags', 3, ({ prose }) => spansOf(prose, STRAY_TAG)),
@@ -205,9 +229,11 @@ const FEATURE_MEASURES = {
     value: ({ finished }) => Number(finished),
     spans: ({ text }) => [lastLine(text)],
   },
-  functionWords: inEnglish(
-    wordShare('of its words are function words', ({ words }) => words.map(({ content }) => !content)),
-  ),
+  functionWords: inEnglish({
+    label: 'of its words are function words',
+    marks: ({ words }) => words.map(({ content }) => !content),
+    value: ({ words }) => words.reduce((count, { content }) => count + Number(!content), 0) / (words.length || 1),
+  }),
   fragments: sentenceShare(
     'of its sentences are under four words',
     (answer) => proseOf(answer).map(({ first, end }) => end - first < 4),
@@ -215,23 +241,15 @@ const FEATURE_MEASURES = {
   ),
   cohesion: inEnglish(sentenceShare('of its sentences link to an earlier one', linkedSentences), 'prompt'),
   repetition: wordShare('of its words are in a repeated 4-gram', repeatedRuns),
-  copied: wordShare('of its words are copied from the prompt', ({ words, prompt }) => prompt.copiedIn(words)),
+  copied: wordShare('of its words are copied from the prompt', copiedWords),
   echo: {
     label: 'of the prompt opens the answer',
     value: (answer) => echoLength(answer) / (answer.prompt.words.length || 1),
     marks: (answer) => new Uint8Array(echoLength(answer)).fill(1),
   },
-  promptWords: promptTermShare('of the prompt’s content words are used', ({ words, prompt }) =>
-    words.map(({ stem, content }) => content && prompt.terms.has(stem)),
-  ),
-  ownPromptWords: promptTermShare('of the prompt’s content words are used in its own sentences', uncopiedUses),
-  onTopic: inEnglish(
-    sentenceShare('of its sentences touch the prompt’s subject', (answer) => {
-      const uses = uncopiedUses(answer);
-      return answer.sentences.map(({ first, end }) => uses.slice(first, end).includes(true));
-    }),
-    'prompt',
-  ),
+  promptWords: promptTermShare('of the prompt’s content words are used', () => undefined),
+  ownPromptWords: promptTermShare('of the prompt’s content words are used in its own sentences', copiedWords),
+  onTopic: inEnglish(sentenceShare('of its sentences touch the prompt’s subject', sentencesOnTopic), 'prompt'),
   brokenConstraints: {
     label: 'of the prompt’s constraints broken',
     scale: 2,

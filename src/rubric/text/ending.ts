@@ -14,7 +14,7 @@ export function lastLine(text: string): Span {
   return [trimmed.lastIndexOf('\n') + 1, trimmed.length];
 }
 
-const odd = (text: string, mark: string): boolean => text.split(mark).length % 2 === 0;
+const odd = (text: string, mark: string): boolean => text.includes(mark) && text.split(mark).length % 2 === 0;
 const occurrences = (text: string, marks: RegExp): number => text.match(marks)?.length ?? 0;
 
 /** Whether a text seems to end where its writer meant it to. Only the trainer knows for sure. */

@@ -1,6 +1,7 @@
 import { hasBit } from '../../core/bits';
+import { HashSet } from '../../core/hash-set';
 import { blanked, spansOf, type Span } from '../../core/segments';
-import { readWords, runHash, termsOf, wordsOf, type Word, type Words } from '../../core/words';
+import { distinctStems, readWords, runHash, termsOf, wordsOf, type Word, type Words } from '../../core/words';
 import { constraintsOf, type Constraint } from '../rules/constraints';
 import { endsCleanly } from './ending';
 import { isForeign } from './language';
@@ -32,7 +33,9 @@ export class Prompt {
   readonly terms: Set<number>;
   /** A number for each stem that an answer has added, so that an answer's stems fit in a few words of bits. */
   readonly vocabulary = new Map<number, number>();
-  private runs?: Set<number>;
+  private stems?: HashSet;
+  private runs?: HashSet;
+  private lastCopied?: { words: Word[]; copied: Uint8Array };
   private knownConstraints?: Constraint[];
   private knownForeign?: boolean;
 
@@ -56,14 +59,29 @@ export class Prompt {
     return gradedPart(this.text, completion, this.settings);
   }
 
+  /** Whether a word is one of its content words, in any inflection. */
+  uses({ content, stem }: Word): boolean {
+    if (!this.stems) {
+      this.stems = new HashSet().reset(this.terms.size);
+      for (const term of this.terms) this.stems.add(term);
+    }
+    return content && this.stems.has(stem);
+  }
+
   /** For each word of an answer, whether it is part of a run copied from this prompt. */
   copiedIn(words: Word[]): Uint8Array {
+    // Several measures of one answer ask in turn.
+    if (this.lastCopied?.words === words) return this.lastCopied.copied;
     const length = Math.max(2, Math.min(COPIED_RUN, this.words.length));
-    this.runs ??= new Set(this.words.slice(length - 1).map((_, i) => runHash(this.words, i, length)));
+    if (!this.runs) {
+      this.runs = new HashSet().reset(this.words.length);
+      for (let i = 0; i + length <= this.words.length; i++) this.runs.add(runHash(this.words, i, length));
+    }
     const copied = new Uint8Array(words.length);
     for (let i = 0; i + length <= words.length; i++) {
       if (this.runs.has(runHash(words, i, length))) copied.fill(1, i, i + length);
     }
+    this.lastCopied = { words, copied };
     return copied;
   }
 }
@@ -146,7 +164,7 @@ export class Answer {
   get prose(): string {
     if (this.knownProse !== undefined) return this.knownProse;
     const outside = blanked(this.layout.plain, this.layout.code);
-    return (this.knownProse = blanked(outside, spansOf(outside, /`[^`\n]+`/g)));
+    return (this.knownProse = outside.includes('`') ? blanked(outside, spansOf(outside, /`[^`\n]+`/g)) : outside);
   }
 
   get lower(): string {
@@ -183,29 +201,35 @@ export class Answer {
 
   private readAdded(): Added {
     const { terms, vocabulary } = this.prompt;
-    const added = [...termsOf(this.words)].filter((term) => !terms.has(term));
-    for (const term of added) if (!vocabulary.has(term)) vocabulary.set(term, vocabulary.size);
-    const bits = new Int32Array((vocabulary.size + 31) >> 5);
-    for (const term of added) {
-      const number = vocabulary.get(term) as number;
-      bits[number >> 5] |= 1 << number;
+    const numbers: number[] = [];
+    for (const term of distinctStems(this.words)) {
+      let number = vocabulary.get(term);
+      if (number === undefined) {
+        if (terms.has(term)) continue;
+        vocabulary.set(term, (number = vocabulary.size));
+      }
+      numbers.push(number);
     }
-    return { bits, count: added.length };
+    const bits = new Int32Array((vocabulary.size + 31) >> 5);
+    for (const number of numbers) bits[number >> 5] |= 1 << number;
+    return { bits, count: numbers.length };
   }
 
   private readSentences(): Sentence[] {
     const { paragraphs, headings, code, tableRows } = this.layout;
     const { words, starts } = this.wording;
-    const pieces = [
-      ...paragraphs.flatMap((paragraph) => sentenceSpans(this.text, paragraph)).map((span) => ({ span, prose: true })),
-      ...[...headings, ...code, ...tableRows].map((span) => ({ span, prose: false })),
-    ].sort((a, b) => a.span[0] - b.span[0]);
+    const pieces: { span: Span; prose: boolean }[] = [];
+    for (const paragraph of paragraphs)
+      for (const span of sentenceSpans(this.text, paragraph)) pieces.push({ span, prose: true });
+    const inProse = pieces.length;
+    for (const spans of [headings, code, tableRows]) for (const span of spans) pieces.push({ span, prose: false });
+    if (pieces.length > inProse) pieces.sort((a, b) => a.span[0] - b.span[0]);
     const sentences: Sentence[] = [];
     let end = 0;
     for (const { span, prose } of pieces) {
       const first = end;
       while (end < words.length && starts[end] < span[1]) end++;
-      if (end > first) sentences.push({ span, first, end, prose, terms: [...termsOf(words.slice(first, end))] });
+      if (end > first) sentences.push({ span, first, end, prose, terms: distinctStems(words, first, end) });
     }
     return sentences;
   }

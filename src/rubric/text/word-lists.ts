@@ -1,4 +1,5 @@
 // English wordings that are signs of something. Every repetition is bounded, so a search is linear in the text.
+// A look behind comes after the letters that it guards, or it would be tried at every word.
 
 const phrases = (list: string): RegExp =>
   new RegExp(
@@ -39,9 +40,9 @@ export const WORD_LISTS = {
   refusal: phrases(`${DECLINES}, ${DISCLAIMS}`),
   // Sympathy, and talk of someone else's apology, are no apology.
   apology:
-    phrases(`(?<!\\b(?:feels?|felt|feeling|says?|said|saying|than|was|not) )sorry(?! to hear| for your loss| state| sight),
+    phrases(`sorry(?<!\\b(?:feels?|felt|feeling|says?|said|saying|than|was|not) sorry)(?! to hear| for your loss| state| sight),
     (?:I|we)(?:'d like to| want to| must)? (?:[a-z]{1,15}ly |do )?apologi[sz]e, (?:my|our) (?:[a-z]{1,15} )?apolog(?:y|ies),
-    (?<=^|[.!?,\\n] ?)apologies(?= for| if|[.,!]), (?:please )?forgive me, pardon me`),
+    apologies(?<=(?:^|[.!?,\\n] ?)apologies)(?= for| if|[.,!]), (?:please )?forgive me, pardon me`),
   filler: phrases(`it(?: is|'s) (?:important to|worth), in general, generally speaking, overall, at the end of the day,
     needless to say, when it comes to, many, various, a variety of, a lot of, lots of, things, interesting, fascinating,
     topic, subject, factors, aspects, people`),
