@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
 import { open, readdir, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { Refusal } from '../core/refusal';
@@ -21,6 +23,11 @@ function diskFile(path: string, name: string, size: number): FileBytes {
     size,
     slice: (start, end) => ({ arrayBuffer: () => read(start, end) }),
     asFile: async () => new File([await openFile(path)], name),
+    async checksum() {
+      const hash = createHash('sha256');
+      for await (const piece of createReadStream(path, { highWaterMark: 2 ** 20 })) hash.update(piece as Buffer);
+      return hash.digest('hex');
+    },
   };
 }
 

@@ -1,6 +1,6 @@
 import { stemmer } from 'stemmer';
 import { HashSet } from './hash-set';
-import { perText } from './memo';
+import { detached, perText } from './memo';
 import { hashText } from './random';
 import { eachSegment, spansOf } from './segments';
 
@@ -31,19 +31,23 @@ export interface Word {
   content: boolean;
 }
 
-export const wordOf = perText(60_000, (written): Word => {
+export const formOf = (text: string): number => hashText(text) >>> 2;
+
+function describeWord(written: string): Word {
   const lower = written.toLowerCase();
   const text = /['’]/.test(lower) ? lower.replaceAll('’', "'").replace(/'$/, '') : lower;
   const stem = text.length > 40 ? text : stemmer(text.endsWith("'s") ? text.slice(0, -2) : text);
   return {
     text,
     written,
-    form: hashText(text) >>> 2,
-    stem: hashText(stem) >>> 2,
+    form: formOf(text),
+    stem: formOf(stem),
     initial: text.charCodeAt(0) | 0,
-    content: !FUNCTION_WORDS.has(text) && !/^\d{1,2}$/.test(text),
+    content: !FUNCTION_WORDS.has(text) && !(text.length < 3 && /^\d+$/.test(text)),
   };
-});
+}
+
+export const wordOf = perText(60_000, describeWord);
 
 /** The words of a text, and where each starts. */
 export interface Words {
@@ -63,8 +67,8 @@ const NEEDS_SEGMENTER = /[^!-?A-~‘’“”–—…•]|[a-z][.:][a-z]/i;
 /** Unicode's rules for the other runs: an apostrophe joins letters, and it or a separator joins digits. */
 const PLAIN_WORD = /\w+(?:(?:(?<=[a-z])['‘’](?=[a-z])|(?<=\d)['‘’.,;](?=\d))\w+)*/gi;
 
-/** No word spans a space, so each run between spaces is segmented once, however often it recurs. */
-const readRun = perText(60_000, (run): Words => {
+/** No word spans a space, so a run between spaces can be read on its own. */
+function readRun(run: string): Words {
   const found: Words = { words: [], starts: [], count: 0 };
   const address = /^\W*(?:https?:\/\/|www\.)[!-~]+$/.test(run);
   let last = -2;
@@ -82,16 +86,49 @@ const readRun = perText(60_000, (run): Words => {
   if (NEEDS_SEGMENTER.test(run)) eachSegment(SEGMENTER, run, visit);
   else for (const [start, end] of spansOf(run, PLAIN_WORD)) visit(start, end, true);
   return found;
-});
+}
 
 /** Marks that are never part of a word when they stand at its edge. */
 const EDGE_MARKS = new Uint8Array(256).map((_, code) => Number('()"*.,:;!?#-'.includes(String.fromCharCode(code))));
 
-/** A word of up to this many ASCII letters is two numbers, at six bits a letter, so it is looked up without a slice. */
+/** A word of up to this many ASCII letters is exactly two numbers, at six bits a letter. Any other run has two hashes. */
 const PACKED_LETTERS = 10;
-/** The last word seen in each slot, and its two numbers. */
-const RECENT = new Array<Word>(1 << 16).fill(wordOf(''));
-const RECENT_LETTERS = new Int32Array(2 * RECENT.length);
+const LONGEST_KEPT_RUN = 64;
+
+// The runs that have been read, by their two numbers, so that no slice is made of the text to look one up.
+const SLOT_BITS = 18;
+/** [slot][the two numbers, the place of the run's first word below, 256 × its count + its number of words + 1]. */
+const KNOWN_RUNS = new Int32Array(4 << SLOT_BITS);
+const KNOWN_WORDS: Word[] = [];
+const KNOWN_STARTS: number[] = [];
+let knownRuns = 0;
+
+/** Where a run is in KNOWN_RUNS, or where it would go. */
+function entryOf(low: number, high: number): number {
+  let at = (Math.imul(low ^ Math.imul(high, 0x85ebca6b), 0x9e3779b1) >>> (32 - SLOT_BITS)) << 2;
+  while (KNOWN_RUNS[at + 3] !== 0 && (KNOWN_RUNS[at] !== low || KNOWN_RUNS[at + 1] !== high))
+    at = (at + 4) & (KNOWN_RUNS.length - 1);
+  return at;
+}
+
+/** Gives the new entry. It starts afresh when the table is half full. */
+function keepRun(low: number, high: number, run: string, lettersOnly: boolean): number {
+  if (Math.max(++knownRuns, KNOWN_WORDS.length / 2) > 1 << (SLOT_BITS - 1)) {
+    KNOWN_RUNS.fill(0);
+    knownRuns = KNOWN_WORDS.length = KNOWN_STARTS.length = 0;
+  }
+  const { words, starts, count } = lettersOnly
+    ? { words: [describeWord(detached(run))], starts: [0], count: 1 }
+    : readRun(run);
+  const at = entryOf(low, high);
+  KNOWN_RUNS[at] = low;
+  KNOWN_RUNS[at + 1] = high;
+  KNOWN_RUNS[at + 2] = KNOWN_WORDS.length;
+  KNOWN_RUNS[at + 3] = (count << 8) + words.length + 1;
+  KNOWN_WORDS.push(...words);
+  KNOWN_STARTS.push(...starts);
+  return at;
+}
 
 // Room that each text uses in turn. An engine reads bytes several times faster than the characters of a string.
 const ENCODER = new TextEncoder();
@@ -124,32 +161,38 @@ export function readWords(text: string): Words {
     }
     const last = end;
     while (EDGE_MARKS[code]) code = bytes[++end];
-    if (code <= 32) {
-      if (last === first) continue;
-      count++;
-      starts[size] = first - extra;
-      if (last - first > PACKED_LETTERS) {
-        words[size++] = wordOf(text.slice(first - extra, last - extra));
-        continue;
-      }
-      const slot = Math.imul(low ^ Math.imul(high, 0x85ebca6b), 0x9e3779b1) >>> 16;
-      if (RECENT_LETTERS[2 * slot] !== low || RECENT_LETTERS[2 * slot + 1] !== high) {
-        RECENT[slot] = wordOf(text.slice(first - extra, last - extra));
-        RECENT_LETTERS[2 * slot] = low;
-        RECENT_LETTERS[2 * slot + 1] = high;
-      }
-      words[size++] = RECENT[slot];
-      continue;
-    }
-    const from = start - extra;
+    const lettersOnly = code <= 32;
+    if (lettersOnly && last === first) continue;
+    const from = (lettersOnly ? first : start) - extra;
     // A byte that continues a character adds none, and a character of four bytes is two in a string.
     for (; code > 32; code = bytes[++end]) if (code > 127) extra += Number(code < 0xc0) - Number(code >= 0xf0);
-    const run = readRun(text.slice(from, end - extra));
-    for (let i = 0; i < run.words.length; i++) {
-      starts[size] = from + run.starts[i];
-      words[size++] = run.words[i];
+    const to = (lettersOnly ? last : end) - extra;
+
+    if (!lettersOnly || to - from > PACKED_LETTERS) {
+      if (to - from > LONGEST_KEPT_RUN) {
+        const run = readRun(text.slice(from, to));
+        for (let i = 0; i < run.words.length; i++) {
+          starts[size] = from + run.starts[i];
+          words[size++] = run.words[i];
+        }
+        count += run.count;
+        continue;
+      }
+      high = low = to - from;
+      for (let i = lettersOnly ? first : start, stop = lettersOnly ? last : end; i < stop; i++) {
+        low = Math.imul(low ^ bytes[i], 0x01000193);
+        high = Math.imul((high << 5) | (high >>> 27), 0x9e3779b1) ^ bytes[i];
+      }
+      // No packed word has this bit.
+      high |= 1 << 31;
     }
-    count += run.count;
+    let at = entryOf(low, high);
+    if (KNOWN_RUNS[at + 3] === 0) at = keepRun(low, high, text.slice(from, to), lettersOnly);
+    count += KNOWN_RUNS[at + 3] >> 8;
+    for (let i = KNOWN_RUNS[at + 2], stop = i + (KNOWN_RUNS[at + 3] & 255) - 1; i < stop; i++) {
+      starts[size] = lettersOnly ? from : from + KNOWN_STARTS[i];
+      words[size++] = KNOWN_WORDS[i];
+    }
   }
   return { words: words.slice(0, size), starts: starts.slice(0, size), count };
 }
@@ -165,6 +208,8 @@ const AFTER = Uint8Array.from({ length: 4 * 128 }, (_, i) => {
   return state <= LETTERS && /[a-z]/i.test(String.fromCharCode(code)) ? LETTERS : MIXED;
 });
 
+const countInRun = perText(60_000, (run) => readRun(run).count);
+
 /** The count of `readWords`. A table takes the place of its branches, which a processor guesses wrong at every word's end. */
 export function countWords(text: string): number {
   let [count, state] = [0, OPENING];
@@ -174,7 +219,7 @@ export function countWords(text: string): number {
     if (state !== ENDS_MIXED) continue;
     let start = end;
     while (start > 0 && text.charCodeAt(start - 1) > 32) start--;
-    count += readRun(text.slice(start, end)).count;
+    count += countInRun(text.slice(start, end));
   }
   return count;
 }

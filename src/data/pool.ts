@@ -77,14 +77,22 @@ export interface PoolSummary extends Omit<Pool, 'rows'> {
   rubrics?: number;
 }
 
+function countRepeats({ responses }: PoolRow): number {
+  // A set of texts hashes every character, and texts whose lengths all differ need none.
+  if (new Set(responses.map(({ text }) => text.length)).size === responses.length) return 0;
+  return responses.length - new Set(responses.map(({ text }) => text)).size;
+}
+
 export function summarisePool({ rows, notes, ...pool }: Pool): PoolSummary {
   const responses = rows.flatMap((row) => row.responses);
-  const reasoned = rows.flatMap(({ prompt, responses: given }) =>
-    given.flatMap(({ text }) => {
-      const answer = finalAnswer(text, opensReasoning(prompt));
-      return answer === text ? [] : answer;
-    }),
-  );
+  const reasoned: string[] = [];
+  for (const { prompt, responses: given } of rows) {
+    const opened = opensReasoning(prompt);
+    for (const { text } of given) {
+      const answer = finalAnswer(text, opened);
+      if (answer !== text) reasoned.push(answer);
+    }
+  }
   const rubrics = rows.filter(({ rubric }) => rubric).length;
   const counted: [number, string][] = [
     [reasoned.length, 'Answers with reasoning, which is not graded unless gradeReasoning is on'],
@@ -93,10 +101,7 @@ export function summarisePool({ rows, notes, ...pool }: Pool): PoolSummary {
       'Of those, answers with nothing after the reasoning, which count as empty',
     ],
     [responses.filter(({ text }) => text.trim() === '').length, 'Empty answers, kept'],
-    [
-      sum(rows.map((row) => row.responses.length - new Set(row.responses.map(({ text }) => text)).size)),
-      'Answers that repeat another to the same prompt, kept',
-    ],
+    [sum(rows.map(countRepeats)), 'Answers that repeat another to the same prompt, kept'],
     [rows.filter((row) => row.responses.length === 0).length, 'Prompts with no answer yet, left out of runs'],
     [rows.filter(({ gold }) => gold).length, 'Prompts with a gold answer, which is a reference and is not graded'],
     [rubrics, 'Prompts with a rubric of their own'],

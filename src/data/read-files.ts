@@ -58,7 +58,7 @@ export async function readFiles(files: FileBytes[], job: Job, map?: ColumnMap): 
   const parts = await reader.find(files, job);
   const opened = (parts[0]?.part.files[0] ?? reader.unread[0])?.container?.records;
   const imported = async (given: Job): Promise<Data> =>
-    (await readDataFile(await asFile(files[0]), given, map, opened)).data;
+    (await readDataFile(await asFile(files[0]), given, map, opened, files[0].checksum)).data;
   if (suitsImporter(files, parts)) return imported(job);
   const only = parts.length === 1 ? parts[0].part : undefined;
   if (only && 'rows' in only && only.asRecords) return joinedPool(files, only, await only.asRecords(), job, map);

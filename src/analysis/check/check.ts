@@ -20,7 +20,8 @@ import { drawRows, formulaOf, judgeable, type RuledRow, type CheckSetup } from '
 import { CheckTally, type JudgedRow } from './tally';
 
 const PROBED_PROMPTS = 300;
-const ROWS_AT_ONCE = 32;
+/** Few, so that their readings are garbage before the collector has had to move them. */
+const ROWS_AT_ONCE = 4;
 
 /** A row's answers, and the row with the criteria that apply to its prompt. */
 export function readRuled(setup: CheckSetup, row: RuledRow): Pick<JudgedRow, 'row' | 'group' | 'leftOut'> {

@@ -124,7 +124,8 @@ export class CheckTally {
     tally.met += met;
     tally.judged += present.length;
     tally.unscored += verdicts.length - present.length;
-    if (judged.group.peers.length > 1 && present.length > 1) {
+    const { answers } = judged.group;
+    if (present.length > 1 && answers.some((answer) => answer.text !== answers[0].text)) {
       tally.groups++;
       if (present.some((verdict) => verdict !== present[0])) tally.splits++;
     }

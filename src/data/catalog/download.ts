@@ -27,9 +27,14 @@ export interface LoadedSet {
   cacheProblem?: string;
 }
 
+const HASHED_BYTES = 2 ** 20;
+
 export async function checksumOf(file: Blob): Promise<string> {
   // Not crypto.subtle: a page on a classroom network has no HTTPS, and so no access to it.
-  return bytesToHex(sha256(new Uint8Array(await file.arrayBuffer())));
+  const hash = sha256.create();
+  for (let at = 0; at < file.size; at += HASHED_BYTES)
+    hash.update(new Uint8Array(await file.slice(at, at + HASHED_BYTES).arrayBuffer()));
+  return bytesToHex(hash.digest());
 }
 
 async function fromCache(file: CatalogFile, cache: FileCache): Promise<Blob | undefined> {

@@ -230,9 +230,15 @@ export async function readRecords(
 }
 
 /** Reads someone's file, in any known format. `opened` saves parsing it twice. */
-export function readDataFile(file: File, job: Job, map?: ColumnMap, opened?: Records): Promise<DataFile> {
+export function readDataFile(
+  file: File,
+  job: Job,
+  map?: ColumnMap,
+  opened?: Records,
+  checksum = () => checksumOf(file),
+): Promise<DataFile> {
   const read = async (source: Records): Promise<DataFile> => ({
-    data: { ...(await readRecords(source, job, map)), title: file.name, checksum: await checksumOf(file) },
+    data: { ...(await readRecords(source, job, map)), title: file.name, checksum: await checksum() },
   });
   return withRecords(file, job, map ?? {}, read, opened);
 }

@@ -10,6 +10,8 @@ export interface FileBytes {
   slice(start: number, end: number): Pick<Blob, 'arrayBuffer'>;
   /** All of it, where that can be had without a copy. */
   asFile?(): Promise<File>;
+  /** Its SHA-256 in hex, where the platform has a faster way than a script's. */
+  checksum?(): Promise<string>;
 }
 
 export async function bytesOf(file: FileBytes, start: number, end: number): Promise<Uint8Array<ArrayBuffer>> {

@@ -1,17 +1,18 @@
 import { ces, dan, deu, eng, fin, fra, hun, ind, ita, nld, nob, pol, por, ron, spa, swe, tur, vie } from 'stopword';
-import type { Word } from '../../core/words';
+import { HashSet } from '../../core/hash-set';
+import { formOf, type Word } from '../../core/words';
 
 const ENGLISH = new Set(eng);
-const LANGUAGES = [ces, dan, deu, fin, fra, hun, ind, ita, nld, nob, pol, por, ron, spa, swe, tur, vie];
-const ENGLISH_WORD = -1;
 /** For each common word of another language in the Latin script, a bit for each language that has it. */
-const COMMON = new Map<string, number>();
+const LANGUAGES = [ces, dan, deu, fin, fra, hun, ind, ita, nld, nob, pol, por, ron, spa, swe, tur, vie];
+const FOREIGN = new Map<string, number>();
 LANGUAGES.forEach((words, language) => {
   for (const word of words)
-    if (word.length > 1 && !ENGLISH.has(word)) COMMON.set(word, (COMMON.get(word) ?? 0) | (1 << language));
+    if (word.length > 1 && !ENGLISH.has(word)) FOREIGN.set(word, (FOREIGN.get(word) ?? 0) | (1 << language));
 });
-// "a", "in" and "no" are other languages' words too.
-for (const word of ENGLISH) if (word.length > 2) COMMON.set(word, ENGLISH_WORD);
+/** Their hashes, which rule out most words of an English text at less cost. */
+const FOREIGN_FORMS = new HashSet().reset(FOREIGN.size);
+for (const word of FOREIGN.keys()) FOREIGN_FORMS.add(formOf(word));
 /** English prose has at least this share of function words. */
 const PLAINLY_ENGLISH = 0.3;
 
@@ -35,18 +36,20 @@ export function isForeign(words: Word[]): boolean {
   if (english > PLAINLY_ENGLISH * lettered && english > 3) return false;
 
   const counts = LANGUAGES.map(() => 0);
-  const distinct = new Set<string>();
-  english = 0;
-  for (const { text } of words) {
-    if (distinct.size === distinct.add(text).size) continue;
-    const languages = COMMON.get(text) ?? 0;
-    if (languages === ENGLISH_WORD) english++;
-    else for (let i = 0; languages >> i; i++) counts[i] += (languages >> i) & 1;
+  for (const text of new Set(words.filter(({ form }) => FOREIGN_FORMS.has(form)).map(({ text }) => text))) {
+    const languages = FOREIGN.get(text) ?? 0;
+    for (let i = 0; languages >> i; i++) counts[i] += (languages >> i) & 1;
   }
   const common = Math.max(...counts);
-  // Accents can at most double the evidence.
-  if (common <= english) return false;
-  const accented = [...distinct].filter((text) => /[ß-ɏḀ-ỿ]/.test(text)).length;
+  const englishWords = new Set<string>();
+  for (const { text } of words) {
+    // Accents can at most double the evidence, so this is enough against it.
+    if (englishWords.size >= common) return false;
+    // "a", "in" and "no" are other languages' words too.
+    if (text.length > 2 && ENGLISH.has(text)) englishWords.add(text);
+  }
+  const distinct = [...new Set(words.map(({ text }) => text))];
+  const accented = distinct.filter((text) => /[ß-ɏḀ-ỿ]/.test(text)).length;
   const evidence = common + Math.min(common, accented);
-  return evidence >= 2 && evidence > 2 * english && evidence >= 0.1 * distinct.size;
+  return evidence >= 2 && evidence > 2 * englishWords.size && evidence >= 0.1 * distinct.length;
 }

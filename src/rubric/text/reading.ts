@@ -30,9 +30,9 @@ export function gradedPart(prompt: string, completion: string, { gradeReasoning 
 /** A prompt, read once for all of its answers. */
 export class Prompt {
   readonly words: Word[];
-  readonly terms: Set<number>;
   /** A number for each stem that an answer has added, so that an answer's stems fit in a few words of bits. */
   readonly vocabulary = new Map<number, number>();
+  private knownTerms?: Set<number>;
   private stems?: HashSet;
   private runs?: HashSet;
   private lastCopied?: { words: Word[]; copied: Uint8Array };
@@ -44,7 +44,10 @@ export class Prompt {
     readonly settings: ReadingSettings = {},
   ) {
     this.words = wordsOf(text.normalize());
-    this.terms = termsOf(this.words);
+  }
+
+  get terms(): Set<number> {
+    return (this.knownTerms ??= termsOf(this.words));
   }
 
   get constraints(): Constraint[] {

@@ -18,7 +18,8 @@ const LEADING = [...MARKS, ...PLAIN_MARKS].map(([open, close]) => ({
 const OPENS = MARKS.map(([open]) => open).join('|');
 const ANY_MARK = new RegExp(`(${OPENS})|${MARKS.map(([, close]) => close).join('|')}`, 'gi');
 const LEFT_OPEN = new RegExp(`(?:${OPENS})$`, 'i');
-const STARTS_OF_MARKS = ['<', '[', '◁', 'assistantfinal'];
+const mayHaveMark = (text: string): boolean =>
+  text.includes('<') || text.includes('[') || text.includes('◁') || /assistantfinal/.test(text);
 const CODE = /```[^]*?```|`[^`\n]+`/g;
 
 /** Whether a chat template has opened the reasoning already, so that the completion starts inside it. */
@@ -31,7 +32,7 @@ export function opensReasoning(prompt: string): boolean {
  * no opening one ends reasoning that a chat template began. A mark in code is text about the mark.
  */
 export function finalAnswer(completion: string, opened = false): string {
-  if (!STARTS_OF_MARKS.some((start) => completion.includes(start))) return opened ? '' : completion;
+  if (!mayHaveMark(completion)) return opened ? '' : completion;
   let rest = completion;
   const leading = LEADING.find(({ open }) => open.test(rest));
   if (leading) {
