@@ -1,4 +1,4 @@
-import { range } from 'es-toolkit';
+import { groupBy, mapValues, omit, range } from 'es-toolkit';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Random } from '../src/core/random';
@@ -115,6 +115,17 @@ export function tinyFiles(config = LLAMA, seed = 0): Record<string, Blob> {
     'tokenizer.json': json(TOKENIZER),
     'tokenizer_config.json': json({ eos_token: SPECIAL[0], chat_template: CHAT_TEMPLATE }),
     'model.safetensors': writeSafetensors(weightsOf(config, seed)),
+  };
+}
+
+/** The same model with its weights in two shards. */
+export function shardedFiles(): Record<string, Blob> {
+  const shards = groupBy(weightsOf(LLAMA, 0), ({ name }) => `model-0000${1 + (name.length % 2)}-of-00002.safetensors`);
+  const places = Object.entries(shards).flatMap(([path, tensors]) => tensors.map(({ name }) => [name, path]));
+  return {
+    ...omit(tinyFiles(), ['model.safetensors']),
+    ...mapValues(shards, writeSafetensors),
+    'model.safetensors.index.json': new Blob([JSON.stringify({ weight_map: Object.fromEntries(places) })]),
   };
 }
 

@@ -21,7 +21,6 @@ import { refuseUnfit } from '../data/model-files/fit';
 import {
   assembleModel,
   downloadModel,
-  modelPaths,
   planBytes,
   planDownload,
   PUBLIC_HUB,
@@ -79,11 +78,9 @@ export function choiceOf(role: ModelRole, options: ModelOptions): ModelChoice {
 /** From a folder or from the cache. */
 export async function findModel(choice: ModelChoice): Promise<StoredModel | undefined> {
   if (statSync(choice.name, { throwIfNoEntry: false })?.isDirectory()) {
-    const present = modelPaths(choice).filter(([path]) => existsSync(join(choice.name, path)));
-    const files = new Map(
-      await Promise.all(present.map(async ([path]) => [path, await openAsBlob(join(choice.name, path))] as const)),
+    return assembleModel({ ...choice, name: basename(resolve(choice.name)) }, (path) =>
+      existsSync(join(choice.name, path)) ? openAsBlob(join(choice.name, path)) : undefined,
     );
-    return assembleModel({ ...choice, name: basename(resolve(choice.name)) }, (path) => files.get(path));
   }
   return storedModel(choice, modelHost);
 }

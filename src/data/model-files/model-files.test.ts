@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { shardedFiles } from '../../../test/tiny-model';
 import { createJob } from '../../core/job';
 import { downloadModel, planBytes, planDownload, removeModel, storedModel } from './model-files';
 
@@ -16,7 +17,7 @@ function hostOf(files) {
     methods.push(method);
     const body = files[path.replace('owner/model/resolve/main/', '')];
     return body
-      ? new Response(body, { headers: { 'content-length': String(body.length) } })
+      ? new Response(body, { headers: { 'content-length': String(body.length ?? body.size) } })
       : new Response('', { status: 404 });
   };
   const store = {
@@ -70,4 +71,29 @@ test('a download that cannot be stored is still used, with a warning', async () 
   host.store.put = () => Promise.reject(new Error('no room'));
   const { files, warning } = await fetchAll(host);
   expect([Object.keys(files), warning]).toEqual([Object.keys(FILES), expect.stringContaining('no room')]);
+});
+
+const TO_TRAIN = { name: 'owner/model', precision: 'safetensors' } as const;
+
+test('a sharded model is sized, fetched, found again and removed whole', async () => {
+  const [files, job] = [shardedFiles(), createJob()];
+  const host = hostOf(files);
+  const plan = await planDownload(TO_TRAIN, host, job.signal);
+  expect(planBytes(plan)).toBe(new Blob(Object.values(files)).size);
+  const { identity } = await downloadModel(plan, host, job);
+  expect([(await storedModel(TO_TRAIN, host))?.identity, host.stored.size]).toEqual([identity, 6]);
+  await removeModel(TO_TRAIN, host);
+  expect(host.stored.size).toBe(0);
+});
+
+const indexWith = (path) => ({ 'model.safetensors.index.json': JSON.stringify({ weight_map: { x: path } }) });
+
+test.each([
+  [{ 'model-00002-of-00002.safetensors': undefined }, '404 for model-00002-of-00002.safetensors'],
+  [indexWith('../other/model.safetensors'), 'does not list safetensors files in its own folder'],
+  [indexWith('pytorch_model.bin'), 'does not list safetensors files in its own folder'],
+  [{ 'model.safetensors.index.json': undefined }, '404 for model.safetensors of'],
+])('a sharded model with %j is refused before its download', async (change, cause) => {
+  const host = hostOf({ ...shardedFiles(), ...change });
+  await expect(planDownload(TO_TRAIN, host, createJob().signal)).rejects.toThrow(cause);
 });

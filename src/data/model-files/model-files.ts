@@ -1,3 +1,5 @@
+import { memoize, uniq } from 'es-toolkit';
+import { z } from 'zod';
 import type { Job } from '../../core/job';
 import { PRECISIONS, type ModelChoice, type StoredModel } from '../../core/model-setup';
 import { messageOf, Refusal } from '../../core/refusal';
@@ -5,7 +7,7 @@ import { sum } from '../../core/statistics';
 import { readDecoderConfig, type DecoderConfig } from './decoder-config';
 import { checksumOf, type FileCache } from '../catalog/download';
 import { receive } from '../catalog/receive';
-import { openSafetensors } from './safetensors';
+import { openSafetensors, type TensorSource } from './safetensors';
 
 export const PUBLIC_HUB = 'https://huggingface.co/';
 
@@ -22,19 +24,42 @@ export interface ModelPlan extends ModelChoice {
   config?: DecoderConfig;
 }
 
-const weightsPath = ({ precision }: ModelChoice): string =>
-  precision === 'safetensors' ? 'model.safetensors' : `onnx/model${PRECISIONS[precision]}.onnx`;
+const WEIGHTS = 'model.safetensors';
+const INDEX = `${WEIGHTS}.index.json`;
+// A shard's name becomes part of a path and of an address, so it may not lead out of the model's folder.
+const SHARDS = z.object({ weight_map: z.record(z.string(), z.string().regex(/^\w[\w.-]*\.safetensors$/)) });
+
 const weightsKind = ({ precision }: ModelChoice): string =>
-  precision === 'safetensors' ? 'its weights in one safetensors file' : 'an ONNX export at that precision';
+  precision === 'safetensors' ? 'its weights as safetensors' : 'an ONNX export at that precision';
+
+type Finder = (path: string) => Blob | undefined | Promise<Blob | undefined>;
+
+/** The index of a model's shards. As in transformers, a single file of weights takes precedence. */
+async function indexOf({ precision }: ModelChoice, find: Finder): Promise<Blob | undefined> {
+  return precision === 'safetensors' && !(await find(WEIGHTS)) ? find(INDEX) : undefined;
+}
+
+async function shardsIn(index: Blob, { name }: ModelChoice): Promise<string[]> {
+  const { data } = SHARDS.safeParse(await readJsonFile(index).catch(() => undefined));
+  const shards = uniq(Object.values(data?.weight_map ?? {})).sort();
+  if (shards.length === 0)
+    throw new Refusal(`${name} cannot be used (${INDEX} does not list safetensors files in its own folder).`);
+  return shards;
+}
 
 /** A model's files, and whether each must be there. Large ONNX models keep their weights in `_data` files. */
-export function modelPaths(choice: ModelChoice): [path: string, required: boolean][] {
-  const weights = weightsPath(choice);
-  const required = ['config.json', 'tokenizer.json', 'tokenizer_config.json', weights];
-  const parts = weights.endsWith('.onnx') ? ['_data', '_data_1', '_data_2'].map((part) => weights + part) : [];
+async function modelPaths(choice: ModelChoice, index?: Blob): Promise<[path: string, required: boolean][]> {
+  const { precision } = choice;
+  const single = precision === 'safetensors' ? WEIGHTS : `onnx/model${PRECISIONS[precision]}.onnx`;
+  const weights = index ? [...(await shardsIn(index, choice)), INDEX] : [single];
+  const required = ['config.json', 'tokenizer.json', 'tokenizer_config.json', ...weights];
+  const parts = single === WEIGHTS ? [] : ['_data', '_data_1', '_data_2'].map((part) => single + part);
   const optional = ['generation_config.json', 'chat_template.jinja', ...parts];
   return [...required, ...optional].map((path) => [path, required.includes(path)]);
 }
+
+export const openWeights = ({ files }: StoredModel): Promise<TensorSource> =>
+  openSafetensors(...Object.keys(files).flatMap((path) => (path.endsWith('.safetensors') ? files[path] : [])));
 
 export async function readJsonFile(file: Blob): Promise<Record<string, unknown>> {
   // Node's Blob keeps a byte-order mark in its text, where a decoder drops it.
@@ -61,14 +86,11 @@ async function checkContent(path: string, file: Blob): Promise<void> {
 }
 
 /** Checks a model's files and names it by their content: the small ones whole, the large ones by size and samples. */
-export async function assembleModel(
-  choice: ModelChoice,
-  found: (path: string) => Blob | undefined,
-): Promise<StoredModel> {
+export async function assembleModel(choice: ModelChoice, find: Finder): Promise<StoredModel> {
   const files: StoredModel['files'] = {};
   const samples: (string | Blob)[] = [];
-  for (const [path, required] of modelPaths(choice)) {
-    const file = found(path);
+  for (const [path, required] of await modelPaths(choice, await indexOf(choice, find))) {
+    const file = await find(path);
     if (!file && required) throw new Refusal(`${choice.name} has no ${path}; it needs ${weightsKind(choice)}.`);
     if (!file) continue;
     await checkContent(path, file).catch((error: unknown) => {
@@ -90,12 +112,19 @@ const storeKey = ({ name, precision }: ModelChoice, path: string): string => `${
 export async function planDownload(choice: ModelChoice, host: ModelHost, signal: AbortSignal): Promise<ModelPlan> {
   if (!/^\w[\w.-]*\/\w[\w.-]*$/.test(choice.name))
     throw new Refusal(`"${choice.name}" is not a model id such as owner/name.`);
-  const sizes = modelPaths(choice).map(async ([path, required]) => {
-    const init = { method: 'HEAD', signal: AbortSignal.any([signal, AbortSignal.timeout(30_000)]) };
-    const response = await host.hub(hubPath(choice, path), init).catch((error: unknown) => {
+  const ask = (path: string, method: string): Promise<Response> => {
+    const init = { method, signal: AbortSignal.any([signal, AbortSignal.timeout(30_000)]) };
+    return host.hub(hubPath(choice, path), init).catch((error: unknown) => {
       signal.throwIfAborted();
       throw new Refusal(`The model hub cannot be reached (${messageOf(error)}); use a local folder instead.`);
     });
+  };
+  const head = memoize((path: string) => ask(path, 'HEAD'));
+  const index = await indexOf(choice, async (path) =>
+    (await head(path)).ok ? (path === INDEX ? (await ask(path, 'GET')).blob() : new Blob()) : undefined,
+  );
+  const sizes = (await modelPaths(choice, index)).map(async ([path, required]) => {
+    const response = await head(path);
     if (response.ok) return [{ path, bytes: Number(response.headers.get('content-length')) }];
     if (!required && response.status < 429) return [];
     throw new Refusal(
@@ -104,7 +133,7 @@ export async function planDownload(choice: ModelChoice, host: ModelHost, signal:
   });
   const plan = { ...choice, files: (await Promise.all(sizes)).flat() };
   if (choice.precision !== 'safetensors') return plan;
-  const config = await host.hub(hubPath(choice, 'config.json'), { signal });
+  const config = await ask('config.json', 'GET');
   return { ...plan, config: await decoderConfigOf(choice.name, await config.blob()) };
 }
 
@@ -119,7 +148,7 @@ export async function downloadModel(plan: ModelPlan, host: ModelHost, job: Job):
   let before = 0;
   for (const { path, bytes } of plan.files) {
     // Text may be sent compressed, so only the weights have a size to hold them to.
-    const exact = path.startsWith(weightsPath(plan)) && bytes > 0;
+    const exact = !/\.(json|jinja)$/.test(path) && bytes > 0;
     try {
       const open = (signal: AbortSignal): Promise<Response> => host.hub(hubPath(plan, path), { signal });
       const file = await receive(open, job.signal, exact ? bytes : Infinity, (done) =>
@@ -137,7 +166,7 @@ export async function downloadModel(plan: ModelPlan, host: ModelHost, job: Job):
   }
   const model = await assembleModel({ name: plan.name, precision: plan.precision }, (path) => files.get(path));
   try {
-    // The configuration goes last, and marks the model as whole.
+    // An index goes before its shards, so that they can be removed. The configuration goes last, and marks the model as whole.
     for (const [path, file] of [...files].reverse()) await host.store.put(storeKey(plan, path), file);
   } catch (error) {
     await removeModel(plan, host).catch(() => {});
@@ -149,17 +178,21 @@ export async function downloadModel(plan: ModelPlan, host: ModelHost, job: Job):
   return model;
 }
 
+const storedFinder =
+  (choice: ModelChoice, { store }: ModelHost): Finder =>
+  (path) =>
+    store.get(storeKey(choice, path)).catch(() => undefined);
+
 /** The model, if it has been downloaded. Makes no request. A damaged copy is removed. */
 export async function storedModel(choice: ModelChoice, host: ModelHost): Promise<StoredModel | undefined> {
-  const stored = (path: string): Promise<Blob | undefined> =>
-    host.store.get(storeKey(choice, path)).catch(() => undefined);
-  const files = new Map(
-    await Promise.all(modelPaths(choice).map(async ([path]) => [path, await stored(path)] as const)),
-  );
-  if (!files.get('config.json')) return undefined;
-  return assembleModel(choice, (path) => files.get(path)).catch(() => removeModel(choice, host).then(() => undefined));
+  const find = storedFinder(choice, host);
+  if (!(await find('config.json'))) return undefined;
+  return assembleModel(choice, find).catch(() => removeModel(choice, host).then(() => undefined));
 }
 
-export async function removeModel(choice: ModelChoice, { store }: ModelHost): Promise<void> {
-  for (const [path] of modelPaths(choice)) await store.remove(storeKey(choice, path));
+export async function removeModel(choice: ModelChoice, host: ModelHost): Promise<void> {
+  const index = await storedFinder(choice, host)(INDEX);
+  const shards = index ? await shardsIn(index, choice).catch(() => []) : [];
+  const others = (await modelPaths(choice)).map(([path]) => path);
+  for (const path of [...others, ...shards, INDEX]) await host.store.remove(storeKey(choice, path));
 }

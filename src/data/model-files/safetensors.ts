@@ -10,6 +10,7 @@ const ENTRY = z.object({
   shape: z.array(z.int().nonnegative()),
   data_offsets: z.tuple([z.int().nonnegative(), z.int().nonnegative()]),
 });
+type Entry = z.infer<typeof ENTRY>;
 
 export interface NamedTensor {
   name: string;
@@ -43,31 +44,37 @@ function widen(stored: Uint16Array, dtype: string): Float32Array {
   return values;
 }
 
-async function readHeader(file: Blob): Promise<{ start: number; entries: Map<string, z.infer<typeof ENTRY>> }> {
+async function readHeader(file: Blob): Promise<{ start: number; entries: [string, Entry][] }> {
   const length = Number(new DataView(await file.slice(0, 8).arrayBuffer()).getBigUint64(0, true));
   if (length > Math.min(MAX_HEADER, file.size)) throw new Error('No header.');
   const header = Object.entries(JSON.parse(await file.slice(8, 8 + length).text()) as object);
   const tensors = header.filter(([name]) => name !== '__metadata__');
-  return { start: 8 + length, entries: new Map(tensors.map(([name, entry]) => [name, ENTRY.parse(entry)])) };
+  return { start: 8 + length, entries: tensors.map(([name, entry]) => [name, ENTRY.parse(entry)]) };
 }
 
-/** Reads the header now, and each tensor when it is asked for. */
-export async function openSafetensors(file: Blob): Promise<TensorSource> {
+async function entriesOf(file: Blob): Promise<[name: string, entry: Entry & { data: Blob }][]> {
   const { start, entries } = await readHeader(file).catch(() => {
     throw new Refusal('its weights are not in the safetensors format');
   });
-  if ([...entries.values()].some(({ data_offsets: [, end] }) => start + end > file.size))
+  if (entries.some(([, { data_offsets: offsets }]) => start + offsets[1] > file.size))
     throw new Refusal('its weights are cut short');
+  const data = file.slice(start);
+  return entries.map(([name, entry]) => [name, { ...entry, data }]);
+}
+
+/** Reads the headers now, and each tensor when it is asked for. */
+export async function openSafetensors(...shards: Blob[]): Promise<TensorSource> {
+  const entries = new Map((await Promise.all(shards.map(entriesOf))).flat());
 
   return async (name, shape) => {
     const entry = entries.get(name);
     if (!entry) throw new Refusal(`its weights lack ${name}`);
-    const { dtype, data_offsets: offsets } = entry;
+    const { dtype, data, data_offsets: offsets } = entry;
     const width = WIDTHS[dtype];
     if (!width) throw new Refusal(`${name} is stored as ${dtype}, and only F32, F16 and BF16 are read`);
     if (String(entry.shape) !== String(shape) || offsets[1] - offsets[0] !== shape.reduce((a, b) => a * b, width))
       throw new Refusal(`${name} is [${entry.shape}], where its configuration calls for [${shape}]`);
-    const bytes = await file.slice(start + offsets[0], start + offsets[1]).arrayBuffer();
+    const bytes = await data.slice(...offsets).arrayBuffer();
     return dtype === 'F32'
       ? (from, to) => new Float32Array(bytes).subarray(from, to)
       : (from, to) => widen(new Uint16Array(bytes).subarray(from, to), dtype);

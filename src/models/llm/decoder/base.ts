@@ -2,8 +2,7 @@ import type { Job } from '../../../core/job';
 import { recent } from '../../../core/memo';
 import type { StoredModel } from '../../../core/model-setup';
 import { messageOf, Refusal } from '../../../core/refusal';
-import { decoderConfigOf } from '../../../data/model-files/model-files';
-import { openSafetensors } from '../../../data/model-files/safetensors';
+import { decoderConfigOf, openWeights } from '../../../data/model-files/model-files';
 import { Decoder } from './decoder';
 import { Tokenizer } from './tokenizer';
 
@@ -22,7 +21,7 @@ export async function loadDecoder(model: StoredModel, trainedBlocks: number, job
   const config = await decoderConfigOf(model.name, model.files['config.json']);
   const report = (done: number): Promise<void> => job.report({ done, total: config.layers, label: 'blocks loaded' });
   try {
-    return await Decoder.load(config, await openSafetensors(model.files['model.safetensors']), trainedBlocks, report);
+    return await Decoder.load(config, await openWeights(model), trainedBlocks, report);
   } catch (error) {
     job.signal.throwIfAborted();
     throw unusable(model, error);
