@@ -1,4 +1,4 @@
-"""Times TRL's GRPOTrainer on the work in the JSON argument, and prints the seconds of each step."""
+"""Times TRL's GRPOTrainer on the work in the JSON argument, and prints the time of its fastest step."""
 
 import json
 import resource
@@ -14,17 +14,17 @@ from trl import GRPOConfig, GRPOTrainer
 
 work = json.loads(sys.argv[1])
 torch.set_num_threads(work["threads"])
-seconds = []
+times = []
 
 
 class Timer(TrainerCallback):
     def on_step_begin(self, *_, **__):
-        self.started = time.perf_counter()
+        self.started, self.used = time.perf_counter(), time.process_time()
 
     def on_step_end(self, *_, **__):
         if torch.cuda.is_available():
             torch.cuda.synchronize()
-        seconds.append(time.perf_counter() - self.started)
+        times.append({"seconds": time.perf_counter() - self.started, "cpuSeconds": time.process_time() - self.used})
 
 
 def by_place(completions, **_):
@@ -60,4 +60,5 @@ with tempfile.TemporaryDirectory() as output:
     GRPOTrainer(model, by_place, settings, Dataset.from_list(rows), peft_config=lora, callbacks=[Timer()]).train()
 
 kilobytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-print(json.dumps({"seconds": seconds, "device": model.device.type, "bytes": kilobytes * (1 if sys.platform == "darwin" else 1024)}))
+fastest = min(times, key=lambda step: step["seconds"])
+print(json.dumps({"step": fastest, "device": model.device.type, "bytes": kilobytes * (1 if sys.platform == "darwin" else 1024)}))

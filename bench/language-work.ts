@@ -1,8 +1,10 @@
 // One side of the language benchmark. Each runs in a process of its own, so that its peak memory is its own.
 import type { Tensor } from '@huggingface/transformers';
-import { range } from 'es-toolkit';
+import { minBy, range } from 'es-toolkit';
 import { openNodeBackend } from '../src/cli/compute-host';
 import { obtainModel } from '../src/cli/model-host';
+import { nodeThreads } from '../src/cli/threads';
+import { cpuKernels } from '../src/compute/wasm';
 import { createJob } from '../src/core/job';
 import { Random } from '../src/core/random';
 import type { LoraShape } from '../src/data/model-files/peft';
@@ -22,25 +24,52 @@ export interface Work extends LoraShape {
   kl: number;
 }
 
+export interface Time {
+  seconds: number;
+  /** Of all threads, waiting in a loop included. */
+  cpuSeconds: number;
+  /** The seconds in each of our CPU kernels. */
+  kernels?: Record<string, number>;
+}
+
 export interface Timing {
   backend?: string;
-  /** In seconds: one group, and a whole step. */
-  sampling: number;
-  step?: number;
+  /** One group, and a whole step. */
+  sampling: Time;
+  step?: Time;
   bytes: number;
 }
 
 type Device = 'cpu' | 'wasm' | 'webgpu';
 
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const started = performance.now();
-  await work();
-  return (performance.now() - started) / 1000;
+let kernels: Record<string, number> = {};
+
+function timeKernels(): void {
+  const { run } = cpuKernels();
+  cpuKernels().run = (routine, ...rest) => {
+    const started = performance.now();
+    run(routine, ...rest);
+    kernels[routine] = (kernels[routine] ?? 0) + (performance.now() - started) / 1000;
+  };
+}
+
+/** The faster of two runs, so that neither side is charged for warming up. */
+async function timed(work: () => Promise<unknown>): Promise<Time> {
+  const times: Time[] = [];
+  while (times.length < 2) {
+    kernels = {};
+    const [started, used] = [performance.now(), process.cpuUsage()];
+    await work();
+    const { user, system } = process.cpuUsage(used);
+    times.push({ seconds: (performance.now() - started) / 1000, cpuSeconds: (user + system) / 1e6, kernels });
+  }
+  return minBy(times, ({ seconds }) => seconds) as Time;
 }
 
 async function ours(work: Work): Promise<Omit<Timing, 'bytes'>> {
   const { folder, prompts, groupSize, tokens, kl, trainedBlocks } = work;
-  const backend = await openNodeBackend('auto');
+  const backend = await openNodeBackend('auto', 'large');
+  if (backend.name === 'cpu') timeKernels();
   const model = await obtainModel({ name: folder, precision: 'safetensors' });
   const [decoder, tokenizer] = [await loadDecoder(model, trainedBlocks, createJob()), await tokenizerOf(model)];
   const adapter = new Adapter(backend, decoder.config, work, new Random(0));
@@ -68,7 +97,6 @@ async function ours(work: Work): Promise<Omit<Timing, 'bytes'>> {
     );
     await adapter.network.save();
   }
-  await step(2);
   return {
     backend: backend.name,
     sampling: await timed(() => sample(prompts.slice(0, 1), tokens)),
@@ -95,6 +123,9 @@ async function transformersJs(
     device: device === 'wasm' ? 'auto' : device,
     session_options: { intraOpNumThreads: threads, executionProviders: [device] },
   });
+  // The runtime falls back to one thread with only a warning.
+  if (device === 'wasm' && (await import('onnxruntime-web')).env.wasm.numThreads !== threads)
+    throw new Error(`ONNX Runtime did not start ${threads} threads.`);
   const chat = tokenizer.apply_chat_template([{ role: 'user', content }], {
     add_generation_prompt: true,
     tokenize: false,
@@ -106,11 +137,11 @@ async function transformersJs(
   // Its default keeps the 50 likeliest tokens, which is less work than the whole vocabulary that GRPO samples from.
   const sample = (length: number): Promise<Tensor> =>
     model.generate({ ...inputs, do_sample: true, min_new_tokens: length, max_new_tokens: length }) as Promise<Tensor>;
-  await sample(2);
   return { sampling: await timed(() => sample(tokens)) };
 }
 
-const [json, threads, device] = process.argv.slice(2);
+const [json, device] = process.argv.slice(2);
 const work = JSON.parse(json) as Work;
-const timing = await (threads ? transformersJs(work, Number(threads), device as Device) : ours(work));
-console.log(JSON.stringify({ ...timing, bytes: 1024 * process.resourceUsage().maxRSS }));
+const timing = await (device ? transformersJs(work, nodeThreads().count, device as Device) : ours(work));
+// ONNX Runtime's threads would keep the process alive.
+process.stdout.write(JSON.stringify({ ...timing, bytes: 1024 * process.resourceUsage().maxRSS }), () => process.exit());

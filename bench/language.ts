@@ -1,17 +1,18 @@
-import { availableParallelism } from 'node:os';
 import { build } from 'vite';
 import { askPython, ensureLanguageModel, ensureWeights, LANGUAGE_MODEL } from '../scripts/models/index.js';
 import { table } from '../src/cli/output';
-import { byteSize } from '../src/core/format';
+import { nodeThreads } from '../src/cli/threads';
+import { byteSize, counted } from '../src/core/format';
 import { runJson } from './harness';
-import type { Timing, Work } from './language-work';
+import type { Time, Timing, Work } from './language-work';
 
-type Row = [name: string, seconds: number, bytes: number];
+/** `ours` is our time with as many threads. */
+type Row = [name: string, time: Time, ours: Time, bytes: number];
 
 const BUILT = '.cache/language-bench';
 
 export async function benchLanguage(): Promise<void> {
-  await ensureLanguageModel();
+  await ensureLanguageModel(LANGUAGE_MODEL, []);
   const work: Work = {
     folder: await ensureWeights(),
     prompts: ['Why is the sky blue?', 'How does a refrigerator keep food cold?'],
@@ -28,39 +29,48 @@ export async function benchLanguage(): Promise<void> {
     logLevel: 'warn',
     build: { ssr: 'bench/language-work.ts', outDir: BUILT },
   });
-  const inNode = (...args: string[]): Timing =>
-    runJson('node', [`${BUILT}/language-work.js`, JSON.stringify(work), ...args]);
-  const ours = inNode();
-  const gpu = ours.backend === 'webgpu';
-  const name = `Rubric Lab, ${gpu ? 'WebGPU' : 'WebAssembly, 1 thread'}`;
-  const sampling: Row[] = [[name, ours.sampling, ours.bytes]];
-  const steps: Row[] = [[name, ours.step ?? NaN, ours.bytes]];
-  if (!gpu) {
-    const js = inNode('1', 'wasm');
-    sampling.push(['transformers.js, WebAssembly, 1 thread', js.sampling, js.bytes]);
-  }
-  for (const threads of new Set([gpu ? availableParallelism() : 1, availableParallelism()])) {
-    const on = `native, ${threads} thread${threads > 1 ? 's' : ''}`;
-    const js = inNode(String(threads), gpu ? 'webgpu' : 'cpu');
-    sampling.push([`transformers.js, ${gpu ? 'WebGPU' : on}`, js.sampling, js.bytes]);
-    // The first step warms up.
+  const [sampling, steps]: Row[][] = [[], []];
+  for (const threads of new Set([nodeThreads().count, 1])) {
+    const env = { ...process.env, RUBRIC_LAB_THREADS: String(threads) };
+    const inNode = (...device: string[]): Timing =>
+      runJson('node', [`${BUILT}/language-work.js`, JSON.stringify(work), ...device], env);
+    const ours = inNode() as Required<Timing>;
+    const gpu = ours.backend === 'webgpu';
+    const on = (runtime: string): string => (gpu ? 'GPU' : `${runtime}, ${counted(threads, 'thread')}`);
+    sampling.push([`Rubric Lab, ${on('WebAssembly')}`, ours.sampling, ours.sampling, ours.bytes]);
+    steps.push([`Rubric Lab, ${on('WebAssembly')}`, ours.step, ours.step, ours.bytes]);
+    for (const [device, runtime] of Object.entries(gpu ? { webgpu: '' } : { wasm: 'WebAssembly', cpu: 'native' })) {
+      const js = inNode(device);
+      sampling.push([`transformers.js, ${on(runtime)}`, js.sampling, ours.sampling, js.bytes]);
+    }
     const trl = (await askPython(new URL('./grpo_trl.py', import.meta.url), [
       JSON.stringify({ ...work, threads, gpu, steps: 2 }),
-    ])) as { seconds: number[]; bytes: number; device: string };
-    steps.push([`TRL GRPOTrainer, ${trl.device === 'cpu' ? on : `${trl.device}, bf16`}`, trl.seconds[1], trl.bytes]);
+    ])) as { step: Time; bytes: number; device: string };
+    const where = trl.device === 'cpu' ? counted(threads, 'thread') : `${trl.device}, bf16`;
+    steps.push([`TRL’s GRPOTrainer, ${where}`, trl.step, ours.step, trl.bytes]);
+    if (gpu) break;
   }
 
-  const show = (title: string, rows: Row[]): string =>
-    table([
-      [title, 'Seconds', 'Our speed against it', 'Peak memory, less any GPU’s'],
-      ...rows.map(([label, seconds, bytes]) => [
-        label,
-        seconds.toFixed(2),
-        `${(seconds / rows[0][1]).toFixed(2)}×`,
-        byteSize(bytes),
-      ]),
-    ]);
-  console.log(`${LANGUAGE_MODEL}, fp32, answers of ${work.tokens} tokens\n`);
+  console.log(`${LANGUAGE_MODEL}, computed in 32 bits, answers of ${work.tokens} tokens\n`);
   console.log(`${show(`Sampling a group of ${work.groupSize}`, sampling)}\n`);
   console.log(show(`A GRPO step: ${work.prompts.length} groups, top ${work.trainedBlocks} blocks, with KL`, steps));
+}
+
+const profileOf = ({ seconds, kernels = {} }: Time): string =>
+  Object.entries(kernels)
+    .map(([name, spent]) => `${name} ${Math.round((100 * spent) / seconds)}%`)
+    .join(', ');
+
+function show(title: string, rows: Row[]): string {
+  return table([
+    [title, 'Seconds', 'CPU s', 'Our speed against it', 'Peak memory, less any GPU’s', 'In kernels'],
+    ...rows.map(([label, time, ours, bytes]) => [
+      label,
+      time.seconds.toFixed(2),
+      time.cpuSeconds.toFixed(1),
+      time === ours ? '' : `${(time.seconds / ours.seconds).toFixed(2)}×`,
+      byteSize(bytes),
+      profileOf(time),
+    ]),
+  ]);
 }

@@ -1,9 +1,8 @@
 // The work that both PyTorch (peers/decoder.py) and the decoder are given.
 import { range } from 'es-toolkit';
-import { cachedAttention, contextTable } from '../src/compute/attention';
+import { contextTable, keyValueCache } from '../src/compute/attention';
 import { forwardOps } from '../src/compute/block-ops';
 import { readBack } from '../src/compute/read';
-import * as tf from '../src/compute/tf';
 import { Random } from '../src/core/random';
 import { generate } from '../src/models/llm/decoder/generate';
 import { Adapter } from '../src/models/llm/decoder/lora';
@@ -45,20 +44,20 @@ export async function movedAdapter(backend, config, shape = LORA, spread = 0.15)
 export function lastLogits(backend, decoder, tokens: number[], adapter = undefined, updates = undefined) {
   if (adapter) return adapter.withUpdates((applied) => lastLogits(backend, decoder, tokens, undefined, applied));
   const { config } = decoder;
+  const caches = range(config.layers).map(() => keyValueCache(config, tokens.length));
   return readBack(backend, () => {
-    const caches = range(config.layers).map(() => tf.fill([tokens.length, 2 * config.keyHeads * config.headSize], 0));
     const [, last] = [range(tokens.length - 1), [tokens.length - 1]].map((positions) => {
       const table = contextTable(positions.map((position) => range(position + 1)));
       const pass = {
         ops: forwardOps(),
         positions,
-        attention: (layer) => cachedAttention(config, table, caches[layer]),
+        attention: (layer) => caches[layer].attention(table),
         updates,
       };
       return decoder.upper(decoder.lower(decoder.embed(positions.map((i) => tokens[i])), pass), pass);
     });
     return decoder.head.apply(last);
-  });
+  }).finally(() => caches.forEach((cache) => cache.dispose()));
 }
 
 /** All prompts in one batch. */

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { askPython, ensureWeights } from '../scripts/models/index.js';
+import { askPython, ensureWeights, LANGUAGE_MODEL } from '../scripts/models/index.js';
 import { obtainModel } from '../src/cli/model-host';
 import { createJob } from '../src/core/job';
 import { readDecoderConfig } from '../src/data/model-files/decoder-config';
@@ -51,7 +51,16 @@ test('the tiny models’ stored figures are PyTorch’s', async () => {
   }
 });
 
-describe('on SmolLM2-135M-Instruct', () => {
+// A software adapter is slow, so it gets less to do.
+const [ON_CPU, ON_GPU] = [
+  ['cpu', openCpu, 2, 24],
+  ['webgpu', openGpu, 1, 8],
+];
+
+describe.each([
+  [LANGUAGE_MODEL, [ON_CPU, ON_GPU]],
+  ['HuggingFaceTB/SmolLM2-360M-Instruct', [ON_CPU]],
+])('on %s', (id, backends) => {
   const shape = { trainedBlocks: 3, loraRank: 8, loraAlpha: 16 };
   const SPREAD = 0.05;
   const chats = [
@@ -65,21 +74,17 @@ describe('on SmolLM2-135M-Instruct', () => {
   ];
   let model, expected;
   beforeAll(async () => {
-    model = await obtainModel({ name: await ensureWeights(), precision: 'safetensors' });
+    model = await obtainModel({ name: await ensureWeights(id), precision: 'safetensors' });
     const adapter = await exported(
       'real',
       await decoderConfigOf(model.name, model.files['config.json']),
       shape,
       SPREAD,
     );
-    expected = (await pytorch({ real: { folder: await ensureWeights(), adapter, chats, tokens: 24 } })).real;
+    expected = (await pytorch({ real: { folder: await ensureWeights(id), adapter, chats, tokens: 24 } })).real;
   }, 900_000);
 
-  // A software adapter is slow, so it gets less to do.
-  test.each([
-    ['cpu', openCpu, 2, 24],
-    ['webgpu', openGpu, 1, 8],
-  ])(
+  test.each(backends)(
     '%s has transformers’ prompts, logits and greedy text, and PEFT’s logits under an exported adapter',
     async (name, open, count, tokens) => {
       if (name === 'webgpu' && !(await hasNodeGpu('the real decoder on WebGPU'))) return;

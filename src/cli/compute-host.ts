@@ -3,6 +3,7 @@ import type { Backend, ComputeHost } from '../compute/backend';
 import type { BackendChoice, Workload } from '../core/backends';
 import { Refusal } from '../core/refusal';
 import { diskFiles } from './disk-stores';
+import { nodeThreads } from './threads';
 
 /** WebGPU under Node is Dawn, from the optional `webgpu` package. */
 export async function nodeGpu(): Promise<GPU> {
@@ -24,7 +25,7 @@ const host: ComputeHost = {
 
 export async function openNodeBackend(choice: BackendChoice, workload?: Workload): Promise<Backend> {
   const { openBackend } = await import('../compute/backend');
-  const backend = await openBackend(choice, host, workload);
+  const backend = await openBackend(choice, { ...host, threads: nodeThreads() }, workload);
   console.error(`Back end: ${backend.name}. ${backend.reason}`);
   return backend;
 }

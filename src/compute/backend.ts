@@ -5,13 +5,12 @@ import { GuardedDevice, requestDevice } from './device';
 import { selfTest } from './self-test';
 import * as tf from './tf';
 import { fasterOf, runTrial, type Trials } from './trial';
-import { startWasm, type WasmLocator } from './wasm';
+import { startWasm, type WasmHost } from './wasm';
 
 /** What a front end hands in so that the lab can compute. */
-export interface ComputeHost {
+export interface ComputeHost extends WasmHost {
   /** Throws a Refusal that says why, where there is no WebGPU. */
   gpu(): Promise<GPU>;
-  locateWasm?: WasmLocator;
   /** Hears of a device that fails after it has passed the self-test. */
   onFailure?(failure: Refusal): void;
   /** Where `auto` keeps what it has measured of each device. */
@@ -80,7 +79,7 @@ async function openFaster(host: ComputeHost, workload: Workload): Promise<Backen
 }
 
 async function openCpu(host: ComputeHost, reason: string): Promise<Backend> {
-  await startWasm(host.locateWasm);
+  await startWasm(host);
   await selfTest();
   return { name: 'cpu', large: 'cpu', reason };
 }

@@ -1,5 +1,6 @@
 import { runShader } from './shader';
 import * as tf from './tf';
+import { computeOnCpu, cpuKernels } from './wasm';
 
 /** The parts of a decoder block between its matrix products. */
 export interface BlockOps {
@@ -11,7 +12,7 @@ export interface BlockOps {
   rotate(x: tf.Tensor, cos: tf.Tensor, sin: tf.Tensor): tf.Tensor;
 }
 
-/** These have gradients, and on the CPU they are vectorised, which JavaScript would not be. */
+/** These have gradients. */
 export const COMPOSED: BlockOps = {
   norm: (x, gain, epsilon) => tf.mul(tf.mul(x, tf.rsqrt(tf.add(tf.mean(tf.mul(x, x), 1, true), epsilon))), gain),
   gate(x) {
@@ -30,7 +31,7 @@ export const COMPOSED: BlockOps = {
 const NORM_LANES = 32;
 
 /** One dispatch each, in place of five or six. While sampling, a GPU waits on dispatches and not on arithmetic. */
-const FUSED: BlockOps = {
+const FUSED_ON_GPU: BlockOps = {
   norm: (X, Gain, epsilon) =>
     runShader({
       inputs: { X, Gain },
@@ -65,5 +66,43 @@ const FUSED: BlockOps = {
     }),
 };
 
+/** One pass over the values each, with no tensors in between. */
+const FUSED_ON_CPU: BlockOps = {
+  norm: (x, gain, epsilon) =>
+    computeOnCpu(x.shape, [x, gain], (result, values, gains) => {
+      const width = gains.length;
+      for (let start = 0; start < values.length; start += width) {
+        let squares = 0;
+        for (let i = start; i < start + width; i++) squares += values[i] * values[i];
+        const scale = 1 / Math.sqrt(squares / width + epsilon);
+        for (let i = 0; i < width; i++) result[start + i] = values[start + i] * scale * gains[i];
+      }
+    }),
+  gate(x) {
+    const { heap, run } = cpuKernels();
+    const [rows, width] = [x.shape[0], (x.shape[1] as number) / 2];
+    const stride = 4 * Math.ceil(width / 4);
+    return computeOnCpu([rows, width], [x], (result, values) =>
+      heap.borrow([values.length + 4, rows * stride], ([from, to]) => {
+        heap.floats(from, values.length).set(values);
+        run('gate', rows, [from, to, 4 * width, 4 * stride]);
+        heap.copyRows(to, stride, result, width);
+      }),
+    );
+  },
+  rotate: (x, cos, sin) =>
+    computeOnCpu(x.shape, [x, cos, sin], (result, values, cosines, sines) => {
+      const [width, size] = [x.shape[1], cos.shape[2]] as number[];
+      const half = size >> 1;
+      for (let head = 0; head < values.length; head += size) {
+        const angles = Math.floor(head / width) * size;
+        for (let i = 0, j = half; i < half; i++, j++) {
+          result[head + i] = values[head + i] * cosines[angles + i] + values[head + j] * sines[angles + i];
+          result[head + j] = values[head + j] * cosines[angles + j] + values[head + i] * sines[angles + j];
+        }
+      }
+    }),
+};
+
 /** The fastest on this back end, for work that needs no gradient. */
-export const forwardOps = (): BlockOps => (tf.getBackend() === 'webgpu' ? FUSED : COMPOSED);
+export const forwardOps = (): BlockOps => (tf.getBackend() === 'webgpu' ? FUSED_ON_GPU : FUSED_ON_CPU);

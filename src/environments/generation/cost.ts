@@ -80,9 +80,11 @@ function memoryNeeded(
       `A prompt and its reply would pass the model’s ${config.context} tokens; lower promptTokens or answerTokens.`,
     );
   const tokens = Math.max(TOKENS_TRAINED_AT_ONCE, sequence);
+  const matrices = layers * blockSize(config) + table;
   const floats = {
     // The CPU keeps a second, transposed copy of whatever gradients pass through. The embeddings stay at 16 bits.
-    weights: layers * blockSize(config) + 1.5 * table + (gpu ? 0 : trained * blockSize(config) + table),
+    weights:
+      table / 2 + (gpu ? matrices : (matrices + trained * blockSize(config) + table) / (config.bfloat16 ? 2 : 1)),
     adapters: 16 * sum(factorsOf(config, settings).map(({ rows, columns }) => rows * columns)),
     kept:
       Math.max(settings.batch, Math.min(settings.testPrompts, 128)) *
@@ -92,7 +94,9 @@ function memoryNeeded(
   const sampling = Math.max(CACHE_BYTES, sequence * cacheBytesOfToken(config));
   const learning =
     4 * (trained * tokens * (36 * width + 16 * innerWidth + 6 * heads * tokens) + 6 * LOGITS_AT_ONCE * vocabulary);
-  const bytes = OVERHEAD + 4 * sum(Object.values(floats)) + Math.max(sampling, learning);
+  // On the CPU these two lie in different heaps, and neither shrinks.
+  const working = gpu ? Math.max(sampling, learning) : sampling + learning;
+  const bytes = OVERHEAD + 4 * sum(Object.values(floats)) + working;
 
   const remedy = 'choose a smaller model, fewer trained blocks or shorter texts';
   const largest = 4 * Math.max(table, 2 * innerWidth * width, (heads / config.keyHeads) * tokens ** 2);

@@ -3,8 +3,9 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { hasNodeGpu, openCpu, openGpu } from '../../../../test/backends';
 import { greedy, largestGap, lastLogits, LORA, LOSS, movedAdapter, SEQUENCES } from '../../../../test/decoder-cases';
 import figures from '../../../../test/fixtures/pytorch-figures.json';
-import { modelOf, TINY_CONFIGS, tinyFiles } from '../../../../test/tiny-model';
+import { modelOf, shardedFiles, TINY_CONFIGS, tinyFiles } from '../../../../test/tiny-model';
 import * as tf from '../../../compute/tf';
+import { cpuKernels } from '../../../compute/wasm';
 import { createJob } from '../../../core/job';
 import { Random } from '../../../core/random';
 import { freeText } from '../../policies/llm.kind';
@@ -14,6 +15,7 @@ import { baseLogProbs, grpoGradient } from './train';
 
 const load = async (config = TINY_CONFIGS.llama) =>
   loadDecoder(await modelOf(tinyFiles(config)), LORA.trainedBlocks, createJob());
+const held = () => [tf.memory().numTensors, cpuKernels().heap.bytesInUse];
 const prompts = [SEQUENCES[0].prompt, SEQUENCES[3].prompt];
 
 /** The draws that would have made the cases' answers, with their odds shifted as if the adapter had moved since. */
@@ -44,7 +46,7 @@ describe.each(backends)('on %s', (name, open) => {
   test.each(kinds)(
     'a tiny %s has PyTorch’s logits, greedy text and LoRA gradient, and frees its tensors',
     async (kind) => {
-      const before = tf.memory().numTensors;
+      const before = held();
       const expected = figures[kind];
       const decoder = await load(TINY_CONFIGS[kind]);
       const { adapter } = await movedAdapter(backend, decoder.config);
@@ -66,7 +68,7 @@ describe.each(backends)('on %s', (name, open) => {
       expect(largestGap(await gradient(), expected.gradient) / size).toBeLessThan(1e-4);
       adapter.network.dispose();
       decoder.dispose();
-      expect(tf.memory().numTensors).toBe(before);
+      expect(held()).toEqual(before);
     },
   );
 });
@@ -129,6 +131,11 @@ describe('in batches', () => {
     expect(first.finalNorm.isDisposed).toBe(true);
     await unloadIdleDecoders();
     expect(tf.memory().numTensors).toBe(before);
+  });
+
+  test('weights in shards give the same logits', async () => {
+    const sharded = await loadDecoder(await modelOf(shardedFiles()), 1, createJob());
+    expect(await lastLogits(backend, sharded, prompts[0])).toEqual(await lastLogits(backend, decoder, prompts[0]));
   });
 
   test('a weight that is not a number is named', async () => {

@@ -1,5 +1,5 @@
-import { chunk, range } from 'es-toolkit';
-import { cachedAttention, contextTable } from '../../../compute/attention';
+import { chunk } from 'es-toolkit';
+import { contextTable, keyValueCache, type KeyValueCache } from '../../../compute/attention';
 import type { Backend } from '../../../compute/backend';
 import { forwardOps } from '../../../compute/block-ops';
 import { readBack } from '../../../compute/read';
@@ -100,21 +100,20 @@ function likeliest(probabilities: Float32Array): number {
 
 /** Sequences that share one key-value cache. */
 class Wave {
-  private readonly caches: tf.Tensor[];
+  private readonly caches: KeyValueCache[] = [];
 
   constructor(
     private readonly backend: Backend,
     private readonly decoder: Decoder,
     private readonly tree: TokenTree,
-    slots: number,
+    private readonly slots: number,
     private readonly temperature: number,
     private readonly updates?: BlockUpdate[],
-  ) {
-    const { layers, keyHeads, headSize } = decoder.config;
-    this.caches = range(layers).map(() => tf.fill([slots, 2 * keyHeads * headSize], 0));
-  }
+  ) {}
 
   async write(writings: Writing[], onPass: () => Promise<void>): Promise<void> {
+    const { config } = this.decoder;
+    while (this.caches.length < config.layers) this.caches.push(keyValueCache(config, this.slots));
     for (const writing of writings) this.advance(writing, NaN);
     let computed = 0;
     for (let open; (open = writings.filter(({ ask }) => ask)).length > 0;) {
@@ -133,7 +132,7 @@ class Wave {
   }
 
   dispose(): void {
-    tf.dispose(this.caches);
+    for (const cache of this.caches) cache.dispose();
   }
 
   private advance(writing: Writing, token: number): void {
@@ -150,7 +149,7 @@ class Wave {
       const pass: Pass = {
         ops: forwardOps(),
         positions: nodes.map(({ position }) => position),
-        attention: (layer) => cachedAttention(decoder.config, table, this.caches[layer]),
+        attention: (layer) => this.caches[layer].attention(table),
         updates,
       };
       const frozen = decoder.lower(decoder.embed(nodes.map(({ token }) => token)), pass);

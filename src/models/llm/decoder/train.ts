@@ -1,7 +1,7 @@
 import { chunk } from 'es-toolkit';
 import { denseAttention } from '../../../compute/attention';
 import type { Backend } from '../../../compute/backend';
-import { COMPOSED } from '../../../compute/block-ops';
+import { COMPOSED, forwardOps } from '../../../compute/block-ops';
 import { readBack } from '../../../compute/read';
 import * as tf from '../../../compute/tf';
 import { sum } from '../../../core/statistics';
@@ -98,7 +98,7 @@ function logProbsOf(
     nodes.map((node) => pathTo(node).map((ancestor) => places.get(ancestor) as number)),
   );
   const top = decoder.upper(tf.tensor2d(frozen, [nodes.length, config.width]), {
-    ops: COMPOSED,
+    ops: updates ? COMPOSED : forwardOps(),
     positions: nodes.map(({ position }) => position),
     attention: () => attend,
     updates,
