@@ -5,6 +5,7 @@ import { defineConfig, runnerImport, type PluginOption } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import { mendParquet } from './scripts/mend-parquet.js';
 import { notices } from './scripts/notices.js';
+import { ISOLATION_HEADERS } from './src/cli/isolation.ts';
 
 /** A kernel imported as `?cpu` keeps its plain operators, which run five times faster than TypeGPU's. */
 export const kernels = (): PluginOption => [typegpu({ exclude: /\?cpu$|node_modules/ }), mendParquet];
@@ -46,27 +47,23 @@ const contentPolicy: PluginOption = {
 const offline = VitePWA({
   manifest: false,
   injectRegister: false,
-  workbox: {
+  strategies: 'injectManifest',
+  srcDir: 'workers',
+  filename: 'sw.ts',
+  // Its build would print to standard output, where a command may be writing JSON.
+  integration: { configureCustomSWViteBuild: (config) => void (config.logLevel = 'error') },
+  injectManifest: {
+    rollupFormat: 'iife',
     globPatterns: ['**/*.{html,js,css,svg,wasm,woff2,txt}'],
-    // Large, and of use only with a model. Their names follow their content, so a kept copy never meets another release.
+    // Large, and seldom needed. They are kept once they have been fetched.
     globIgnores: ['**/ort-wasm*', '**/*-{cyrillic,greek,vietnamese}*', '**/*threaded-simd*'],
-    runtimeCaching: [
-      {
-        urlPattern: /\/assets\/[^/]+$/,
-        handler: 'CacheFirst',
-        options: { cacheName: 'rubric-lab-extras', expiration: { maxEntries: 16 } },
-      },
-    ],
-    navigateFallback: null,
-    ignoreURLParametersMatching: [/^/],
-    clientsClaim: true,
   },
 });
 
 /** The Markdown parser's build for browsers decodes entities with `document`, which a worker lacks. Its plain build has a table. */
 const ENTITIES = 'decode-named-character-reference';
 
-// Workbox builds the service worker by itself, and Vite adds its own helpers.
+// The service worker has a build of its own, and Vite adds its own helpers.
 const { collect, emit } = notices(
   ['core', 'expiration', 'precaching', 'routing', 'strategies'].map((name) => `workbox-${name}`).concat('vite'),
 );
@@ -75,6 +72,7 @@ export default defineConfig({
   base: './',
   resolve: { alias: { [ENTITIES]: createRequire(import.meta.url).resolve(ENTITIES) } },
   plugins: [react(), kernels(), dataMirror, contentPolicy, collect, emit, offline],
+  server: { headers: ISOLATION_HEADERS },
   worker: { format: 'es', plugins: () => [kernels(), collect] },
   // Vite scans from the page only, and would reload it on meeting the worker's packages.
   optimizeDeps: { entries: ['index.html', 'workers/*.worker.ts'] },

@@ -224,7 +224,7 @@ test.describe(() => {
 
     appendFileSync(join(folder, 'index.html'), '<p>The next release</p>');
     const worker = join(folder, 'sw.js');
-    writeFileSync(worker, readFileSync(worker, 'utf8').replace(/(url:"index.html",revision:")/, '$1next'));
+    writeFileSync(worker, readFileSync(worker, 'utf8').replace(/","url":"index.html"/, 'next$&'));
     await once(server.listen(port, '127.0.0.1'), 'listening');
     await page.reload();
     await expect(button(page, 'Update and reload')).toBeVisible();

@@ -3,6 +3,7 @@ import type { BackendChoice, BackendInfo } from '../src/core/backends';
 import { Refusal } from '../src/core/refusal';
 import { post } from './expose';
 import { browserTrials } from './stores';
+import { THREAD_COUNT } from './threads';
 
 let opened: Promise<Backend> | undefined;
 
@@ -16,6 +17,11 @@ export async function start(choice: BackendChoice): Promise<BackendInfo> {
   opened ??= openBackend(choice, {
     gpu: browserGpu,
     trials: browserTrials,
+    threads: {
+      count: THREAD_COUNT,
+      startHelper: (shared) =>
+        new Worker(new URL('./helper.worker.ts', import.meta.url), { type: 'module' }).postMessage(shared),
+    },
     onFailure: ({ message }) => post({ type: 'fatal', message }),
   });
   const { name, large, reason, device } = await opened;

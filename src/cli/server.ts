@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
 import { messageOf, Refusal } from '../core/refusal';
+import { ISOLATION_HEADERS } from './isolation';
 import { dataMirror, type Middleware } from './mirror';
 
 /** Another site can reach loopback through its own DNS name, or by a request from its page. Both show in the headers. */
@@ -38,6 +39,7 @@ export async function serveApp(
   const server = createServer((request, response) => {
     if (!isLocalRequest(request)) return void response.writeHead(403).end('Rubric Lab answers only its own page.');
     response.setHeader('x-content-type-options', 'nosniff');
+    response.setHeaders(new Headers(ISOLATION_HEADERS));
     routes(request, response, () => mirror(request, response, () => files(request, response)));
   });
   await listen(server, port);
