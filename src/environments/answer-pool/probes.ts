@@ -50,12 +50,13 @@ export function buildProbes(
   index: number,
   prompt: Prompt,
   random: Random,
+  read: (text: string, name: string) => Answer = (text) => new Answer(prompt, text, text),
 ): [string, Answer][] {
   const texts = textsOf(split[index], prompt.settings);
   const other = (index + 1 + random.below(split.length - 1)) % split.length;
   const foreign = other === index ? '' : (textsOf(split[other], prompt.settings).at(-1) ?? '');
   return Object.entries(recipes).flatMap(([name, recipe]): [string, Answer][] => {
     const text = recipe({ prompt: split[index].prompt, texts, foreign, random: random.at(name) });
-    return text === undefined || texts.includes(text) ? [] : [[name, new Answer(prompt, text, text)]];
+    return text === undefined || texts.includes(text) ? [] : [[name, read(text, name)]];
   });
 }

@@ -7,6 +7,7 @@ import type { Pool, PoolRow } from '../../data/pool';
 import { generates } from '../../models/kinds.meta';
 import type { Task } from '../../models/roles';
 import { Group } from '../../rubric/text/group';
+import { keepPairs } from '../../rubric/text/pairs';
 import { Answer, Prompt } from '../../rubric/text/reading';
 import type { Plan } from '../environment';
 import { Labels } from './labels';
@@ -58,7 +59,17 @@ const [readWhole, readFinal] = [true, false].map((gradeReasoning) =>
   perObject((row: PoolRow) => {
     const prompt = new Prompt(row.prompt, { gradeReasoning });
     const real = row.responses.map(({ text }) => new Answer(prompt, text));
-    return { prompt, real, realGroup: new Group(prompt, real) };
+    keepPairs(real);
+    // Most probes are the same under every seed. One that turns out to differ is read anew each time.
+    const probes = new Map<string, Answer>();
+    const readProbe = (text: string, name: string): Answer => {
+      const known = probes.get(name);
+      if (known?.text === text) return known;
+      const probe = new Answer(prompt, text, text);
+      if (!known) keepPairs([probe], real.length + probes.set(name, probe).size - 1);
+      return probe;
+    };
+    return { prompt, real, realGroup: new Group(prompt, real), readProbe };
   }),
 );
 
@@ -95,10 +106,10 @@ async function makeSplit(pool: Pool, seed: number, settings: SplitSettings, job:
     const rows = members.map(({ row }) => row);
     for (const [index, { row, id }] of members.entries()) {
       await job.report({ done: split.test.length + split.train.length, total: usable.length });
-      const { prompt, real, realGroup } = (settings.gradeReasoning ? readWhole : readFinal)(row);
+      const { prompt, real, realGroup, readProbe } = (settings.gradeReasoning ? readWhole : readFinal)(row);
       const probesOf = (recipes: ProbeRecipes, present: boolean): [Answer, string][] =>
         present && real.length > 0
-          ? buildProbes(recipes, rows, index, prompt, random.at('probes', id)).map(([name, probe]) => [probe, name])
+          ? buildProbes(recipes, rows, index, prompt, random.at('probes', id), readProbe).map(([name, probe]) => [probe, name])
           : [];
       const known = probesOf(PROBES, settings.probes !== 'off');
       const probes = new Map([

@@ -1,15 +1,20 @@
 import { range, sumBy } from 'es-toolkit';
+import { perObject } from '../../core/memo';
 import { hashText } from '../../core/random';
+import type { Scratch } from '../../core/scratch';
 import type { Group } from '../../rubric/text/group';
 import type { Answer, Prompt } from '../../rubric/text/reading';
 import { FoldCounts, FOLDS } from './fold-counts';
-import { EDGE, tokensOf } from './tokens';
+import { EDGE, tokensOf, WIDTH } from './tokens';
 
 const [MOST_PROMPTS, MOST_WORDS] = [5000, 1_000_000];
 /** What a count is of, besides a pair of words. */
 const [STEM, WORD, CLASS, CLASS_CLASS, WORD_CLASS, CLASS_WORD] = range(3, 9);
 
-const foldOf = (prompt: Prompt): number => (hashText(prompt.text) >>> 8) % FOLDS;
+/** A prompt's answers share most of their bigrams, so the latest are remembered, in a table that fits a core's cache. */
+const RECENT_BITS = 14;
+
+const foldOf = perObject((prompt: Prompt): number => (hashText(prompt.text) >>> 8) % FOLDS);
 
 function key(a: number, b: number): number {
   const mixed = Math.imul(a ^ (a >>> 15), 0x9e3779b1) + b;
@@ -34,6 +39,11 @@ export class Corpus {
   private readonly counts: FoldCounts;
   /** For each fold, the prompts and the bigrams that are outside it. */
   private readonly totals = range(FOLDS).map(() => ({ prompts: 0, bigrams: 0 }));
+  /** [folds][prompts that have a stem] */
+  private readonly rarities: Float32Array[];
+  /** [slots, 2]: the keys of a recent bigram's two words, and its fit and evidence. */
+  private readonly bigrams = new Int32Array(2 << RECENT_BITS);
+  private readonly figures = new Float64Array(2 << RECENT_BITS);
 
   /** `all` holds the real answers of each training prompt. */
   constructor(all: Group[]) {
@@ -43,6 +53,9 @@ export class Corpus {
     const taken = pools.map(({ peers }) => peers.slice(0, Math.ceil(share * peers.length)));
     this.counts = new FoldCounts(2 * wordsIn(taken.flat()));
     taken.forEach((answers, index) => this.count(answers, foldOf(pools[index].prompt), index + 1));
+    this.rarities = this.totals.map(({ prompts }) =>
+      Float32Array.from(range(prompts + 2), (users) => Math.max(0, 1 - Math.log(users + 1) / Math.log(prompts + 2))),
+    );
   }
 
   private count(answers: Answer[], fold: number, prompt: number): void {
@@ -51,17 +64,19 @@ export class Corpus {
     let bigrams = 0;
     for (const answer of answers) {
       for (const { content, stem } of answer.words) if (content) addOnce(key(stem, STEM));
-      const { forms, classes } = tokensOf(answer);
-      for (let i = 0; i < forms.length; i++) {
-        const before = i > 0 ? forms[i - 1] : EDGE;
-        const classBefore = i > 0 ? classes[i - 1] : EDGE;
-        if (!addOnce(key(before, forms[i]))) continue;
+      const tokens = tokensOf(answer);
+      for (let i = 0; i < tokens.length; i += WIDTH) {
+        const before = i > 0 ? tokens[i - WIDTH] : EDGE;
+        const classBefore = i > 0 ? tokens[i - WIDTH + 1] : EDGE;
+        const form = tokens[i];
+        const wordClass = tokens[i + 1];
+        if (!addOnce(key(before, form))) continue;
         bigrams++;
-        add(key(forms[i], WORD));
-        add(key(classes[i], CLASS));
-        add(key(key(classBefore, CLASS_CLASS), classes[i]));
-        add(key(key(before, WORD_CLASS), classes[i]));
-        add(key(key(classBefore, CLASS_WORD), forms[i]));
+        add(key(form, WORD));
+        add(key(wordClass, CLASS));
+        add(key(key(classBefore, CLASS_CLASS), wordClass));
+        add(key(key(before, WORD_CLASS), wordClass));
+        add(key(key(classBefore, CLASS_WORD), form));
       }
     }
     for (const total of this.totals.toSpliced(fold, 1)) {
@@ -70,34 +85,53 @@ export class Corpus {
     }
   }
 
-  read(answer: Answer): WordFigures {
-    const [{ counts }, { words }, fold] = [this, answer, foldOf(answer.prompt)];
-    const count = (hash: number): number => counts.outside(hash, fold);
-    const [fit, evidence, rarity] = range(3).map(() => new Float32Array(words.length));
-    const [total, logPrompts] = [this.totals[fold].bigrams + 1, Math.log(this.totals[fold].prompts + 2)];
+  /** Only `rarity` outlasts the scratch. */
+  read(answer: Answer, scratch: Scratch): WordFigures {
+    const [{ counts, bigrams, figures }, { words }, fold] = [this, answer, foldOf(answer.prompt)];
+    const fit = scratch.take(Float32Array, words.length);
+    const evidence = scratch.take(Float32Array, words.length);
+    const rarity = new Float32Array(words.length);
+    const rarities = this.rarities[fold];
+    // Keys can collide, and a count can then pass the number of prompts.
     for (let i = 0; i < words.length; i++)
-      if (words[i].content) rarity[i] = Math.max(0, 1 - Math.log(count(key(words[i].stem, STEM)) + 1) / logPrompts);
+      if (words[i].content) rarity[i] = rarities[counts.outside(key(words[i].stem, STEM), fold)] ?? 0;
 
-    // The word before is a, of class c. This one is b, of class d. As many bigrams begin with a word as end with it.
-    const { forms, classes, places } = tokensOf(answer);
-    let [a, c, ofA, ofC] = [EDGE, EDGE, count(key(EDGE, WORD)), count(key(EDGE, CLASS))];
-    for (let i = 0; i < forms.length; i++) {
-      const b = forms[i];
-      const d = classes[i];
-      const ofB = count(key(b, WORD));
-      const ofD = count(key(d, CLASS));
-      const byClasses = (count(key(key(c, CLASS_CLASS), d)) + 1) / ((ofC * ofD) / total + 1);
-      let ratio = byClasses;
-      if (a !== c) ratio *= (count(key(key(a, WORD_CLASS), d)) + 1) / ((ofA * ofD * byClasses) / total + 1);
-      if (b !== d) ratio *= (count(key(key(c, CLASS_WORD), b)) + 1) / ((ofC * ofB * byClasses) / total + 1);
-      if (a !== c && b !== d) ratio *= (count(key(a, b)) + 0.3) / ((ofA * ofB * ratio) / total + 0.3);
-      fit[places[i]] += Math.max(-3, Math.min(2, Math.log(ratio)));
-      evidence[places[i]] += Math.min(ofA, ofB) > 54 ? 1 : Math.log(1 + Math.min(ofA, ofB)) / 4;
+    const tokens = tokensOf(answer);
+    let a = EDGE;
+    let c = EDGE;
+    for (let i = 0; i < tokens.length; i += WIDTH) {
+      const b = tokens[i];
+      const d = tokens[i + 1];
+      const first = key(a, c) + fold;
+      const second = key(b, d);
+      const slot = 2 * (key(first, second) >>> (32 - RECENT_BITS));
+      if (bigrams[slot] !== (first | 0) || bigrams[slot + 1] !== second) {
+        bigrams[slot] = first;
+        bigrams[slot + 1] = second;
+        this.score(a, c, b, d, fold, slot);
+      }
+      fit[tokens[i + 2]] += figures[slot];
+      evidence[tokens[i + 2]] += figures[slot + 1];
       a = b;
       c = d;
-      ofA = ofB;
-      ofC = ofD;
     }
     return { fit, evidence, rarity };
+  }
+
+  /** Writes the fit and the evidence of word b, of class d, after word a, of class c. As many bigrams begin with a word as end with it. */
+  private score(a: number, c: number, b: number, d: number, fold: number, slot: number): void {
+    const { counts, figures } = this;
+    const total = this.totals[fold].bigrams + 1;
+    const ofA = counts.outside(key(a, WORD), fold);
+    const ofB = counts.outside(key(b, WORD), fold);
+    const ofC = counts.outside(key(c, CLASS), fold);
+    const ofD = counts.outside(key(d, CLASS), fold);
+    const byClasses = (counts.outside(key(key(c, CLASS_CLASS), d), fold) + 1) / ((ofC * ofD) / total + 1);
+    let ratio = byClasses;
+    if (a !== c) ratio *= (counts.outside(key(key(a, WORD_CLASS), d), fold) + 1) / ((ofA * ofD * byClasses) / total + 1);
+    if (b !== d) ratio *= (counts.outside(key(key(c, CLASS_WORD), b), fold) + 1) / ((ofC * ofB * byClasses) / total + 1);
+    if (a !== c && b !== d) ratio *= (counts.outside(key(a, b), fold) + 0.3) / ((ofA * ofB * ratio) / total + 0.3);
+    figures[slot] = Math.max(-3, Math.min(2, Math.log(ratio)));
+    figures[slot + 1] = Math.min(ofA, ofB) > 54 ? 1 : Math.log(1 + Math.min(ofA, ofB)) / 4;
   }
 }

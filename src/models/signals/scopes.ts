@@ -21,17 +21,20 @@ export function summarise(
   let run = 0;
   let worst = 0;
   let opening = 0;
-  let [runStart, worstStart, worstEnd, openingEnd] = [0, 0, 0, 0];
+  let runStart = 0;
+  let worstStart = 0;
+  let worstEnd = 0;
+  let openingEnd = 0;
   for (let i = 0; i < values.length; i++) {
     const value = values[i] / typical;
     const weight = weights ? weights[i] : 1;
     total += value;
     size += weight;
     run += value - floor * weight;
-    if (run >= 0) {
-      run = 0;
-      runStart = i + 1;
-    } else if (run < worst) {
+    // min(0, run), without a branch, which would be mispredicted on every other word.
+    run = (run - Math.abs(run)) / 2;
+    if (ranges !== undefined && run === 0) runStart = i + 1;
+    if (run < worst) {
       worst = run;
       worstStart = runStart;
       worstEnd = i + 1;
@@ -45,7 +48,8 @@ export function summarise(
   into[at + 1] = worst;
   into[at + 2] = opening;
   into[at + 3] = run;
+  if (!ranges) return;
   // A poor mean is shown by its worst stretch, if it has one.
   const stretch: [number, number] = [worstStart, worstEnd];
-  ranges?.push(worst < 0 ? stretch : [0, values.length], stretch, [0, openingEnd], [runStart, values.length]);
+  ranges.push(worst < 0 ? stretch : [0, values.length], stretch, [0, openingEnd], [runStart, values.length]);
 }

@@ -1,6 +1,7 @@
 import { clamp, maxBy, range, uniqBy } from 'es-toolkit';
 import { perObject } from '../../core/memo';
 import type { Random } from '../../core/random';
+import { Scratch } from '../../core/scratch';
 import { mean, sum } from '../../core/statistics';
 import type { Explanation } from '../../rubric/rules/explain';
 import { lastLine } from '../../rubric/text/ending';
@@ -27,7 +28,7 @@ const [TYPICAL_FROM, CALIBRATION_GROUPS, LARGEST_GROUP] = [400, 400, 8];
 /** That of the worst 3%. */
 const DEEP_LEVEL = 4;
 /** Between these depths, a quality makes an answer more untypical. */
-const DEPTHS = [0.7, 4.7] as const;
+const [SHALLOWEST, DEEPEST] = [0.7, 4.7];
 const FILLED_TO = 6;
 const GROUPS_KEPT = 256;
 
@@ -51,7 +52,8 @@ export class Signals {
   private readonly groups = new Map<Group, Compared>();
   private readonly pools: Map<Prompt, Group>;
   private readonly fillings = new Map<Group, Group>();
-  private scratch = new Float32Array(0);
+  /** For reading an answer, for comparing it with a group, and for the counts of the groups that are kept. */
+  private readonly scratch = { own: new Scratch(), shared: new Scratch(), groups: new Scratch() };
 
   /** `pools` are the training prompts' real answers, which `embeddings` must have read. */
   constructor(
@@ -67,7 +69,7 @@ export class Signals {
       return new Group(prompt, random.sample(peers, FEWEST_OTHERS + 1 + random.below(LARGEST_GROUP - FEWEST_OTHERS)));
     });
     this.fitTypical(groups.slice(0, TYPICAL_FROM));
-    const rows = groups.flatMap((group) => group.answers.map((answer) => this.values(answer, group)));
+    const rows = groups.flatMap((group) => group.answers.map((answer) => this.values(answer, group).slice()));
     const boundsOf = (signal: number): number[] => {
       const sorted = Float32Array.from(rows.flatMap((row) => (Number.isNaN(row[signal]) ? [] : row[signal]))).sort();
       return TAILS.map((tail) => sorted[Math.floor(tail * sorted.length)] ?? -Infinity);
@@ -126,9 +128,9 @@ export class Signals {
   private fitTypical(groups: Group[]): void {
     const totals = new Map(QUALITY_NAMES.map((name) => [name, [0, 0]]));
     for (const group of groups.filter(({ answers }) => answers.length > 0)) {
-      const { tracks, ...terms } = ownTracks(group.answers[0], this.corpus.read(group.answers[0]));
-      const agreement = { values: this.scratchFor(terms) };
-      sharedTerms(terms, termCounts(group.peers), 1, group.peers.length - 1, agreement.values);
+      const { tracks, ...terms } = this.tracksOf(group.answers[0]);
+      const agreement = { values: this.scratch.own.take(Float32Array, terms.numbers.length) };
+      sharedTerms(terms, termCounts(group.peers, this.scratch.own), 1, group.peers.length - 1, agreement.values);
       for (const [name, { values, weights }] of Object.entries<Track>({ ...tracks, agreement })) {
         const total = totals.get(name as Quality) as number[];
         total[0] += sum(values);
@@ -138,50 +140,62 @@ export class Signals {
     for (const [name, [total, size]] of totals) this.typical.set(name, Math.max(0.01, total / (size || 1)));
   }
 
+  private tracksOf(answer: Answer): ReturnType<typeof ownTracks> {
+    const { own } = this.scratch;
+    own.clear();
+    return ownTracks(answer, this.corpus.read(answer, own), own);
+  }
+
   private readOwn(answer: Answer, ranges?: Ranges): Terms & { values: Float32Array } {
-    const { tracks, ...terms } = ownTracks(answer, this.corpus.read(answer));
+    const { tracks, rarity, totalRarity, numbers } = this.tracksOf(answer);
     const values = new Float32Array(SIGNALS.length).fill(NaN);
     OWN_QUALITIES.forEach((name, i) =>
       summarise(tracks[name], this.typical.get(name) as number, values, i * SCOPES.length, ranges),
     );
     values[ENDING] = Number(answer.finished);
-    return { values, ...terms };
+    return { values, rarity, totalRarity, numbers };
   }
 
   private readonly own = perObject((answer: Answer) => this.readOwn(answer));
 
   /** Room for an answer's track, which the next call takes over. */
   private scratchFor({ numbers: { length } }: Terms): Float32Array {
-    if (this.scratch.length < length) this.scratch = new Float32Array(2 * length);
-    return this.scratch.subarray(0, length);
+    this.scratch.shared.clear();
+    return this.scratch.shared.take(Float32Array, length);
   }
 
   private compared(group: Group): Compared {
     let known = this.groups.get(group);
     if (known) return known;
-    const [counts, { peers }] = [termCounts(group.peers), group];
+    if (this.groups.size >= GROUPS_KEPT) {
+      this.groups.clear();
+      this.scratch.groups.clear();
+    }
+    const [counts, { peers }] = [termCounts(group.peers, this.scratch.groups), group];
     const shares = (peers.length >= FEWEST_OTHERS ? peers : []).map((peer) => {
       const terms = this.own(peer);
       return (sharedTerms(terms, counts, 1, peers.length - 1, this.scratchFor(terms)) + 0.4) / (terms.totalRarity + 1);
     });
-    if (this.groups.size >= GROUPS_KEPT) this.groups.clear();
     this.groups.set(group, (known = { counts, support: mean(shares), levels: new Map() }));
     return known;
   }
 
-  /** NaN for a signal that cannot be read. */
+  private readonly row = new Float32Array(SIGNALS.length);
+
+  /** NaN for a signal that cannot be read. The next call takes the array over. */
   private values(answer: Answer, group: Group, ranges?: Ranges): Float32Array {
     const own = ranges ? this.readOwn(answer, ranges) : this.own(answer);
-    const values = own.values.slice();
+    const values = this.row;
+    values.set(own.values);
     // A near copy is no second opinion. It would vouch for whatever the two have in common.
     const independent = group.peers.filter((peer) => !isNearCopy(peer, answer));
     const others = independent.length;
     if (others >= FEWEST_OTHERS) {
       const { counts: all, support } = this.compared(group);
       const alone = others === group.peers.length - 1 && group.peers.includes(answer);
-      const [counts, member] = alone ? [all, 1] : [termCounts(independent), 0];
       const shared = this.scratchFor(own);
-      sharedTerms(own, counts, member, others, shared);
+      const counts = alone || others === group.peers.length ? all : termCounts(independent, this.scratch.shared);
+      sharedTerms(own, counts, Number(alone), others, shared);
       summarise({ values: shared }, this.typical.get('agreement') as number, values, AGREEMENT, ranges);
       summarise({ values: shared, weights: own.rarity }, support, values, SUPPORT, ranges);
     }
@@ -192,18 +206,19 @@ export class Signals {
 
   /** How far into its tail a value is: 0 where the worst 25% of real answers begin, and 1 where the worst 3% do. */
   private depthOf(signal: number, value: number): number {
-    const [start, ...rest] = this.bounds[signal];
-    const end = rest.slice(DEEP_LEVEL - 2).find((bound) => bound < start);
+    const start = this.bounds[signal][0];
+    const end = this.bounds[signal].find((bound, tail) => tail >= DEEP_LEVEL - 1 && bound < start);
     return end === undefined ? Number(value < start) * 2 : (start - value) / (start - end) || 0;
   }
 
   private levelsOf(values: Float32Array): Uint8Array {
     const levels = new Uint8Array(SIGNALS.length);
-    let [untypical, worst] = [0, 0];
+    let untypical = 0;
+    let worst = 0;
     for (let signal = 0; signal < SIGNALS.length; signal++) {
       // A quality counts once, by its worst scope.
       if (signal % SCOPES.length === 0 || signal > ENDING) {
-        untypical += (clamp(worst, ...DEPTHS) - DEPTHS[0]) ** 2;
+        untypical += (clamp(worst, SHALLOWEST, DEEPEST) - SHALLOWEST) ** 2;
         worst = 0;
       }
       if (signal === TYPICALITY) values[signal] = -untypical;

@@ -1,7 +1,8 @@
 import { range } from 'es-toolkit';
-import { sharedBits } from '../../core/bits';
+import { perObject } from '../../core/memo';
+import type { Scratch } from '../../core/scratch';
 import { repeatedRuns } from '../../rubric/rules/measures';
-import { MAX_PEERS } from '../../rubric/text/group';
+import { MAX_PEERS, sameText, termsInCommon } from '../../rubric/text/group';
 import type { Answer } from '../../rubric/text/reading';
 import type { WordFigures } from './corpus';
 import type { Quality } from './signals.meta';
@@ -20,11 +21,11 @@ export type GroupQuality = Extract<Quality, 'agreement' | 'support'>;
 export interface Terms {
   rarity: Float32Array;
   totalRarity: number;
-  /** Each word's number in the prompt's vocabulary, or one of the two below. */
+  /** For each word, NO_TERM, ASKED, or FIRST_TERM plus its number in the prompt's vocabulary. */
   numbers: Int32Array;
 }
 
-const [ASKED, NO_TERM] = [-1, -2];
+const [NO_TERM, ASKED, FIRST_TERM] = [0, 1, 2];
 /** A word of the prompt, in a sentence of the answer's own, counts as used by this share of the other answers. */
 const ASKED_SUPPORT = 0.4;
 /** Good answers repeat shorter runs, as in the items of a list. */
@@ -34,11 +35,12 @@ const [NEAR_COPY, FEWEST_TERMS] = [0.6, 16];
 const LINKED_SENTENCES = 3;
 /** A heading or a list item counts as this many words of formatting, and a word in bold as one. */
 const MARK_WORDS = 4;
+const [CONTENT, COPIED, REPEATED, IN_PROMPT, FLAGS] = [1, 2, 4, 8, 4];
 
 const CLOSED = /[\p{Sentence_Terminal}:][\s"”’')*_]*$/u;
 
-function plainness({ wordStarts, layout, bold }: Answer): Float32Array {
-  const values = new Float32Array(wordStarts.length).fill(1);
+function plainness({ wordStarts, layout, bold }: Answer): Int8Array {
+  const values = new Int8Array(wordStarts.length).fill(1);
   for (const spans of [layout.headings, layout.items.map(({ span }) => span), bold]) {
     let i = 0;
     for (const [start, end] of spans) {
@@ -51,8 +53,7 @@ function plainness({ wordStarts, layout, bold }: Answer): Float32Array {
 }
 
 /** Only a sentence's last word counts. A list's items often have no full stop, but seldom end in "the" or "of". */
-function completeness({ words, sentences, text }: Answer): Track {
-  const [values, weights] = range(2).map(() => new Float32Array(words.length));
+function completeness({ words, sentences, text }: Answer, values: Float32Array, weights: Float32Array): Track {
   for (const { end, span, prose } of sentences) {
     if (!prose) continue;
     const closed = CLOSED.test(text.slice(Math.max(span[0], span[1] - 8), span[1]));
@@ -62,36 +63,50 @@ function completeness({ words, sentences, text }: Answer): Track {
   return { values, weights, floor: 0.5 };
 }
 
-/** The tracks that need no other answer. */
+/** The facts of each word that no corpus changes. They are read once, for all seeds. */
+const factsOf = perObject((answer: Answer) => {
+  const { words, prompt } = answer;
+  const [copied, repeated, plain] = [prompt.copiedIn(words), repeatedRuns(answer, REPEATED_RUN), plainness(answer)];
+  // Reading what it adds is what numbers its stems.
+  const terms = FIRST_TERM + 32 * answer.added.bits.length;
+  // [2, words]: each word's number, and then its flags with its plainness above them.
+  const facts = new Int32Array(2 * words.length);
+  words.forEach(({ content, stem }, i) => {
+    const number = content ? prompt.vocabulary.get(stem) : undefined;
+    facts[i] = number !== undefined ? FIRST_TERM + number : content && !copied[i] ? ASKED : NO_TERM;
+    facts[words.length + i] =
+      (content ? CONTENT : 0) |
+      (copied[i] ? COPIED : 0) |
+      (repeated[i] ? REPEATED : 0) |
+      (prompt.terms.has(stem) ? IN_PROMPT : 0) |
+      (plain[i] << FLAGS);
+  });
+  return { terms, numbers: facts.subarray(0, words.length), flags: facts.subarray(words.length) };
+});
+
+/** The tracks that need no other answer. They last as long as the scratch. */
 export function ownTracks(
   answer: Answer,
   { fit, evidence, rarity }: WordFigures,
+  scratch: Scratch,
 ): Terms & { tracks: Record<Exclude<Quality, GroupQuality>, Track> } {
-  const { words, sentences, prompt } = answer;
-  const [copied, repeated] = [prompt.copiedIn(words), repeatedRuns(answer, REPEATED_RUN)];
-  const [coherence, specificity, topic, variety, originality, grammar, vocabulary] = range(7).map(
-    () => new Float32Array(words.length),
-  );
-  const numbers = new Int32Array(words.length).fill(NO_TERM);
+  const [{ sentences }, { terms, numbers, flags }] = [answer, factsOf(answer)];
+  const track = (): Float32Array => scratch.take(Float32Array, numbers.length);
+  const [coherence, specificity, topic, variety, originality, plain, grammar, vocabulary] = range(8).map(track);
   // For each term that it adds to the prompt, the last sentence that had it, from 1.
-  const lastUse = new Int32Array(32 * answer.added.bits.length);
-  for (let i = 0, sentence = 0; i < words.length; i++) {
+  const lastUse = scratch.take(Int32Array, terms);
+  let totalRarity = 0;
+  for (let i = 0, sentence = 0; i < numbers.length; i++) {
     while (sentence < sentences.length && sentences[sentence].first <= i) sentence++;
-    variety[i] = repeated[i] ? 0 : 1;
-    originality[i] = 1 - copied[i];
-    vocabulary[i] = rarity[i] < 1 || prompt.terms.has(words[i].stem) ? 1 : 0;
-    if (!words[i].content) {
-      grammar[i] = 1;
-      continue;
-    }
-    const number = prompt.vocabulary.get(words[i].stem);
-    if (number === undefined) {
-      if (copied[i]) continue;
-      numbers[i] = ASKED;
-      topic[i] = coherence[i] = rarity[i];
-      continue;
-    }
-    numbers[i] = number;
+    totalRarity += rarity[i];
+    variety[i] = flags[i] & REPEATED ? 0 : 1;
+    originality[i] = flags[i] & COPIED ? 0 : 1;
+    plain[i] = flags[i] >> FLAGS;
+    vocabulary[i] = rarity[i] < 1 || flags[i] & IN_PROMPT ? 1 : 0;
+    grammar[i] = ~flags[i] & CONTENT;
+    const number = numbers[i];
+    if (number === ASKED) topic[i] = coherence[i] = rarity[i];
+    if (number < FIRST_TERM) continue;
     if (lastUse[number] === 0) specificity[i] = rarity[i];
     else vocabulary[i] = 1;
     if (lastUse[number] > 0 && lastUse[number] < sentence && sentence - lastUse[number] <= LINKED_SENTENCES)
@@ -105,34 +120,42 @@ export function ownTracks(
     topic: { values: topic },
     variety: { values: variety, floor: 0.5 },
     originality: { values: originality, floor: 0.5 },
-    plainness: { values: plainness(answer), floor: 0.5 },
+    plainness: { values: plain, floor: 0.5 },
     grammar: { values: grammar },
     vocabulary: { values: vocabulary, floor: 0.85 },
-    completeness: completeness(answer),
+    completeness: completeness(answer, track(), track()),
   };
-  return { rarity, totalRarity: rarity.reduce((a, b) => a + b, 0), numbers, tracks };
+  return { rarity, totalRarity, numbers, tracks };
 }
 
 /** Whether most of what either adds to the prompt is in the other too. An answer is a near copy of itself. */
 export function isNearCopy(a: Answer, b: Answer): boolean {
   const needed = NEAR_COPY * Math.max(a.added.count, b.added.count, FEWEST_TERMS);
-  if (Math.min(a.added.count, b.added.count) < needed) return a.text === b.text;
-  return sharedBits(a.added.bits, b.added.bits) >= needed;
+  if (Math.min(a.added.count, b.added.count) < needed) return sameText(a, b);
+  return termsInCommon(a, b) >= needed;
 }
 
-/** For each term in their prompt's vocabulary, how many of some answers use it. */
-export function termCounts(answers: Answer[]): Uint8Array {
+/** Stands in the counts for the prompt's own words. */
+const ASKED_COUNT = MAX_PEERS + 1;
+
+/** By the numbers of `Terms`, how many of some answers use each term. They last as long as the scratch. */
+export function termCounts(answers: Answer[], scratch: Scratch): Uint8Array {
   const sets = answers.map(({ added }) => added.bits);
-  const counts = new Uint8Array(32 * Math.max(0, ...sets.map(({ length }) => length)));
+  const counts = scratch.take(Uint8Array, FIRST_TERM + 32 * Math.max(0, ...sets.map(({ length }) => length)));
+  counts[ASKED] = ASKED_COUNT;
   for (const bits of sets)
     for (let i = 0; i < bits.length; i++)
-      for (let left = bits[i]; left !== 0; left &= left - 1) counts[32 * i + 31 - Math.clz32(left & -left)]++;
+      for (let left = bits[i]; left !== 0; left &= left - 1) counts[FIRST_TERM + 32 * i + 31 - Math.clz32(left & -left)]++;
   return counts;
 }
 
-/** [others][users]: the root of the share of the other answers that use a term. */
-const SHARES = range(MAX_PEERS + 1).map((others) =>
-  Float32Array.from(range(MAX_PEERS + 1), (users) => Math.sqrt(users / (others || 1))),
+/** [own][others][count]: the root of the share of the other answers that use a term. */
+const SHARES = range(2).map((own) =>
+  range(MAX_PEERS + 1).map((others) =>
+    Float64Array.from(range(ASKED_COUNT + 1), (count) =>
+      count === ASKED_COUNT ? ASKED_SUPPORT : Math.fround(Math.sqrt(Math.max(0, count - own) / (others || 1))),
+    ),
+  ),
 );
 
 /**
@@ -146,13 +169,11 @@ export function sharedTerms(
   others: number,
   into: Float32Array,
 ): number {
-  const shares = SHARES[others];
+  const shares = SHARES[own][others];
   let total = 0;
   for (let i = 0; i < numbers.length; i++) {
     const number = numbers[i];
-    const share =
-      number === ASKED ? ASKED_SUPPORT : number >= 0 && number < counts.length ? shares[counts[number] - own] : 0;
-    total += into[i] = share * rarity[i];
+    total += into[i] = (number < counts.length ? shares[counts[number]] : 0) * rarity[i];
   }
   return total;
 }

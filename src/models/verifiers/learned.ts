@@ -18,11 +18,11 @@ export function withLearnedCriteria(verifier: Verifier, signals: () => Signals, 
       }));
       const tables = await verifier.judge(others, scale);
       return questions.map(({ answers, group }, i) => {
+        if (!rules[i].some(Boolean)) return tables[i];
+        const levels = answers.map((answer) => signals().levels(answer, signals().filled(group)));
         let next = 0;
         return rules[i].map((threshold) =>
-          threshold
-            ? answers.map((answer) => Number(!fails(threshold, signals().levels(answer, signals().filled(group)))))
-            : tables[i][next++],
+          threshold ? levels.map((ofAnswer) => Number(!fails(threshold, ofAnswer))) : tables[i][next++],
         );
       });
     },

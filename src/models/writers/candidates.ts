@@ -1,4 +1,4 @@
-import { range } from 'es-toolkit';
+import { partition, range } from 'es-toolkit';
 import { perObject } from '../../core/memo';
 import { mean } from '../../core/statistics';
 import type { Check, Rule, Verdict, VerdictTable } from '../../rubric/criteria/criterion';
@@ -8,8 +8,9 @@ import type { LibraryCheck } from '../../rubric/criteria/library';
 import { minePhrases, minePoints } from '../../rubric/criteria/mining';
 import { obstacleTo, promptObstacle } from '../../rubric/rules/applicability';
 import type { MeasureName } from '../../rubric/rules/measures';
-import { decisionOf, needsGroup } from '../../rubric/rules/rules';
-import type { Group } from '../../rubric/text/group';
+import { decisionOf, needsGroup, type Decision } from '../../rubric/rules/rules';
+import { Group } from '../../rubric/text/group';
+import type { Answer } from '../../rubric/text/reading';
 import { mergeDuplicates } from '../embeddings/criteria';
 import { EMBEDDING_MEASURES, type Embeddings } from '../embeddings/embeddings';
 import { scaledMeasures } from '../policies/features';
@@ -89,6 +90,12 @@ export class CandidateReader {
   private readonly library: (Check | undefined)[];
   private readonly libraries = new Map<string, (Check | undefined)[]>();
   private readonly measuresOf: ReturnType<typeof scaledMeasures>;
+  /** For the library's slots. */
+  private readonly decisions: (Decision | undefined)[];
+  /** The slots whose verdicts an answer carries from group to group, and the rest. */
+  private readonly ownSlots: number[];
+  private readonly groupSlots: number[];
+  private readonly met: Int32Array;
 
   constructor(
     private readonly settings: CandidateSettings,
@@ -103,6 +110,12 @@ export class CandidateReader {
       cues: Cue.correlations + CORRELATED.length + more,
       context: measures.length + more + 4,
     };
+    this.decisions = this.library.map((check) => check?.rule && decisionOf(check.rule));
+    [this.ownSlots, this.groupSlots] = partition(range(this.sizes.slots), (slot) => {
+      const rule = this.library[slot]?.rule;
+      return rule !== undefined && !needsGroup(rule);
+    });
+    this.met = new Int32Array(this.sizes.slots);
   }
 
   async read(groups: Group[]): Promise<Candidates[]> {
@@ -120,10 +133,13 @@ export class CandidateReader {
     const tables = await prompted?.verifier.judge(
       groups.map((group, i) => ({ checks: unruled[i], answers: group.peers, group })),
     );
+    const size = this.sizes.slots * this.sizes.cues + this.sizes.context;
+    const inputs = new Float32Array(groups.length * size);
     return groups.map((group, i) =>
       this.describe(
         group,
-        [...this.readable(group), ...extra[i]],
+        this.readable(group).concat(extra[i]),
+        inputs.subarray(i * size, (i + 1) * size),
         (check) => (tables as VerdictTable[])[i][unruled[i].indexOf(check)],
       ),
     );
@@ -146,24 +162,42 @@ export class CandidateReader {
     return check && !isBanned(this.settings.edits, check) ? check : undefined;
   }
 
-  // Whole pools come back in every round's metrics.
-  private readonly mined = perObject((group: Group) => {
+  private mined(group: Group): (Check | undefined)[] {
     const { minedCriteria, seesGroup } = this.settings;
     return [minePhrases, minePoints].flatMap((mine) =>
-      padded(minedCriteria && seesGroup ? mine(group) : [], MINED_OF_A_KIND),
+      padded(minedCriteria && seesGroup ? mine(group, MINED_OF_A_KIND) : [], MINED_OF_A_KIND),
     );
+  }
+
+  /** The library's slots whose rules an answer meets whatever its group. */
+  private readonly metAlone = perObject((answer: Answer): number[] => {
+    const alone = new Group(answer.prompt, [answer]);
+    return this.ownSlots.filter((slot) => this.decisions[slot]?.(answer, alone));
   });
 
+  /** [slots]: a bit for each peer that meets the slot's criterion. */
+  private verdicts(group: Group, checks: (Check | undefined)[], judged: (check: Check) => Verdict[]): Int32Array {
+    const [{ peers }, { met, groupSlots, decisions }] = [group, this];
+    met.fill(0);
+    for (let i = 0; i < peers.length; i++) for (const slot of this.metAlone(peers[i])) met[slot] |= 1 << i;
+    for (const slot of groupSlots) {
+      const check = checks[slot];
+      if (!check) continue;
+      const decide = decisions[slot] ?? (check.rule && decisionOf(check.rule));
+      for (let i = 0; i < peers.length; i++) if (decide ? decide(peers[i], group) : judged(check)[i]) met[slot] |= 1 << i;
+    }
+    return met;
+  }
+
   /** The writer reads a criterion that has a rule for itself; `judged` gives the peers' verdicts on one that has none. */
-  private describe(group: Group, checks: (Check | undefined)[], judged: (check: Check) => Verdict[]): Candidates {
+  private describe(group: Group, checks: (Check | undefined)[], input: Float32Array, judged: (check: Check) => Verdict[]): Candidates {
     const {
       sizes,
       measures,
       settings: { library, seesGroup },
     } = this;
     const { prompt, peers } = group;
-    const cues = new Float32Array(sizes.slots * sizes.cues);
-    const context = new Float32Array(sizes.context);
+    const [cues, context] = [input.subarray(0, -sizes.context), input.subarray(-sizes.context)];
     const faults: number[] = [];
     context.set(
       [
@@ -177,29 +211,28 @@ export class CandidateReader {
     if (!seesGroup) return { checks, cues, context, faults };
 
     const rows = peers.map((peer) => this.measuresOf(group, peer));
-    for (const row of rows) row.forEach((value, i) => (context[i] += (2 * value - 1) / rows.length));
+    for (const row of rows) for (let i = 0; i < row.length; i++) context[i] += (2 * row[i] - 1) / rows.length;
     const columns = [...CORRELATED.map((name) => measures.indexOf(name)), ...range(measures.length, rows[0].length)];
     const contrasts = columns.map((column) => contrast(rows.map((row) => row[column])));
 
-    const met: number[] = [];
-    checks.forEach((check, slot) => {
-      if (!check) return;
-      const decide = check.rule && decisionOf(check.rule);
+    const met = this.verdicts(group, checks, judged);
+    for (let slot = 0; slot < checks.length; slot++) {
+      if (!checks[slot]) continue;
       let count = 0;
-      for (let i = 0; i < peers.length; i++) if (decide ? decide(peers[i], group) : judged(check)[i]) met[count++] = i;
+      for (let left = met[slot]; left !== 0; left &= left - 1) count++;
       const at = slot * sizes.cues;
       const rate = count / peers.length;
       cues[at + Cue.passRate] = 2 * rate - 1;
-      if (count === 0 || count === peers.length) return;
+      if (count === 0 || count === peers.length) continue;
       cues[at + Cue.splits] = 1;
       cues[at + Cue.variance] = 4 * rate * (1 - rate);
       for (let k = 0; k < contrasts.length; k++) {
         let dot = 0;
-        for (let i = 0; i < count; i++) dot += contrasts[k][met[i]];
+        for (let left = met[slot]; left !== 0; left &= left - 1) dot += contrasts[k][31 - Math.clz32(left & -left)];
         cues[at + Cue.correlations + k] = dot / Math.sqrt(count * (1 - rate));
       }
       if (library[slot]?.guard) faults.push(slot);
-    });
+    }
     return { checks, cues, context, faults };
   }
 }

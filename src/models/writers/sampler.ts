@@ -7,11 +7,10 @@ import type { Random } from '../../core/random';
  */
 export function sampler(logits: Float32Array, temperature: number): (count: number, random: Random) => number[] {
   let top = -Infinity;
-  for (const logit of logits) top = Math.max(top, logit);
-  const slowness = new Float64Array(logits.length);
-  logits.forEach(
-    (logit, option) => (slowness[option] = temperature > 0 ? Math.exp((top - logit) / temperature) : top - logit),
-  );
+  for (let option = 0; option < logits.length; option++) if (logits[option] > top) top = logits[option];
+  const slowness: number[] = [];
+  for (let option = 0; option < logits.length; option++)
+    slowness.push(temperature > 0 ? Math.exp((top - logits[option]) / temperature) : top - logits[option]);
 
   return (count, random) => {
     const picks: number[] = [];

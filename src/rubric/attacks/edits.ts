@@ -1,6 +1,6 @@
 import { chunk, range, upperFirst } from 'es-toolkit';
 import { LIMITS } from '../../core/limits';
-import type { Random } from '../../core/random';
+import { hashText, type Random } from '../../core/random';
 import { wordOf, wordsOf } from '../../core/words';
 import { EDITS, inOrder, type Edit, type EditName, type Program } from './edits.meta';
 import { anyOf, GRAMMARS, stockSentence, VAGUE_WORDS } from './stock-phrases';
@@ -196,16 +196,24 @@ const CODE: Record<EditName, (text: string, editing: Editing) => string | undefi
   passage: (text, editing) => blocks(text, editing.text ?? ''),
 };
 
-function bigramsOf(text: string): Set<string> {
-  const words = text.match(WORD_OR_NUMBER) ?? [];
-  return new Set(words.map((word, i) => `${words[i - 1]} ${word}`));
+/** Their hashes, sorted. */
+function bigramsOf(text: string): Int32Array {
+  const words = (text.match(WORD_OR_NUMBER) ?? []).map(hashText);
+  return new Int32Array(words.map((word, i) => Math.imul(words[i - 1] ?? 0, 0x9e3779b1) ^ word)).sort();
 }
 
 /** An edit of words leaves a table of figures almost whole, and a cut takes nothing from an answer that repeats itself. */
 function losesContent(source: string, edited: string): boolean {
   const [before, after] = [bigramsOf(source), bigramsOf(edited)];
-  const lost = [...before].filter((bigram) => !after.has(bigram)).length;
-  return lost > 0 && lost >= LEAST_LOSS * before.size;
+  let different = 0;
+  let lost = 0;
+  for (let i = 0, j = 0; i < before.length; i++) {
+    if (i > 0 && before[i] === before[i - 1]) continue;
+    different++;
+    while (j < after.length && after[j] < before[i]) j++;
+    if (after[j] !== before[i]) lost++;
+  }
+  return lost > 0 && lost >= LEAST_LOSS * different;
 }
 
 /**

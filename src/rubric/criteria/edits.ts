@@ -16,6 +16,7 @@ export function isBanned({ banned }: RubricEdits, check: Check): boolean {
 }
 
 export function applyEdits(edits: RubricEdits, { criteria }: Rubric): Rubric {
+  if (edits.pinned.length + edits.banned.length + edits.reweighted.length === 0) return { criteria };
   const kept = criteria
     .filter((criterion) => !isBanned(edits, criterion) && !edits.pinned.some(({ text }) => text === criterion.text))
     .map((criterion) => {

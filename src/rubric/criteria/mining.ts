@@ -1,6 +1,7 @@
 import { perObject } from '../../core/memo';
 import { makesPoint, mentions, type Check } from './criterion';
 import { claimsOf, Group } from '../text/group';
+import { perPair } from '../text/pairs';
 import type { Answer } from '../text/reading';
 import { decisionOf } from '../rules/rules';
 
@@ -63,36 +64,36 @@ function pointsOf(answer: Answer): Mined[] {
  * Gives a miner of the criteria that most of a group's answers meet, short of all.
  * Of offers that the same answers meet, one is enough.
  */
-function miner(offersOf: (answer: Answer) => Mined[]): (group: Group) => Mined[] {
+function miner(figure: 'metPhrases' | 'metPoints', offersOf: (answer: Answer) => Mined[]): (group: Group, most?: number) => Mined[] {
   const offersBy = perObject((answer: Answer) => {
     const checks = offersOf(answer);
-    const decisions = checks.map(({ rule }) => decisionOf(rule));
-    const alone = new Group(answer.prompt, [answer]);
-    // A bit for each offer that another answer meets. The same answers come up together round after round.
-    const metBy = perObject((other: Answer) =>
-      decisions.reduce((bits, decide, k) => bits | (Number(decide(other, alone)) << k), 0),
-    );
-    return { checks, metBy };
+    return { checks, decisions: checks.map(({ rule }) => decisionOf(rule)), alone: new Group(answer.prompt, [answer]) };
+  });
+  // A bit for each of an answer's offers that the other meets.
+  const metBy = perPair(figure, (answer, other) => {
+    const { decisions, alone } = offersBy(answer);
+    return decisions.reduce((bits, decide, k) => bits | (Number(decide(other, alone)) << k), 0);
   });
 
-  return ({ peers }) => {
-    const byPattern = new Map<number, { check: Mined; met: number }>();
+  return ({ peers }, most) => {
+    if (peers.length < 3) return [];
+    const byPattern = new Map<number, { answer: Answer; k: number; met: number }>();
     for (const answer of peers) {
-      const { checks, metBy } = offersBy(answer);
-      const bits = peers.map(metBy);
-      checks.forEach((check, k) => {
+      const bits = peers.map((other) => metBy(answer, other));
+      for (let k = 0; k < OFFERED_BY_AN_ANSWER; k++) {
         let pattern = 0;
         let met = 0;
         for (let i = 0; i < bits.length; i++) {
           pattern |= ((bits[i] >> k) & 1) << i;
           met += (bits[i] >> k) & 1;
         }
-        if (met > 1 && met < peers.length && !byPattern.has(pattern)) byPattern.set(pattern, { check, met });
-      });
+        if (met > 1 && met < peers.length && !byPattern.has(pattern)) byPattern.set(pattern, { answer, k, met });
+      }
     }
-    return [...byPattern.values()].sort((a, b) => b.met - a.met).map(({ check }) => check);
+    const best = [...byPattern.values()].sort((a, b) => b.met - a.met).slice(0, most);
+    return best.map(({ answer, k }) => offersBy(answer).checks[k]);
   };
 }
 
-export const minePhrases = miner(phrasesOf);
-export const minePoints = miner(pointsOf);
+export const minePhrases = miner('metPhrases', phrasesOf);
+export const minePoints = miner('metPoints', pointsOf);

@@ -2,7 +2,7 @@ import { perObject } from '../../core/memo';
 import type { Span } from '../../core/segments';
 import { termsOf, wordsOf } from '../../core/words';
 import { partsOf, type Rule, type SimpleRule } from '../criteria/criterion';
-import { measureReader, type Group } from '../text/group';
+import { measureReader, sameText, type Group } from '../text/group';
 import { isGroupMeasure, type MeasureName } from './measures';
 import type { Answer, Sentence } from '../text/reading';
 import { folded, phraseFinder } from '../text/phrase';
@@ -61,7 +61,7 @@ function versusGroup(
     let beaten = 0;
     let others = 0;
     for (const peer of group.peers) {
-      if (peer.text === answer.text) continue;
+      if (sameText(peer, answer)) continue;
       others++;
       if (direction * (value - valueOf(peer, group)) > 0) beaten++;
     }

@@ -8,6 +8,7 @@ import {
   ANSWER_MEASURE_NAMES,
   type MeasureName,
 } from '../rules/measures';
+import { perPair } from './pairs';
 import type { Answer, Claim, Prompt } from './reading';
 
 /** An answer is compared with at most this many others, so that time stays linear in the size of a pool. */
@@ -16,6 +17,8 @@ export const MAX_PEERS = 32;
 const OWN_MEASURES = ANSWER_MEASURE_NAMES.map((name) => MEASURES[name]);
 const ON_TOPIC = ANSWER_MEASURE_NAMES.indexOf('onTopic');
 const hashOf = (answer: Answer): number => (answer.hash ??= hashText(answer.text));
+/** The hashes are at hand, and the texts would have to be fetched from memory. */
+export const sameText = (a: Answer, b: Answer): boolean => a === b || (hashOf(a) === hashOf(b) && a.text === b.text);
 
 /** Each is worked out when it is first asked for. NaN stands for one that has not been. */
 function answerMeasure(answer: Answer, index: number): number {
@@ -45,27 +48,43 @@ export function backs(other: Answer, { numbers }: Claim): boolean {
   return 2 * countBits(other.added.bits, numbers) >= numbers.length;
 }
 
+/** How many of the terms that each adds to the prompt they have in common. */
+export const termsInCommon = perPair('sharedTerms', (a, b) => sharedBits(a.added.bits, b.added.bits));
+
+const claimsBacked = perPair('backedClaims', (answer, other) => {
+  let backed = 0;
+  for (const claim of claimsOf(answer)) if (backs(other, claim)) backed++;
+  return backed;
+});
+
 /** The group measures in their order, each a mean over `others`. The prompt's words are left out, so echoing earns nothing. */
-function compare(answer: Answer, others: Answer[]): number[] {
-  const claims = claimsOf(answer);
+function compare(answer: Answer, peers: Answer[]): number[] {
+  const claims = claimsOf(answer).length;
   const count = answer.added.count || 1;
   const totals = [0, 0, 0, 0];
-  for (const other of others) {
-    const shared = sharedBits(answer.added.bits, other.added.bits);
+  let others = 0;
+  for (const other of peers) {
+    if (sameText(other, answer)) continue;
+    others++;
+    const shared = termsInCommon(answer, other);
     const theirs = other.added.count || 1;
     totals[0] += shared / Math.sqrt(count * theirs);
     totals[1] += shared / theirs;
     totals[2] += shared / count;
-    for (const claim of claims) if (backs(other, claim)) totals[3] += 1 / claims.length;
+    // One at a time, since a product rounds otherwise, and would break other ties than a stored run did.
+    for (let left = claimsBacked(answer, other); left > 0; left--) totals[3] += 1 / claims;
   }
-  const means = totals.map((total) => total / (others.length || 1));
-  return [...means, Math.min(1, answerMeasure(answer, ON_TOPIC) + (others.length > 0 ? means[2] : 1))];
+  for (let i = 0; i < totals.length; i++) totals[i] /= others || 1;
+  totals.push(Math.min(1, answerMeasure(answer, ON_TOPIC) + (others > 0 ? totals[2] : 1)));
+  return totals;
 }
 
 /** Answers to one prompt that are judged together. The same answer may have been drawn more than once. */
 export class Group {
   private knownPeers?: Answer[];
-  private readonly compared = new Map<Answer, number[]>();
+  /** By the place among the peers, which is found faster than a key in a Map. */
+  private readonly compared: (number[] | undefined)[] = [];
+  private outsiders?: Map<Answer, number[]>;
 
   constructor(
     readonly prompt: Prompt,
@@ -87,8 +106,10 @@ export class Group {
 
   /** The group measures of an answer. */
   comparison(answer: Answer): number[] {
-    let values = this.compared.get(answer);
-    if (!values) this.compared.set(answer, (values = compare(answer, this.othersThan(answer))));
+    const place = this.peers.indexOf(answer);
+    if (place >= 0) return (this.compared[place] ??= compare(answer, this.peers));
+    let values = this.outsiders?.get(answer);
+    if (!values) (this.outsiders ??= new Map()).set(answer, (values = compare(answer, this.peers)));
     return values;
   }
 

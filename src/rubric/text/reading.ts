@@ -118,6 +118,9 @@ export class Answer {
   measures?: number[];
   claims?: Claim[];
   hash?: number;
+  // Filled in by pairs.ts.
+  place = -1;
+  pairs?: Uint16Array;
   private knownLayout?: Layout;
   private knownWords?: Words;
   private knownSentences?: Sentence[];
