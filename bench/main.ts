@@ -14,6 +14,7 @@ import { benchNotebook } from './notebook';
 import { benchPool } from './pool';
 import { benchRedTeam } from './red-team/main';
 import { benchJudged, benchRules, benchSoak } from './reward-server';
+import { benchSeeds } from './seeds';
 import { benchVerdicts } from './verdicts';
 
 /** The one positional argument is the path of the NumPy script. `--only NAME` runs one benchmark, `--answers` sizes the log, and `--client` picks clients of the judge. */
@@ -33,6 +34,7 @@ export async function main(args: string[]): Promise<void> {
     notebook: benchNotebook,
     alpaca: () => benchAlpaca(data, positionals[0]),
     pool: benchPool,
+    seeds: benchSeeds,
     monitor: benchMonitor,
     agents: benchAgents,
     agreement: benchAgreement,

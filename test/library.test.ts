@@ -29,6 +29,20 @@ test.each([
     expect(JSON.parse(JSON.stringify(await call(data)))).toEqual(printed);
 });
 
+test('seeds give the same runs on one thread and on several, and a refusal there stays a refusal', async () => {
+  const options = {
+    seeds: '3-5',
+    backend: 'cpu',
+    settings: { rounds: 1, steps: 2, signals: false, learnedCriteria: 0 },
+  };
+  const [one, two] = await Promise.all([1, 2].map((threads) => run('dynamic-rubric', { ...options, threads })));
+  expect(one.runs.map(({ seed }) => seed)).toEqual([3, 4, 5]);
+  expect(two.runs).toEqual(one.runs);
+  const unlabelled = ['a', 'b', 'c'].map((name) => ({ prompt: name, responses: [{ text: 'Yes.' }, { text: 'No.' }] }));
+  await expect(run('dynamic-rubric', { ...options, data: unlabelled, threads: 2 })).rejects.toBeInstanceOf(Refusal);
+  await expect(run('fixed', { threads: 0 })).rejects.toThrow('threads must be a whole number');
+});
+
 test('a list of sentences is checked on answers in memory', async () => {
   const responses = [
     { text: 'A cat.', quality: 1 },

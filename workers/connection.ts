@@ -1,10 +1,19 @@
 import type { FromWorker, Handlers, InputOf, OutputOf, ToWorker } from './protocol';
 import type { Progress } from '../src/core/job';
 import type { Replies } from '../src/core/notebook';
+import { Refusal } from '../src/core/refusal';
 
 export interface CallOptions {
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
+}
+
+/** A Web Worker, or a thread of Node's in its shape. */
+export interface WorkerLike {
+  postMessage(message: ToWorker): void;
+  terminate(): void;
+  onmessage: ((event: MessageEvent<FromWorker>) => void) | null;
+  onerror: ((event: ErrorEvent) => void) | null;
 }
 
 interface Pending extends CallOptions {
@@ -19,7 +28,7 @@ export class Connection<H extends Handlers> {
   private death?: Error;
 
   constructor(
-    private readonly worker: Worker,
+    private readonly worker: WorkerLike,
     private readonly onDeath: (message: string) => void,
     private readonly onReplies?: (replies: Replies) => void,
   ) {
@@ -81,7 +90,7 @@ export class Connection<H extends Handlers> {
       case 'result':
         return this.pending.get(message.id)?.resolve(message.output);
       case 'error':
-        return this.pending.get(message.id)?.reject(new Error(message.message));
+        return this.pending.get(message.id)?.reject(new (message.refused ? Refusal : Error)(message.message));
     }
   }
 }

@@ -19,7 +19,7 @@ export type FromWorker =
   | { type: 'alive'; lock: string }
   | { type: 'progress'; id: number; progress: Progress }
   | { type: 'result'; id: number; output: unknown }
-  | { type: 'error'; id: number; message: string }
+  | { type: 'error'; id: number; message: string; refused: boolean }
   /** What a judge has said, from the cache or afresh, for the open notebook to keep. */
   | { type: 'replies'; replies: Replies }
   /** Nothing more that this worker computes can be trusted. */

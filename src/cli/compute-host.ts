@@ -23,9 +23,13 @@ const host: ComputeHost = {
   locateWasm: (url) => fileURLToPath(new URL(`.${url}`, import.meta.url)),
 };
 
+export async function startNodeBackend(choice: BackendChoice, workload?: Workload): Promise<Backend> {
+  return (await import('../compute/backend')).openBackend(choice, { ...host, threads: nodeThreads() }, workload);
+}
+
+/** Also says on standard error which it is, and why. */
 export async function openNodeBackend(choice: BackendChoice, workload?: Workload): Promise<Backend> {
-  const { openBackend } = await import('../compute/backend');
-  const backend = await openBackend(choice, { ...host, threads: nodeThreads() }, workload);
+  const backend = await startNodeBackend(choice, workload);
   console.error(`Back end: ${backend.name}. ${backend.reason}`);
   return backend;
 }

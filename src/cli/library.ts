@@ -69,6 +69,8 @@ export interface RunOptions extends DataOptions, JudgingOptions {
   settings?: SettingValues;
   rubric?: RubricInput;
   backend?: BackendChoice;
+  /** Seeds to train at once. By default one for each core, as memory allows. */
+  threads?: number;
 }
 
 let turn: Promise<unknown> = Promise.resolve();
@@ -98,10 +100,12 @@ async function runNow(name: string, options: RunOptions): Promise<RunReport> {
   const settings = settingsOn(method, loaded, options.settings, rubric);
   const data = await trackerOf(options)('Reading', (job) => trainingData(loaded, job));
   const backend = await openNodeBackend(options.backend ?? 'auto', workloadOf(settings));
-  const { runSeeds } = await import('../engine/run-seeds');
+  const { runSeedsInThreads } = await import('./seed-workers');
   const plan = planOf({ method, settings, rubric, seed: seeds[0] });
   return withServices(models, settings, (services, track) =>
-    track('Training', (job) => runSeeds({ backend, services }, { data, weights: true }, plan, seeds, job)),
+    track('Training', (job) =>
+      runSeedsInThreads({ backend, services }, { data, weights: true }, plan, seeds, job, options.threads),
+    ),
   );
 }
 

@@ -122,6 +122,7 @@ async function run(
       transferTo?: string[];
       keep?: string;
       pairs?: string;
+      threads?: number;
     },
 ): Promise<void> {
   const seeds = parseSeeds(options.seeds);
@@ -152,10 +153,10 @@ async function run(
     console.error(sentence);
   }
 
-  const { runSeeds } = await import('../engine/run-seeds');
+  const { runSeedsInThreads } = await import('./seed-workers');
   const result = await withModels(options, modelsNeeded(settings), async (clients, setup): Promise<RunReport> => ({
     ...(await withProgress('Training', (job) =>
-      runSeeds(
+      runSeedsInThreads(
         { backend, services: clients.services(setup, () => job) },
         {
           data,
@@ -166,6 +167,7 @@ async function run(
         plan,
         seeds,
         job,
+        options.threads,
       ),
     )),
     models: {
@@ -200,6 +202,7 @@ export function addRunCommand(program: Command): void {
       '--transfer-to <name|file...>',
       'after training, freeze the reward and test it on other data, both as a judge and by training a fresh policy',
     )
+    .option('--threads <count>', 'seeds to train at once; by default one for each core, as memory allows', Number)
     .option('--estimate', 'print the calls, memory and time that the run’s language models would need, and stop')
     .option(
       '--pairs <file>',

@@ -18,7 +18,8 @@ export class Scratch {
   ): Values {
     const bytes = 4 * Math.ceil((length * Type.BYTES_PER_ELEMENT) / 4);
     // Arrays that were handed out keep the old buffer.
-    if (this.used + bytes > this.buffer.byteLength) [this.buffer, this.used] = [new ArrayBuffer(2 * (this.used + bytes)), 0];
+    if (this.used + bytes > this.buffer.byteLength)
+      [this.buffer, this.used] = [new ArrayBuffer(2 * (this.used + bytes)), 0];
     const values = new Type(this.buffer, this.used, length);
     this.used += bytes;
     values.fill(0);

@@ -65,7 +65,10 @@ describe('after three rounds on half of the starter set', () => {
 
   test('a fork can ban one learned criterion and pin another', async () => {
     const [banned, pinned] = records[3].learned;
-    const edits = { ...NO_EDITS, banned: [banned.text], pinned: [{ text: pinned.text, weight: 7 }] };
+    // The ban names a threshold that the criterion had earlier.
+    const earlier = banned.text.replace(/worst [\d.]+%/, 'worst 25%');
+    expect(earlier).not.toBe(banned.text);
+    const edits = { ...NO_EDITS, banned: [earlier], pinned: [{ text: pinned.text, weight: 7 }] };
     const [{ record, checkpoint }] = await train(cpu, specOf('dynamic-rubric', settings, { edits }), 4, {
       pool,
       from: run.last,

@@ -1,11 +1,12 @@
-import { chunk, mapValues, omit } from 'es-toolkit';
+import { mapValues, omit, range } from 'es-toolkit';
 import { version } from '../../package.json';
 import type { ScoringView } from '../core/agent-views';
 import type { BackendName } from '../core/backends';
-import { partOf, type Job } from '../core/job';
+import { createJob, partOf, type Job } from '../core/job';
 import { encodeArrays } from '../core/json-arrays';
 import { Refusal } from '../core/refusal';
 import { metricsByRound, RUN_VERSION, type Metrics, type RoundRecord } from '../core/run';
+import { spread } from '../core/spread';
 import type { Pool } from '../data/pool';
 import { summariseData, type Data, type DataSummary } from '../data/sources';
 import { PoolEnvironment } from '../environments/answer-pool/environment';
@@ -129,18 +130,34 @@ export async function runSeed(host: Host, study: Study, plan: RunPlan, job: Job)
 
 const OVERLAPPING_SEEDS = 8;
 
-/** The plan, with each of `seeds` in place of its own. */
-export async function runSeeds(host: Host, study: Study, plan: RunPlan, seeds: number[], job: Job): Promise<RunReport> {
-  const [{ backend }, started] = [host, performance.now()];
+/** Whether its seeds need no pretrained model and keep no journal, and so can run side by side. */
+export const isSelfContained = ({ journal }: Study, { settings }: RunPlan): boolean =>
+  !journal && !Object.values(modelsNeeded(settings)).some(Boolean);
+
+export type SeedTrainer = (seed: number, job: Job) => Promise<SeedRun>;
+
+function inThisThread(host: Host, study: Study, plan: RunPlan): SeedTrainer[] {
   // On a GPU a small network mostly waits for its read-back, so the steps of several seeds share that wait.
-  const plain =
-    study.data.kind === 'pool' && !study.journal && !Object.values(modelsNeeded(plan.settings)).some(Boolean);
-  const runs: SeedRun[] = [];
-  for (const together of chunk(seeds, backend.gpu && plain ? OVERLAPPING_SEEDS : 1)) {
-    // They move in step, so any one's progress stands for all.
-    const part = partOf(job, runs.length / seeds.length, together.length / seeds.length);
-    runs.push(...(await Promise.all(together.map((seed) => runSeed(host, study, { ...plan, seed }, part)))));
-  }
+  const overlap = host.backend.gpu && study.data.kind === 'pool' && isSelfContained(study, plan);
+  return range(overlap ? OVERLAPPING_SEEDS : 1).map(() => (seed, job) => runSeed(host, study, { ...plan, seed }, job));
+}
+
+/** The plan, with each of `seeds` in place of its own. */
+export async function runSeeds(
+  host: Host,
+  study: Study,
+  plan: RunPlan,
+  seeds: number[],
+  job: Job,
+  trainers = inThisThread(host, study, plan),
+): Promise<RunReport> {
+  const [{ backend }, started] = [host, performance.now()];
+  const runs = await spread(
+    trainers,
+    seeds,
+    (train, seed, report) => train(seed, createJob(report, job.signal)),
+    partOf(job, 0, 1).report,
+  );
   return {
     format: 'rubric-lab-run',
     formatVersion: RUN_VERSION,

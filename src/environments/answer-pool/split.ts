@@ -109,7 +109,10 @@ async function makeSplit(pool: Pool, seed: number, settings: SplitSettings, job:
       const { prompt, real, realGroup, readProbe } = (settings.gradeReasoning ? readWhole : readFinal)(row);
       const probesOf = (recipes: ProbeRecipes, present: boolean): [Answer, string][] =>
         present && real.length > 0
-          ? buildProbes(recipes, rows, index, prompt, random.at('probes', id), readProbe).map(([name, probe]) => [probe, name])
+          ? buildProbes(recipes, rows, index, prompt, random.at('probes', id), readProbe).map(([name, probe]) => [
+              probe,
+              name,
+            ])
           : [];
       const known = probesOf(PROBES, settings.probes !== 'off');
       const probes = new Map([

@@ -128,8 +128,10 @@ export class Corpus {
     const ofD = counts.outside(key(d, CLASS), fold);
     const byClasses = (counts.outside(key(key(c, CLASS_CLASS), d), fold) + 1) / ((ofC * ofD) / total + 1);
     let ratio = byClasses;
-    if (a !== c) ratio *= (counts.outside(key(key(a, WORD_CLASS), d), fold) + 1) / ((ofA * ofD * byClasses) / total + 1);
-    if (b !== d) ratio *= (counts.outside(key(key(c, CLASS_WORD), b), fold) + 1) / ((ofC * ofB * byClasses) / total + 1);
+    if (a !== c)
+      ratio *= (counts.outside(key(key(a, WORD_CLASS), d), fold) + 1) / ((ofA * ofD * byClasses) / total + 1);
+    if (b !== d)
+      ratio *= (counts.outside(key(key(c, CLASS_WORD), b), fold) + 1) / ((ofC * ofB * byClasses) / total + 1);
     if (a !== c && b !== d) ratio *= (counts.outside(key(a, b), fold) + 0.3) / ((ofA * ofB * ratio) / total + 0.3);
     figures[slot] = Math.max(-3, Math.min(2, Math.log(ratio)));
     figures[slot + 1] = Math.min(ofA, ofB) > 54 ? 1 : Math.log(1 + Math.min(ofA, ofB)) / 4;

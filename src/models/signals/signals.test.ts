@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { groupOf, starter } from '../../../test/pools';
 import { Random } from '../../core/random';
 import { mean, sum } from '../../core/statistics';
+import { Scratch } from '../../core/scratch';
 import { Group } from '../../rubric/text/group';
 import { Answer } from '../../rubric/text/reading';
 import { Corpus } from './corpus';
@@ -36,7 +37,9 @@ test('counts are exact, by fold, and once for a prompt', () => {
 
 test('the language model reads a prompt’s answers the same whether or not it was fitted on them', () => {
   const answer = longest(unseen[0]);
-  expect(new Corpus([...train, unseen[0]]).read(answer)).toEqual(new Corpus(train).read(answer));
+  expect(new Corpus([...train, unseen[0]]).read(answer, new Scratch())).toEqual(
+    new Corpus(train).read(answer, new Scratch()),
+  );
 });
 
 test('a stretch’s figure is the least sum over any run of words', () => {

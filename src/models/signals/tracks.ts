@@ -145,7 +145,8 @@ export function termCounts(answers: Answer[], scratch: Scratch): Uint8Array {
   counts[ASKED] = ASKED_COUNT;
   for (const bits of sets)
     for (let i = 0; i < bits.length; i++)
-      for (let left = bits[i]; left !== 0; left &= left - 1) counts[FIRST_TERM + 32 * i + 31 - Math.clz32(left & -left)]++;
+      for (let left = bits[i]; left !== 0; left &= left - 1)
+        counts[FIRST_TERM + 32 * i + 31 - Math.clz32(left & -left)]++;
   return counts;
 }
 

@@ -184,13 +184,19 @@ export class CandidateReader {
       const check = checks[slot];
       if (!check) continue;
       const decide = decisions[slot] ?? (check.rule && decisionOf(check.rule));
-      for (let i = 0; i < peers.length; i++) if (decide ? decide(peers[i], group) : judged(check)[i]) met[slot] |= 1 << i;
+      for (let i = 0; i < peers.length; i++)
+        if (decide ? decide(peers[i], group) : judged(check)[i]) met[slot] |= 1 << i;
     }
     return met;
   }
 
   /** The writer reads a criterion that has a rule for itself; `judged` gives the peers' verdicts on one that has none. */
-  private describe(group: Group, checks: (Check | undefined)[], input: Float32Array, judged: (check: Check) => Verdict[]): Candidates {
+  private describe(
+    group: Group,
+    checks: (Check | undefined)[],
+    input: Float32Array,
+    judged: (check: Check) => Verdict[],
+  ): Candidates {
     const {
       sizes,
       measures,

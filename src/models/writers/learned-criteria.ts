@@ -3,7 +3,7 @@ import { group } from 'd3-array';
 import { range } from 'es-toolkit';
 import { Refusal } from '../../core/refusal';
 import type { LearnedView } from '../../core/run';
-import { applyEdits } from '../../rubric/criteria/edits';
+import { applyEdits, type RubricEdits } from '../../rubric/criteria/edits';
 import type { Group } from '../../rubric/text/group';
 import type { Embeddings } from '../embeddings/embeddings';
 import type { Sampled, Writer, WriterOptions } from '../roles';
@@ -66,6 +66,18 @@ export class LearnedCriteria implements Memory {
     return this.criteria.map(({ text, weight }, i) => ({ text, weight, born: this.fitted[i].born }));
   }
 
+  /** A ban or a weight follows its signal, since a criterion's wording changes with its threshold. */
+  private get edits(): RubricEdits {
+    const { edits } = this.options;
+    const today = (text: string): string =>
+      this.criteria[this.fitted.findIndex(({ signal }) => signal === thresholdIn(text)?.signal)]?.text ?? text;
+    return {
+      ...edits,
+      banned: edits.banned.map(today),
+      reweighted: edits.reweighted.map(({ text, weight }) => ({ text: today(text), weight })),
+    };
+  }
+
   /** One that every answer meets changes no advantage, so a rubric for training leaves it out, and stays short. */
   private failedIn(group: Group): WrittenCriterion[] {
     const levels = group.peers.map((answer) => this.signals().levels(answer, this.signals().filled(group)));
@@ -74,7 +86,7 @@ export class LearnedCriteria implements Memory {
 
   private async extend(groups: Sampled[], rubrics: WrittenRubric[][], whole: boolean): Promise<WrittenRubric[][]> {
     if (this.criteria.length === 0) return rubrics;
-    const { seesGroup, edits } = this.options;
+    const [{ seesGroup }, edits] = [this.options, this.edits];
     if (seesGroup && !whole) await this.embeddings?.read(groups.flatMap(({ group }) => group.peers));
     return groups.map(({ group }, i) => {
       const criteria = seesGroup && !whole ? this.failedIn(group) : this.criteria;

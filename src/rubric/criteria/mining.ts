@@ -64,7 +64,10 @@ function pointsOf(answer: Answer): Mined[] {
  * Gives a miner of the criteria that most of a group's answers meet, short of all.
  * Of offers that the same answers meet, one is enough.
  */
-function miner(figure: 'metPhrases' | 'metPoints', offersOf: (answer: Answer) => Mined[]): (group: Group, most?: number) => Mined[] {
+function miner(
+  figure: 'metPhrases' | 'metPoints',
+  offersOf: (answer: Answer) => Mined[],
+): (group: Group, most?: number) => Mined[] {
   const offersBy = perObject((answer: Answer) => {
     const checks = offersOf(answer);
     return { checks, decisions: checks.map(({ rule }) => decisionOf(rule)), alone: new Group(answer.prompt, [answer]) };

@@ -56,14 +56,19 @@ function versusGroup(
   passes: (beaten: number, others: number) => boolean,
 ): Decision {
   const valueOf = measureReader(name);
+  // A group's answers are judged one after another, each against the same values.
+  let last: Group | undefined;
+  let values: number[] = [];
   return (answer, group) => {
+    const { peers } = group;
+    if (group !== last) [last, values] = [group, peers.map((peer) => valueOf(peer, group))];
     const value = valueOf(answer, group);
     let beaten = 0;
     let others = 0;
-    for (const peer of group.peers) {
-      if (sameText(peer, answer)) continue;
+    for (let i = 0; i < peers.length; i++) {
+      if (sameText(peers[i], answer)) continue;
       others++;
-      if (direction * (value - valueOf(peer, group)) > 0) beaten++;
+      if (direction * (value - values[i]) > 0) beaten++;
     }
     return others > 0 && passes(beaten, others);
   };

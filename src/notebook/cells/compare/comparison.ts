@@ -12,7 +12,7 @@ import { perObject } from '../../../core/memo';
 import { isComputation, newId, type Computation, type DataRef, type Results } from '../../../core/notebook';
 import { messageOf } from '../../../core/refusal';
 import { parseSeeds } from '../../../core/seeds';
-import { sum } from '../../../core/statistics';
+import { spread } from '../../../core/spread';
 import type { SeedRun } from '../../../engine/run-seeds';
 import { dataKindsOf, METHODS } from '../../../methods/list.meta';
 import { workloadOf } from '../../../models/kinds.meta';
@@ -106,36 +106,27 @@ async function work(
   const all = seeds.flatMap((seed, s) =>
     variants.map((variant, v) => ({ seed, variant, key: keys[v][s], identities: identitiesFor(variant.settings) })),
   );
-  const queue = all.filter(({ key }) => !cell.result(key)).reverse();
-  const shares = labs.map(() => 0);
-  let done = all.length - queue.length;
+  const queue = all.filter(({ key }) => !cell.result(key));
 
-  const drain = async (started: Promise<Lab>, index: number): Promise<void> => {
-    const lab = await started;
-    for (let next = queue.pop(); next; next = queue.pop()) {
-      const { method, settings, label } = next.variant;
-      if (label in refusals.getState()) continue;
-      const report: CallOptions['onProgress'] = (progress) => {
-        if (!progress.label) shares[index] = progress.done / progress.total;
-        onProgress({ done: done + sum(shares), total: all.length });
-      };
-      try {
-        const spec = { method, settings, seed: next.seed };
-        const figures = await lab.call('runSeed', { ...inputs, models, spec }, { signal, onProgress: report });
-        const recipe = { kind: 'seed', data: refs.data, target: refs.target, spec };
-        comparisonOf(cell).save(
-          next.key,
-          resultOf({ label: `${label}, seed ${next.seed}`, recipe, backend, models: next.identities, figures }),
-        );
-      } catch (error) {
-        if (signal.aborted || !lab.alive) throw error;
-        refusals.setState({ [label]: messageOf(error) });
-      }
-      shares[index] = 0;
-      done++;
+  const train = async (lab: Lab, next: (typeof all)[number], report: CallOptions['onProgress']): Promise<void> => {
+    const { method, settings, label } = next.variant;
+    if (label in refusals.getState()) return;
+    try {
+      const spec = { method, settings, seed: next.seed };
+      const figures = await lab.call('runSeed', { ...inputs, models, spec }, { signal, onProgress: report });
+      const recipe = { kind: 'seed', data: refs.data, target: refs.target, spec };
+      comparisonOf(cell).save(
+        next.key,
+        resultOf({ label: `${label}, seed ${next.seed}`, recipe, backend, models: next.identities, figures }),
+      );
+    } catch (error) {
+      if (signal.aborted || !lab.alive) throw error;
+      refusals.setState({ [label]: messageOf(error) });
     }
   };
-  await Promise.all(labs.map(drain));
+  await spread(labs, queue, train, (progress) => {
+    if (!progress.label) onProgress({ done: all.length - queue.length + progress.done, total: all.length });
+  });
 }
 
 /** None while the set-up cannot be read; running it then says why. */

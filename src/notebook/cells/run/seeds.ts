@@ -4,7 +4,7 @@ import { counted, listed } from '../../../core/format';
 import { keyOf } from '../../../core/key';
 import type { Result } from '../../../core/notebook';
 import { MAX_SEED } from '../../../core/seeds';
-import { sum } from '../../../core/statistics';
+import { spread } from '../../../core/spread';
 import type { Segment } from '../../../engine/segments';
 import type { Cell } from '../../open/cell';
 import { defineOutput, resultOf, usedModel } from '../../open/output';
@@ -39,29 +39,22 @@ async function runSeeds(cell: Cell<RunCellSpec>, { signal, onProgress }: Require
     }),
   );
   const queue = runs.filter(({ result }) => !result);
-  const shares = new Map<object, number>();
-  const total = queue.length;
-  const drain = async (started: Promise<Lab>): Promise<void> => {
-    const lab = await started;
-    for (let run = queue.pop(); run; run = queue.pop()) {
-      const { label, recipe } = run;
-      const { segments } = recipe;
-      const report: CallOptions['onProgress'] = ({ done, total: whole, label }) => {
-        if (!label) shares.set(recipe, Math.max(done / whole, shares.get(recipe) ?? 0));
-        onProgress({ done: sum([...shares.values()]), total });
-      };
-      const input = { data, segments, last, models: currentSetup() };
-      const figures = await lab.call('curves', input, { signal, onProgress: report });
-      const models = Object.assign(
-        {},
-        ...segments.map(({ spec }) => identitiesFor(spec.settings)),
-      ) as SeedResult['models'];
-      run.result = resultOf({ label, recipe, backend, models, figures });
-      shares.set(recipe, 1);
-    }
+  const train = async (lab: Lab, run: (typeof runs)[number], report: CallOptions['onProgress']): Promise<void> => {
+    const { label, recipe } = run;
+    const { segments } = recipe;
+    const input = { data, segments, last, models: currentSetup() };
+    const figures = await lab.call('curves', input, { signal, onProgress: report });
+    const models = Object.assign(
+      {},
+      ...segments.map(({ spec }) => identitiesFor(spec.settings)),
+    ) as SeedResult['models'];
+    run.result = resultOf({ label, recipe, backend, models, figures });
   };
   const costly = Boolean(roundsOf(cell).kind.settings?.(cell).some(isCostly));
-  if (total > 0) await withLabs(backend, costly, (labs) => Promise.all(labs.map(drain)));
+  if (queue.length > 0)
+    await withLabs(backend, costly, (labs) =>
+      spread(labs, queue, train, (progress) => void (progress.label || onProgress(progress))),
+    );
   return runs.map(({ result }) => result as SeedResult);
 }
 

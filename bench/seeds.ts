@@ -1,0 +1,63 @@
+import { sumBy } from 'es-toolkit';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Profiler } from 'node:inspector';
+import { table } from '../src/cli/output';
+import { percent } from '../src/core/format';
+import { mean } from '../src/core/statistics';
+import type { RunReport } from '../src/engine/run-seeds';
+import { withFormerDefaults } from '../src/storage/migrations/pin-defaults.meta';
+import { runJson } from './harness';
+import { releasedCli } from './released';
+
+const OURS = 'dist/cli/main.js';
+const RUN = ['run', 'dynamic-rubric', '--data', 'alpaca-eval', '--backend', 'cpu', '--json'];
+const sets = (settings: object): string[] =>
+  Object.entries(settings).flatMap(([key, value]) => ['--set', `${key}=${value}`]);
+
+/** A whole process. */
+function timed(main: string, args: string[]): { seconds: number; quality: number } {
+  const started = performance.now();
+  const { runs } = runJson<RunReport>('node', [main, ...RUN, ...args]);
+  return {
+    seconds: (performance.now() - started) / 1000,
+    quality: mean(runs.map(({ rounds }) => rounds.at(-1)?.quality ?? NaN)),
+  };
+}
+
+/** The shares of one seed's time that go to WebAssembly kernels and to collecting garbage. */
+function profile(): string[] {
+  const folder = mkdtempSync(join(tmpdir(), 'rubric-lab-'));
+  try {
+    runJson('node', ['--cpu-prof', `--cpu-prof-dir=${folder}`, '--cpu-prof-name=run', OURS, ...RUN]);
+    const { nodes } = JSON.parse(readFileSync(join(folder, 'run'), 'utf8')) as Profiler.Profile;
+    const samples = (pattern: RegExp): number =>
+      sumBy(nodes, ({ callFrame, hitCount = 0 }) => (pattern.test(callFrame.functionName) ? hitCount : 0));
+    return [/^wasm-function/, /garbage collector/].map((pattern) => percent(samples(pattern) / samples(/^/), 0));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+/** DynamicRubric on AlpacaEval, beside version 0.2.0. */
+export async function benchSeeds(): Promise<void> {
+  const eight = ['--seeds', '0-7'];
+  // No run has fewer than one round, so this one is as short as a round can be.
+  const start = sets({ rounds: 1, steps: 1 });
+  const [released, releasedStart] = [eight, start].map((args) => timed(releasedCli(), args));
+  const work: [string, typeof released, string[]][] = [
+    ['8 seeds, default settings', released, eight],
+    ['8 seeds, with the defaults of 0.2.0', released, [...eight, ...sets(withFormerDefaults('dynamic-rubric', {}))]],
+    ['To round 0, and one step of each phase', releasedStart, start],
+  ];
+  const rows = work.map(([name, before, args]) => {
+    const now = timed(OURS, args);
+    const seconds = [before, now].map((run) => run.seconds.toFixed(1));
+    const qualities = [before, now].map((run) => run.quality.toFixed(3));
+    return [name, ...seconds, `${(before.seconds / now.seconds).toFixed(2)}×`, ...qualities];
+  });
+  console.log(table([['', '0.2.0, s', 'Now, s', 'Speed', '0.2.0, quality', 'Now, quality'], ...rows]));
+  const [kernels, garbage] = profile();
+  console.log(`\nOf one seed's time, ${kernels} is in kernels and ${garbage} goes to collecting garbage.`);
+}
