@@ -1,5 +1,5 @@
-import { openBackend, type Backend } from '../src/compute/backend';
-import type { BackendChoice, BackendInfo } from '../src/core/backends';
+import { openBackend, type Backend, type ComputeHost } from '../src/compute/backend';
+import type { BackendChoice, BackendInfo, BackendName, Workload } from '../src/core/backends';
 import { Refusal } from '../src/core/refusal';
 import { post } from './expose';
 import { browserTrials } from './stores';
@@ -12,21 +12,27 @@ async function browserGpu(): Promise<GPU> {
   throw new Refusal(self.isSecureContext ? 'This browser has no WebGPU.' : 'WebGPU needs HTTPS or localhost.');
 }
 
+const host: ComputeHost = {
+  gpu: browserGpu,
+  time: async (backend, workload) => (await import('../src/benchmark/workloads')).timeWorkload(backend, workload),
+  trials: browserTrials,
+  threads: {
+    count: THREAD_COUNT,
+    startHelper: (shared) =>
+      new Worker(new URL('./helper.worker.ts', import.meta.url), { type: 'module' }).postMessage(shared),
+  },
+  onFailure: ({ message }) => post({ type: 'fatal', message }),
+};
+
 /** A worker computes on one back end for life; the page starts another worker to change it. */
 export async function start(choice: BackendChoice): Promise<BackendInfo> {
-  opened ??= openBackend(choice, {
-    gpu: browserGpu,
-    trials: browserTrials,
-    threads: {
-      count: THREAD_COUNT,
-      startHelper: (shared) =>
-        new Worker(new URL('./helper.worker.ts', import.meta.url), { type: 'module' }).postMessage(shared),
-    },
-    onFailure: ({ message }) => post({ type: 'fatal', message }),
-  });
-  const { name, large, reason, device } = await opened;
-  return { name, large, reason, device };
+  const { name, large, timed, reason, device } = await (opened ??= openBackend(choice, host));
+  return { name, large, timed, reason, device };
 }
+
+/** For a worker that is started only to be asked this, since timing changes its back end. */
+export const fasterFor = async (workload: Workload): Promise<BackendName> =>
+  (await openBackend('auto', host, workload)).name;
 
 export function backend(): Promise<Backend> {
   return opened ?? Promise.reject(new Error('The worker was called before it was started.'));

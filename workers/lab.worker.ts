@@ -5,7 +5,7 @@ import { alpacaHandlers } from './alpaca';
 import { auditHandlers } from './audit';
 import { benchmarkHandlers } from './benchmark';
 import { checkHandlers, countCalls } from './checks';
-import { start } from './compute';
+import { fasterFor, start } from './compute';
 import { expose } from './expose';
 import { languageHandlers } from './language';
 import { modelHandlers } from './models';
@@ -32,6 +32,7 @@ const computing = {
 const handlers = {
   ...computing,
   start,
+  fasterFor,
   countCalls: ({ name, input, judging }: { name: string; input: object; judging?: Judging }, job: Job) =>
     countCalls((computing as Handlers)[name], input, job, judging),
 };

@@ -1,16 +1,19 @@
 import { expect, test } from 'vitest';
-import { hasNodeGpu, openGpu, testHost } from '../../test/backends';
+import { hasNodeGpu, openCpu, openGpu, testHost } from '../../test/backends';
 import { openBackend } from '../compute/backend';
+import * as tf from '../compute/tf';
+import { WORKLOADS } from '../core/backends';
 import { createJob } from '../core/job';
 import { starterPool } from '../data/starter/compose';
 import { planOf } from '../engine/plan';
 import { runSeeds } from '../engine/run-seeds';
 import { NO_SERVICES } from '../models/services';
 import { countPolicyStep } from './policy-step';
+import { timeWorkload } from './workloads';
 
 const gpu = await hasNodeGpu('What a policy step asks of WebGPU');
 
-test.runIf(gpu)('a policy step takes at most 40 dispatches and one read-back', async () => {
+test.runIf(gpu)('a policy step on WebGPU takes at most 40 dispatches and one read-back', async () => {
   const { dispatches, readBacks } = await countPolicyStep(await openGpu(), createJob());
   expect([dispatches > 10 && dispatches <= 40, readBacks]).toEqual([true, 1]);
 });
@@ -31,7 +34,7 @@ test.runIf(gpu)('seeds that overlap on WebGPU end exactly as they do alone', asy
   expect(await sweep([0, 1])).toEqual([...(await sweep([0])), ...(await sweep([1]))]);
 });
 
-test.runIf(gpu)('automatic follows what was measured of the device, for each kind of work', async () => {
+test.runIf(gpu)('automatic times the work that it chooses for on the CPU and on WebGPU, once', async () => {
   const hardware = async () => {
     const adapter = await (await testHost.gpu()).requestAdapter();
     return {
@@ -39,8 +42,24 @@ test.runIf(gpu)('automatic follows what was measured of the device, for each kin
         Object.defineProperty(adapter, 'info', { value: { vendor: 'fast', architecture: 'card' } }),
     };
   };
-  const kept = { cpu: { compact: 1, large: 90 }, webgpu: { compact: 3, large: 2 } };
-  const host = { ...testHost, gpu: hardware, trials: { get: async () => new Blob([JSON.stringify(kept)]) } };
+  const [kept, asked] = [new Map(), []];
+  const times = { cpu: { compact: 1, large: 90, manySeeds: 5 }, webgpu: { compact: 3, large: 95, manySeeds: 2 } };
+  const host = {
+    ...testHost,
+    gpu: hardware,
+    time: async ({ name }, workload) => (asked.push(`${workload} ${name}`), times[name][workload]),
+    trials: { get: async (key) => kept.get(key), put: async (key, blob) => void kept.set(key, blob) },
+  };
   expect(await openBackend('auto', host)).toMatchObject({ name: 'cpu', large: 'webgpu' });
-  expect(await openBackend('auto', host, 'large')).toMatchObject({ name: 'webgpu', device: 'fast card' });
+  expect(await openBackend('auto', host, 'large')).toMatchObject({ name: 'cpu', large: 'cpu' });
+  expect(await openBackend('auto', host)).toMatchObject({ name: 'cpu', large: 'cpu' });
+  expect(await openBackend('auto', host, 'manySeeds')).toMatchObject({ name: 'webgpu', device: 'fast card' });
+  expect(asked).toEqual(['compact', 'large', 'manySeeds'].flatMap((work) => [`${work} cpu`, `${work} webgpu`]));
+});
+
+test.each(Object.keys(WORKLOADS))('the work "%s" can be timed, and leaves no tensor behind', async (workload) => {
+  const backend = await openCpu();
+  const before = tf.memory().numTensors;
+  expect(await timeWorkload(backend, workload)).toBeGreaterThan(0);
+  expect(tf.memory().numTensors).toBe(before);
 });

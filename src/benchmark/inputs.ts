@@ -4,6 +4,7 @@ import { Random } from '../core/random';
 import { splitQuestions } from '../data/questions';
 import { dataAs, readData, type Data } from '../data/sources';
 import { TOPICS } from '../data/starter/compose';
+import type { AlpacaRow } from '../methods/alpaca/data';
 
 const ANSWERS = 16;
 
@@ -25,6 +26,15 @@ export function generatedFile(prompts: number): File {
     return `${JSON.stringify({ prompt: `${prompt} (Case ${row}.)`, responses })}\n`;
   });
   return new File(lines, 'generated.jsonl');
+}
+
+/** Rows for the Alpaca experiment, whose answers have about Alpaca's 45 words. */
+export function generatedInstructions(count: number): AlpacaRow[] {
+  return range(count).map((row) => {
+    const { prompt, points, filler } = TOPICS[row % TOPICS.length];
+    const sentences = new Random(2).at(row).sample([...points.flat(), ...filler], 3);
+    return { instruction: prompt, input: `Case ${row}.`, output: sentences.join(' ') };
+  });
 }
 
 export async function generatedQuestions(count: number, job: Job): Promise<Data> {

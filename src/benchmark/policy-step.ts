@@ -12,6 +12,7 @@ import { planOf, type RunPlan } from '../engine/plan';
 import type { Policy } from '../models/roles';
 import type { RunState } from '../models/run-state';
 import { NO_SERVICES } from '../models/services';
+import { countGpuCalls, type GpuCalls } from './gpu-calls';
 import { advantagesOf, checkedTasks, drawBatch, qualityOf, type PolicyWork, type Trainer } from './policy-work';
 
 const SEEDS = 8;
@@ -87,26 +88,13 @@ export async function timePolicyStep(backend: Backend, steps: number, job: Job, 
   return best;
 }
 
-/** What one policy step asks of WebGPU, counted at the browser's own API. A software adapter gives the same counts. */
-export async function countPolicyStep(backend: Backend, job: Job): Promise<{ dispatches: number; readBacks: number }> {
+/** What one policy step asks of WebGPU. */
+export async function countPolicyStep(backend: Backend, job: Job): Promise<GpuCalls> {
   const [work, data] = await workOn(job);
-  const counts = { dispatches: 0, readBacks: 0 };
-  const [pass, buffer] = [GPUComputePassEncoder.prototype, GPUBuffer.prototype];
-  const [{ dispatchWorkgroups }, { mapAsync }] = [pass, buffer];
   return withPolicy(backend, data, 0, async (policy, state) => {
     await takeStep(policy, work, 0, 1);
-    pass.dispatchWorkgroups = function (...sizes) {
-      counts.dispatches++;
-      return dispatchWorkgroups.apply(this, sizes);
-    };
-    buffer.mapAsync = function (...range) {
-      counts.readBacks++;
-      return mapAsync.apply(this, range);
-    };
-    await takeStep(policy, work, 0, 2).finally(() => {
-      Object.assign(pass, { dispatchWorkgroups });
-      Object.assign(buffer, { mapAsync });
-    });
+    const { counts, stop } = countGpuCalls();
+    await takeStep(policy, work, 0, 2).finally(stop);
     // Dawn can crash a process that ends with work still queued.
     await state.save();
     return counts;

@@ -19,6 +19,7 @@ export async function nodeGpu(): Promise<GPU> {
 
 const host: ComputeHost = {
   gpu: nodeGpu,
+  time: async (backend, workload) => (await import('../benchmark/workloads')).timeWorkload(backend, workload),
   trials: diskFiles('trials-v1'),
   locateWasm: (url) => fileURLToPath(new URL(`.${url}`, import.meta.url)),
 };

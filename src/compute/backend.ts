@@ -1,10 +1,9 @@
 import { version } from '../../package.json';
-import type { BackendChoice, BackendInfo, Workload } from '../core/backends';
+import { WORKLOADS, type BackendChoice, type BackendInfo, type BackendName, type Workload } from '../core/backends';
 import { messageOf, Refusal } from '../core/refusal';
 import { GuardedDevice, requestDevice } from './device';
 import { selfTest } from './self-test';
 import * as tf from './tf';
-import { fasterOf, runTrial, type Trials } from './trial';
 import { startWasm, type WasmHost } from './wasm';
 
 /** What a front end hands in so that the lab can compute. */
@@ -13,6 +12,8 @@ export interface ComputeHost extends WasmHost {
   gpu(): Promise<GPU>;
   /** Hears of a device that fails after it has passed the self-test. */
   onFailure?(failure: Refusal): void;
+  /** Milliseconds for a piece of real work. Without it, `auto` takes any GPU. */
+  time?(backend: Backend, workload: Workload): Promise<number>;
   /** Where `auto` keeps what it has measured of each device. */
   trials?: { get(key: string): Promise<Blob | undefined>; put(key: string, trials: Blob): Promise<void> };
 }
@@ -45,7 +46,12 @@ async function adapterOf(host: ComputeHost): Promise<GPUAdapter> {
 
 const nameOf = ({ info }: GPUAdapter): string => `${info.vendor} ${info.architecture}`.trim() || 'unnamed';
 
-/** A GPU can lose to the CPU on small networks, where a read-back costs more than the arithmetic. So each device is timed, once. */
+/** Milliseconds for one kind of work. */
+type Trial = Record<BackendName, number>;
+
+const fasterOf = ({ cpu, webgpu }: Trial): BackendName => (webgpu < cpu ? 'webgpu' : 'cpu');
+
+/** A GPU can lose to the CPU where a read-back costs more than the arithmetic. So each kind of work is timed, once a device. */
 async function openFaster(host: ComputeHost, workload: Workload): Promise<Backend> {
   const adapter = await adapterOf(host);
   if (adapter.info.isFallbackAdapter)
@@ -53,29 +59,33 @@ async function openFaster(host: ComputeHost, workload: Workload): Promise<Backen
       `The only WebGPU adapter (${nameOf(adapter)}) is software, which is slower than the CPU back end.`,
     );
 
-  const key = [version, nameOf(adapter), adapter.info.device, adapter.info.description].join(' ');
+  if (!host.time) return openWebGpu(adapter, host);
+
+  const keyOf = (work: Workload): string =>
+    [version, nameOf(adapter), adapter.info.device, adapter.info.description, work].join(' ');
   // A store that fails costs only the timing, which is then done again.
-  let trials = await host.trials
-    ?.get(key)
-    .then(async (kept) => JSON.parse((await kept?.text()) ?? '') as Trials)
-    .catch(() => undefined);
+  const kept = async (work: Workload): Promise<Trial | undefined> =>
+    host.trials
+      ?.get(keyOf(work))
+      .then(async (blob) => JSON.parse((await blob?.text()) ?? '') as Trial)
+      .catch(() => undefined);
+  let trial = await kept(workload);
   let timed: Backend | undefined;
   let chosen = false;
   const quiet = { ...host, onFailure: (failure: Refusal) => chosen && host.onFailure?.(failure) };
-  if (!trials) {
-    await openCpu(host, '');
-    const cpu = await runTrial();
+  if (!trial) {
+    const cpu = await host.time(await openCpu(host, ''), workload);
     timed = await openWebGpu(adapter, quiet);
-    trials = { cpu, webgpu: await runTrial() };
+    trial = { cpu, webgpu: await host.time(timed, workload) };
     await timed.gpu?.checked(selfTest);
-    await host.trials?.put(key, new Blob([JSON.stringify(trials)])).catch(() => undefined);
+    await host.trials?.put(keyOf(workload), new Blob([JSON.stringify(trial)])).catch(() => undefined);
   }
 
-  const [cpu, webgpu] = [trials.cpu, trials.webgpu].map((trial) => `${trial[workload].toFixed(1)} ms`);
-  const reason = `Timed on this device, a ${workload === 'compact' ? 'small network' : 'large model'}’s step takes ${cpu} on the CPU and ${webgpu} on WebGPU (${nameOf(adapter)}).`;
-  chosen = fasterOf(trials, workload) === 'webgpu';
+  const reason = `Timed on this device, ${WORKLOADS[workload]} takes ${trial.cpu.toFixed(1)} ms on the CPU and ${trial.webgpu.toFixed(1)} ms on WebGPU (${nameOf(adapter)}).`;
+  chosen = fasterOf(trial) === 'webgpu';
   const backend = chosen ? (timed ?? (await openWebGpu(adapter, host))) : await openCpu(host, reason);
-  return { ...backend, reason, large: fasterOf(trials, 'large') };
+  const large = workload === 'large' ? trial : await kept('large');
+  return { ...backend, reason, timed: true, large: large ? fasterOf(large) : 'webgpu' };
 }
 
 async function openCpu(host: ComputeHost, reason: string): Promise<Backend> {

@@ -13,7 +13,7 @@ test('without an adapter, automatic falls back and says why, and forcing WebGPU 
   await expect(openBackend('webgpu', host)).rejects.toThrow('WebGPU cannot be used. WebGPU found no graphics adapter.');
 });
 
-describe.runIf(await hasNodeGpu('The device guard'))('a guarded device', () => {
+describe.runIf(await hasNodeGpu('The device guard'))('a guarded WebGPU device', () => {
   const guard = async (onFailure) =>
     new GuardedDevice(await requestDevice(await (await testHost.gpu()).requestAdapter()), onFailure);
 

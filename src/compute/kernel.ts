@@ -2,12 +2,16 @@ import tgpu, { d, type TgpuBindGroupLayout, type TgpuLayoutEntry } from 'typegpu
 import { byteSize } from '../core/format';
 import { Refusal } from '../core/refusal';
 import type { Backend } from './backend';
+import type { GuardedDevice } from './device';
+import { paced, type Slice } from './pace';
 
 type KernelArray = Float32Array<ArrayBuffer> | Int32Array<ArrayBuffer>;
 type KernelArrays<Arrays> = Record<keyof Arrays, KernelArray>;
 
-/** Gives the work of one thread. `io.$` is typed arrays on the CPU, and storage buffers in WGSL. */
-export type KernelSource<Arrays> = (io: { $: Arrays }) => (thread: number) => void;
+type Work = (thread: number, step: number) => void;
+
+/** Gives the work of one step of one thread. `io.$` is typed arrays on the CPU, and storage buffers in WGSL. */
+export type KernelSource<Arrays> = (io: { $: Arrays }) => Work;
 
 /** One source file, imported twice: as it is for WGSL, and with `?cpu` for plain JavaScript. */
 export interface Kernel<Arrays> {
@@ -20,23 +24,24 @@ export interface Kernel<Arrays> {
 // Threads here are long and few, so small workgroups spread them over more of the GPU.
 const WORKGROUP_SIZE = 32;
 
-/** Runs `threads` threads, in one dispatch on WebGPU, and leaves their results in `arrays`. */
+/** Runs `threads` threads, each through `steps` steps in turn, and leaves their results in `arrays`. */
 export async function runKernel<Arrays extends KernelArrays<Arrays>>(
   { gpu }: Backend,
   kernel: Kernel<Arrays>,
   arrays: Arrays,
   threads: number,
+  steps = 1,
 ): Promise<void> {
-  if (gpu) return gpu.checked(() => dispatch(gpu.device, kernel, arrays, threads));
+  if (gpu) return gpu.checked(() => runOnGpu(gpu, kernel, arrays, threads, steps));
   const io = { $: arrays };
   const closure = closures.get(kernel) ?? { io, work: kernel.cpu(io) };
   closures.set(kernel, closure);
   closure.io.$ = arrays;
-  for (let thread = 0; thread < threads; thread++) closure.work(thread);
+  for (let thread = 0; thread < threads; thread++) for (let step = 0; step < steps; step++) closure.work(thread, step);
 }
 
 // The JavaScript engine inlines a closure's helpers only while there is a single copy of it.
-const closures = new WeakMap<object, { io: { $: unknown }; work: (thread: number) => void }>();
+const closures = new WeakMap<object, { io: { $: unknown }; work: Work }>();
 const pipelines = new WeakMap<GPUDevice, WeakMap<object, GPUComputePipeline>>();
 
 function compile<Arrays extends KernelArrays<Arrays>>(
@@ -58,14 +63,14 @@ function compile<Arrays extends KernelArrays<Arrays>>(
     },
   ]);
   const layout: TgpuBindGroupLayout = tgpu.bindGroupLayout(Object.fromEntries(entries));
-  const io = layout as unknown as { $: Arrays & { threads: Int32Array } };
+  const io = layout as unknown as { $: Arrays & { slice: Int32Array } };
   const work = kernel.gpu(io);
   const main = tgpu.computeFn({ in: { id: d.builtin.globalInvocationId }, workgroupSize: [WORKGROUP_SIZE] })((
     input,
   ) => {
     'use gpu';
-    const thread = d.i32(input.id.x);
-    if (thread < io.$.threads[0]) work(thread);
+    const thread = io.$.slice[0] + d.i32(input.id.x);
+    if (thread < io.$.slice[1]) for (let step = io.$.slice[2]; step < io.$.slice[3]; step++) work(thread, step);
   });
   const root = tgpu.initFromDevice({ device });
   const pipeline = root.unwrap(root.createComputePipeline({ compute: main }));
@@ -73,13 +78,16 @@ function compile<Arrays extends KernelArrays<Arrays>>(
   return pipeline;
 }
 
-async function dispatch<Arrays extends KernelArrays<Arrays>>(
-  device: GPUDevice,
+/** The arrays stay on the GPU between dispatches, and are read back once. */
+async function runOnGpu<Arrays extends KernelArrays<Arrays>>(
+  gpu: GuardedDevice,
   kernel: Kernel<Arrays>,
   arrays: Arrays,
   threads: number,
+  steps: number,
 ): Promise<void> {
-  const bound = Object.entries<KernelArray>({ ...arrays, threads: Int32Array.of(threads) });
+  const { device } = gpu;
+  const bound = Object.entries<KernelArray>({ ...arrays, slice: new Int32Array(4) });
   bound.sort(([a], [b]) => a.localeCompare(b));
   const largest = Math.max(...bound.map(([, array]) => array.byteLength));
   if (largest > device.limits.maxStorageBufferBindingSize) {
@@ -95,25 +103,42 @@ async function dispatch<Arrays extends KernelArrays<Arrays>>(
     buffers.set(name, buffer);
   }
 
-  const encoder = device.createCommandEncoder();
-  const pass = encoder.beginComputePass();
   const entries = [...buffers.values()].map((buffer, binding) => ({ binding, resource: { buffer } }));
-  pass.setPipeline(pipeline);
-  pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-  pass.dispatchWorkgroups(Math.ceil(threads / WORKGROUP_SIZE));
-  pass.end();
-  const readBacks = kernel.writes.map((name) => {
-    const staging = device.createBuffer({ size: arrays[name].byteLength, usage: COPY_DST | MAP_READ });
-    encoder.copyBufferToBuffer(buffers.get(name) as GPUBuffer, 0, staging, 0, staging.size);
-    return { staging, array: arrays[name] };
-  });
-  device.queue.submit([encoder.finish()]);
+  const bindGroup = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
+  const readBacks = kernel.writes.map((name) => ({
+    name,
+    staging: device.createBuffer({ size: arrays[name].byteLength, usage: COPY_DST | MAP_READ }),
+  }));
+
+  async function dispatch(slice: Slice): Promise<number> {
+    const started = performance.now();
+    device.queue.writeBuffer(buffers.get('slice') as GPUBuffer, 0, Int32Array.from(slice));
+    const encoder = device.createCommandEncoder();
+    const pass = encoder.beginComputePass();
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, bindGroup);
+    pass.dispatchWorkgroups(Math.ceil((slice[1] - slice[0]) / WORKGROUP_SIZE));
+    pass.end();
+    device.queue.submit([encoder.finish()]);
+    await device.queue.onSubmittedWorkDone();
+    return performance.now() - started;
+  }
+
+  async function read(): Promise<void> {
+    const encoder = device.createCommandEncoder();
+    for (const { name, staging } of readBacks)
+      encoder.copyBufferToBuffer(buffers.get(name) as GPUBuffer, 0, staging, 0, staging.size);
+    device.queue.submit([encoder.finish()]);
+    await Promise.all(readBacks.map(({ staging }) => staging.mapAsync(GPUMapMode.READ)));
+    for (const { name, staging } of readBacks) {
+      const { buffer, byteOffset, byteLength } = arrays[name];
+      new Uint8Array(buffer, byteOffset, byteLength).set(new Uint8Array(staging.getMappedRange()));
+    }
+  }
 
   try {
-    await Promise.all(readBacks.map(({ staging }) => staging.mapAsync(GPUMapMode.READ)));
-    for (const { staging, array } of readBacks) {
-      new Uint8Array(array.buffer, array.byteOffset, array.byteLength).set(new Uint8Array(staging.getMappedRange()));
-    }
+    await paced(threads, steps, (slice) => gpu.checked(() => dispatch(slice)));
+    await gpu.checked(read);
   } finally {
     for (const buffer of [...buffers.values(), ...readBacks.map(({ staging }) => staging)]) buffer.destroy();
   }

@@ -13,7 +13,7 @@ test('a tensor that WebAssembly has no room for is refused, and the heap is left
 });
 
 test.runIf(await hasNodeGpu('Freeing WebGPU buffers'))(
-  'buffers of sizes that never return are freed, and tensors in use are not',
+  'WebGPU buffers of sizes that never return are freed, and tensors in use are not',
   async () => {
     const gpu = await openGpu();
     const kept = tf.add(tf.ones([1000]), 1);

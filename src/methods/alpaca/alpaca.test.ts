@@ -32,7 +32,6 @@ async function play(run, rounds) {
 }
 
 test('stepping gives what a sweep gives, whatever else is in the batch', async () => {
-  // 100 rounds of 20 steps also cross the boundary between two dispatches.
   const settings = small({ rounds: 100 });
   const last = (await play(new AlpacaRun(cpu, generated, { seed: 5, settings }), 100)).at(-1);
   const [, swept] = await sweep(settings, [9, 5, 2]);

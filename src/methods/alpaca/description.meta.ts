@@ -122,4 +122,5 @@ export function isPublishedSetup(settings: SettingValues): boolean {
 }
 
 /** Alpaca's seeds train side by side, each a long chain of tiny steps, so only many of them fill a GPU. */
-export const sweepWorkload = (seeds: number[]): Workload => (seeds.length >= 64 ? 'large' : 'compact');
+export const MANY_SEEDS = 64;
+export const sweepWorkload = (seeds: number[]): Workload => (seeds.length >= MANY_SEEDS ? 'manySeeds' : 'fewSeeds');

@@ -12,9 +12,6 @@ import { Constant, Result, RESULT_SIZE, SLOT_SIZE, type AlpacaArrays } from './l
 const TRAIN: Kernel<AlpacaArrays> = { gpu: gpu.train, cpu: cpu.train, writes: ['weights', 'results'] };
 const ASSESS: Kernel<AlpacaArrays> = { gpu: gpu.assess, cpu: cpu.assess, writes: ['results'] };
 
-/** Operating systems reset a GPU that is busy for seconds, so longer training is cut into dispatches of this length. */
-const STEPS_A_DISPATCH = 1600;
-
 /** Every run's policy and writer, [runs, width, 5]. With the round, this is a whole checkpoint. */
 export type Weights = Float32Array<ArrayBuffer>;
 
@@ -85,10 +82,8 @@ export class Experiment {
   async train(weights: Weights, from: number, to: number): Promise<TrainingMeans[]> {
     const [first, end] = [from * this.settings.steps, to * this.settings.steps];
     const results = new Float32Array(this.orders.length * RESULT_SIZE);
-    for (let step = first; step < end; step += STEPS_A_DISPATCH) {
-      const picks = this.orders.map((order) => order.subarray(step, Math.min(step + STEPS_A_DISPATCH, end)));
-      await runKernel(this.backend, TRAIN, this.arrays(weights, picks, results), picks.length);
-    }
+    const picks = this.orders.map((order) => order.subarray(first, end));
+    await runKernel(this.backend, TRAIN, this.arrays(weights, picks, results), picks.length, end - first);
     if (!Number.isFinite(sum(results) + sum(weights))) {
       throw new Refusal(`The loss stopped being finite after round ${from}; lower the learning rates.`);
     }

@@ -8,7 +8,7 @@ import { Constant, Result, RESULT_SIZE, SLOT_SIZE, type AlpacaArrays } from './l
 
 interface Routines {
   assess(thread: number): void;
-  train(run: number): void;
+  train(run: number, step: number): void;
 }
 
 function routines(io: { $: AlpacaArrays }): Routines {
@@ -145,7 +145,7 @@ function routines(io: { $: AlpacaArrays }): Routines {
   };
 
   /** One thread a run: its steps depend on each other. */
-  const train = (run: number): void => {
+  const train = (run: number, step: number): void => {
     'use gpu';
     const dynamic = run >= d.i32(io.$.constants[Constant.seeds]);
     const steps = d.i32(io.$.constants[Constant.picks]);
@@ -154,14 +154,12 @@ function routines(io: { $: AlpacaArrays }): Routines {
     let least = io.$.constants[Constant.staticFloor];
     if (dynamic || io.$.constants[Constant.matchedArms] > 0) least = io.$.constants[Constant.dynamicFloor];
 
-    for (let step = 0; step < steps; step++) {
-      const row = io.$.picks[run * steps + step];
-      const negative = judge(dynamic, base, row, out);
-      if (dynamic) updateWriter(base, row, negative, out);
-      updatePolicy(base, row, negative, out, least);
-      io.$.results[out + Result.gapSum] += io.$.results[out + Result.gap];
-      io.$.results[out + Result.lossSum] -= Math.log(logistic(io.$.results[out + Result.gap]));
-    }
+    const row = io.$.picks[run * steps + step];
+    const negative = judge(dynamic, base, row, out);
+    if (dynamic) updateWriter(base, row, negative, out);
+    updatePolicy(base, row, negative, out, least);
+    io.$.results[out + Result.gapSum] += io.$.results[out + Result.gap];
+    io.$.results[out + Result.lossSum] -= Math.log(logistic(io.$.results[out + Result.gap]));
   };
 
   /** One thread an example. */

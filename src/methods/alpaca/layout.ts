@@ -36,7 +36,7 @@ export const Result = {
   weights: 3,
   negative: 7,
   gap: 8,
-  /** Sums over the steps of one training dispatch. */
+  /** Sums over the steps of one call to train. */
   gapSum: 9,
   lossSum: 10,
 } as const;

@@ -34,8 +34,8 @@ export function BackendMenu(): ReactNode {
           />
           <p>{info ? `${info.reason} It passed the gradient self-test.` : (failure ?? 'Starting…')}</p>
           <p className="quiet">
-            Automatic times this device once, and takes the faster for each kind of work.{' '}
-            {info && info.large !== info.name && `Large models and sweeps run on ${BACKEND_LABELS[info.large]}. `}
+            Automatic times each kind of work once on this device, and takes the faster.{' '}
+            {info && info.large !== info.name && `Language models run on ${BACKEND_LABELS[info.large]}. `}
             <a href="#/benchmark">Benchmark this device</a>
           </p>
         </div>

@@ -91,9 +91,28 @@ export function currentLab(): Promise<StartedLab> {
 export const backendFor = (info: BackendInfo, workload: Workload): BackendName =>
   workload === 'large' ? info.large : info.name;
 
-/** The back end for new work of this kind. */
+const faster = new Map<Workload, Promise<BackendName>>();
+
+async function timeOnBoth(workload: Workload): Promise<BackendName> {
+  const lab = connect(() => {});
+  try {
+    return await lab.call('fasterFor', workload);
+  } catch {
+    return 'cpu';
+  } finally {
+    lab.die('The timing has ended.');
+  }
+}
+
+/** The back end for new work of this kind. Only small networks are timed at the start; other work is when it first comes. */
 export async function chosenBackend(workload: Workload): Promise<BackendName> {
-  return backendFor((await currentLab()).info, workload);
+  const { info } = await currentLab();
+  if (!info.timed || workload === 'compact') return info.name;
+  if (!faster.has(workload)) faster.set(workload, timeOnBoth(workload));
+  const name = await (faster.get(workload) as Promise<BackendName>);
+  if (workload === 'large' && info.large !== name)
+    useCompute.setState((state) => (state.info?.timed ? { info: { ...state.info, large: name } } : {}));
+  return name;
 }
 
 /** The worker for a run under way, which keeps the back end that it started on. */

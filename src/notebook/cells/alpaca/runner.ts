@@ -62,7 +62,7 @@ async function extend(cell: AlpacaCell): Promise<void> {
   if (output.shown.results.length === 0) output.begin([newId()]);
   const keyNow = (): string => output.shown.snapshot?.keys[0] ?? '';
   const [key, run, spec] = [keyNow(), runIn(cell), specOf(cell)];
-  const backend = run?.backend ?? (await chosenBackend('compact'));
+  const backend = run?.backend ?? (await chosenBackend('fewSeeds'));
   const last = run?.figures.at(-1);
   const previous = last && { round: last.round, checkpoint: last.checkpoint };
   const round = await (await labOn(backend)).call('alpacaRound', { files: alpacaFiles(), spec, previous });
