@@ -76,8 +76,7 @@ function workFor(software: boolean): Work[] {
   const settings = [`rounds=${rounds}`, ...(software ? ['steps=1'] : [])].flatMap((value) => ['--set', value]);
   return [
     ...(software ? [2] : [64, 1000]).map((count) => timed(`Alpaca, training ${count} seeds`, 'alpaca', `${count}`)),
-    timed(`Sampling 1,000 tokens, ${model}`, 'sampling', ...small),
-    timed(`A GRPO update on 1,000 tokens, ${model}`, 'update', ...small),
+    timed(`Sampling and training on 1,000 tokens, ${model}`, 'language', ...small),
     {
       name: `DynamicRubric on \`starter\`, ${seeds} seeds to round ${rounds}`,
       args: (backend) => [

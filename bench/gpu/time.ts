@@ -1,4 +1,4 @@
-// Times one piece of work on one back end, and prints its seconds: BACKEND alpaca SEEDS, or BACKEND sampling|update [small].
+// Times one piece of work on one back end, and prints its seconds: BACKEND alpaca SEEDS, or BACKEND language [small].
 import { timeAlpaca, timeDecoder } from '../../src/benchmark/workloads';
 import { openNodeBackend } from '../../src/cli/compute-host';
 import type { BackendName } from '../../src/core/backends';
@@ -10,7 +10,7 @@ const backend = await openNodeBackend(name as BackendName);
 if (work === 'alpaca') console.log(await timeAlpaca(backend, Number(size)));
 else {
   const { writing, learning } = await timeDecoder(backend, size ? TINY : {});
-  console.log(1000 * (work === 'sampling' ? writing : learning));
+  console.log(1000 * (writing + learning));
 }
 // Dawn keeps the event loop alive.
 process.stdout.write('', () => process.exit());
