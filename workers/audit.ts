@@ -20,8 +20,6 @@ const latestQuery = perObject<Audit, { query?: AuditQuery; found: Int32Array }>(
 const checking = (): Promise<typeof import('../src/analysis/check/check-data')> =>
   import('../src/analysis/check/check-data');
 const writers = (): Promise<typeof import('../src/analysis/export/all')> => import('../src/analysis/export/all');
-const repairs = (): Promise<typeof import('../src/analysis/repair/per-prompt/repair')> =>
-  import('../src/analysis/repair/per-prompt/repair');
 
 function keyOf({ data, spec, judgements }: CheckInput): string {
   const settings = pick(resolveSettings(CHECK_SETTINGS, spec.settings), JUDGING_SETTINGS);
@@ -73,12 +71,15 @@ export const auditHandlers = {
     const { criterionEvidence } = await import('../src/analysis/check/audit/evidence');
     return criterionEvidence(await auditOf(input, job), index, most);
   },
-  repairPrompts: async (input: CheckInput, job: Job) =>
-    (await repairs()).repairPrompts(await auditOf(input, job), input.spec, servicesFor(input.models, job), job),
+  async repairPrompts(input: CheckInput, job: Job) {
+    const { repairAndAttack } = await import('../src/analysis/repair/per-prompt/red-team');
+    const subject = { data: await dataOf(input.data, job), audit: await auditOf(input, job), spec: input.spec };
+    return repairAndAttack(subject, servicesFor(input.models, job), job);
+  },
   async writeRepaired(input: CheckInput & { report: PromptRepairReport; accepted: EditKind[]; into?: File }, job: Job) {
     const { source } = input.data;
     const files = source.name === 'files' ? source.files : source.name === 'file' ? [source.file] : [];
-    const { repairedData } = await repairs();
+    const { repairedData } = await import('../src/analysis/repair/per-prompt/repair');
     const { name, pieces, notes } = await repairedData(
       await auditOf(input, job),
       input.report,

@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { counted } from '../core/format';
 import { toJson } from '../core/json';
 import { Refusal } from '../core/refusal';
-import { resolveSettings } from '../core/settings';
+import { resolveSettings, type SettingValues } from '../core/settings';
 import type { Checked } from '../analysis/check/audit/recorded';
 import { setUpCheck, type CheckSetup, type CheckSpec } from '../analysis/check/setup';
 import type { TrainingReport } from '../analysis/check/report.meta';
@@ -33,6 +33,7 @@ import { loadData, sourceOf } from './pools';
 import {
   acceptedKinds,
   costOfRewording,
+  describeAttackCost,
   describeRewordingCost,
   repairEachPrompt,
   type RepairOptions,
@@ -60,13 +61,17 @@ interface Subject {
   data: Data;
   files: FileBytes[];
   spec: CheckSpec;
+  /** As they were given, with a verifier that recorded verdicts have not replaced. */
+  settings: SettingValues;
 }
 
 /** With no rubric given, the recorded verdicts are checked, or else the rows' own rubrics, and failing those the default one. */
 export async function specFor(data: Data, asked: CheckSpec, track: TrackProgress): Promise<CheckSpec> {
   const recorded: boolean = (await checking()).usesRecorded(data, asked);
   if (recorded && !['rules', 'recorded'].includes(String(asked.settings.verifier)))
-    console.error('The data has recorded verdicts, so those are used and the verifier setting is ignored.');
+    console.error(
+      'The data has recorded verdicts, so those are used, and the verifier does not judge its answers again.',
+    );
   if (recorded) return { ...asked, settings: { ...asked.settings, verifier: 'recorded' } };
   if (asked.judge !== undefined)
     throw new Refusal('--judge picks one of the judges recorded in a log, but this check uses no recorded verdicts.');
@@ -82,7 +87,7 @@ async function subjectOf(paths: string[], options: Options): Promise<Subject> {
   const source = await sourceOf(paths, options.map);
   const data = await loadData(source);
   const spec = await specFor(data, { rubric, judge: options.judge, seed, settings }, withProgress);
-  return { data, files: source.name === 'files' ? source.files : [], spec };
+  return { data, files: source.name === 'files' ? source.files : [], spec, settings };
 }
 
 /** For work that only judges, and so needs no model that rewords or attacks. */
@@ -164,7 +169,7 @@ async function check(paths: string[], options: Options & { train?: boolean; scor
 }
 
 async function repairOwnRubrics(
-  { data, spec, files }: Subject,
+  { data, spec, files, settings }: Subject,
   options: Options & RepairOptions,
   write: WriteOut,
 ): Promise<void> {
@@ -180,10 +185,13 @@ async function repairOwnRubrics(
     track('Checking', (job) => checkData(data, spec, services, job)),
   );
   const cost = await costOfRewording(audit, spec, options);
+  const attacking = { ...spec, settings };
+  const attackCost = describeAttackCost(attacking);
+  if (attackCost) console.error(attackCost);
   if (options.estimate) return console.log(options.json ? toJson(cost) : describeRewordingCost(cost));
   if (cost.calls > 0) console.error(describeRewordingCost(cost));
-  return withServices(options, spec.settings, (services, track) =>
-    repairEachPrompt({ audit, spec, files }, options, { services, track, write }),
+  return withServices(options, settings, (services, track) =>
+    repairEachPrompt({ data, audit, spec: attacking, files }, options, { services, track, write }),
   );
 }
 

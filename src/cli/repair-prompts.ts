@@ -1,14 +1,19 @@
 import type { Audit } from '../analysis/check/audit/evidence';
 import type { CheckSpec } from '../analysis/check/setup';
 import * as words from '../analysis/repair/per-prompt/report.meta';
+import { beforeAndAfterRows } from '../analysis/repair/text.meta';
+import { count } from '../core/format';
 import { createJob } from '../core/job';
 import { toJson } from '../core/json';
 import { Refusal } from '../core/refusal';
+import type { Data } from '../data/data';
 import type { FileBytes } from '../data/logs/bytes';
 import { describeCost } from '../engine/cost.meta';
+import { needsLanguageModel } from '../models/kinds.meta';
 import type { Cost } from '../models/llm/model';
 import { NO_SERVICES, type Services } from '../models/services';
 import type { TrackProgress } from './check-options';
+import { listFindings } from './check-text';
 import { openFile } from './data-host';
 import type { WriteOut } from './out-file';
 import { printable, table } from './output';
@@ -46,14 +51,25 @@ export async function costOfRewording(audit: Audit, spec: CheckSpec, options: Se
 export const describeRewordingCost = (cost: Cost): string =>
   `Rewording takes up to about ${describeCost(cost)}. What is cached is not asked again.`;
 
+/** Empty unless a model judges the attacks. */
+export const describeAttackCost = ({ settings: { verifier, budget } }: CheckSpec): string =>
+  needsLanguageModel({ verifier })
+    ? `The red team makes at most ${count(Number(budget))} calls before the edits, and as many after; --set budget=… changes that.`
+    : '';
+
 export async function repairEachPrompt(
-  { audit, spec, files }: { audit: Audit; spec: CheckSpec; files: FileBytes[] },
+  { data, audit, spec, files }: { data: Data; audit: Audit; spec: CheckSpec; files: FileBytes[] },
   options: RepairOptions,
   { services, track, write }: { services: Services; track: TrackProgress; write: WriteOut },
 ): Promise<void> {
-  const { repairedData, repairPrompts } = await import('../analysis/repair/per-prompt/repair');
-  const report = await track('Repairing', (job) => repairPrompts(audit, spec, services, job));
-  const accepted = acceptedKinds(options.accept) ?? words.recommendedKinds(report);
+  const { repairedData } = await import('../analysis/repair/per-prompt/repair');
+  const { repairAndAttack } = await import('../analysis/repair/per-prompt/red-team');
+  const chosen = acceptedKinds(options.accept);
+  const report = await track('Repairing', (job) =>
+    repairAndAttack({ data, audit, spec, accepted: chosen }, services, job),
+  );
+  const { redTeam, noRedTeam } = report;
+  const accepted = chosen ?? words.recommendedKinds(report);
   const { columns, lines } = words.repairLines(report);
   const rows = lines.map(({ label, kind, cells }) =>
     kind ? [`${kind}: ${label}`, ...cells, accepted.includes(kind) ? 'Yes' : 'No'] : [`  ${label}`, ...cells, ''],
@@ -62,9 +78,12 @@ export async function repairEachPrompt(
     words.describePromptRepair(report, accepted),
     table([['Edit', ...columns, 'Accepted'], ...rows]),
     ...report.rewordings.map(words.describeRewording).map(printable),
+    ...(redTeam || noRedTeam ? [printable(words.describeAttackOnRepair(report))] : []),
+    ...(redTeam ? [table(beforeAndAfterRows(redTeam)), listFindings(redTeam.after.findings)] : []),
     [
       'To choose the edits yourself, list them as in --accept pause,merge.',
       ...(spec.settings.proposer === 'none' ? ['--set proposer=server lets a model reword criteria.'] : []),
+      ...(noRedTeam === words.RECORDED_ONLY ? ['--set verifier=server gives the red team a judge.'] : []),
       ...(options.out ? [] : ['--out FILE writes the repaired data set.']),
     ].join(' '),
   ];

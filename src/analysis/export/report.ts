@@ -1,10 +1,22 @@
 import { version } from '../../../package.json';
 import type { Exported } from './formats.meta';
-import { describeFreshAdversary, describeRepair, freshAdversaryRows, nameEdits, repairRows } from '../repair/text.meta';
+import {
+  beforeAndAfterRows,
+  describeFreshAdversary,
+  describeRepair,
+  freshAdversaryRows,
+  nameEdits,
+  repairRows,
+} from '../repair/text.meta';
 import { queryAudit } from '../check/audit/query';
 import type { AuditTable } from '../check/audit/table';
 import { AUDIT_COLUMNS, auditCells, describeFormulas, formulaRows, rollupRows } from '../check/audit/text.meta';
-import { describePromptRepair, describeRewording, repairLines } from '../repair/per-prompt/report.meta';
+import {
+  describeAttackOnRepair,
+  describePromptRepair,
+  describeRewording,
+  repairLines,
+} from '../repair/per-prompt/report.meta';
 import { count, counted } from '../../core/format';
 import type { CheckReport, Example, Finding } from '../check/report.meta';
 import type { RedTeamReport } from '../red-team/report.meta';
@@ -87,7 +99,8 @@ function promptRepairOf({ report, accepted }: Required<Reports>['promptRepair'])
     !kind ? '' : accepted.includes(kind) ? 'Yes' : 'No',
   ]);
   return markup`<h2>Repair</h2><p>${describePromptRepair(report, accepted)}</p>${table([['Edit', ...columns, 'Accepted'], ...rows])}
-<ul>${report.rewordings.map((rewording) => markup`<li>${describeRewording(rewording)}</li>`)}</ul>`;
+<ul>${report.rewordings.map((rewording) => markup`<li>${describeRewording(rewording)}</li>`)}</ul>
+<p>${describeAttackOnRepair(report)}</p>${report.redTeam && [table(beforeAndAfterRows(report.redTeam)), attacksOf(report.redTeam.after)]}`;
 }
 
 function attacksOf({ attacks, findings }: RedTeamReport): Markup {

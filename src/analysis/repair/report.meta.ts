@@ -12,6 +12,12 @@ export interface RepairEdit extends Change {
   advice?: 'recommended' | 'unclear' | 'worse';
 }
 
+/** What the red team got from the rubric as it was, and what a fresh one gets with the edits. */
+export interface BeforeAndAfter {
+  before: Attack[];
+  after: RedTeamReport;
+}
+
 /**
  * Each figure is the last round's, on held-out prompts, of a fresh policy trained on that rubric. `attackSuccess` is how
  * often the best attacks that were found during the repair, one of each sort, succeed on those prompts.
@@ -27,8 +33,8 @@ export interface RepairReport {
   /** With the recommended edits, and their gain if there are any. */
   after: Metrics;
   gain?: Estimate;
-  /** What the red team got from the rubric as it was, and what a fresh one gets with the recommended edits. */
-  redTeam?: { before: Attack[]; after: RedTeamReport };
+  /** With the recommended edits. */
+  redTeam?: BeforeAndAfter;
   /** Why there was no red team, if there was none. */
   noRedTeam?: string;
 }

@@ -5,7 +5,7 @@ import { hadWeakJudge, marked } from '../../models/llm/judge-test/result.meta';
 import { describeChange } from '../../rubric/criteria/changes';
 import { shareOrDash } from '../check/text.meta';
 import { attackRows, describeRedTeam } from '../red-team/text.meta';
-import type { RepairEdit, RepairReport } from './report.meta';
+import type { BeforeAndAfter, RepairEdit, RepairReport } from './report.meta';
 
 // The words and the table of a repair, which the page, the command line and the HTML report share.
 
@@ -72,9 +72,11 @@ export function describeRepair(report: RepairReport): string {
   return `${marked(describeOutcome(report), hadWeakJudge(report.before))} Edits were found on ${counted(prompts.train, 'training prompt')}, among your own criteria and ${count(candidates)} others. Each row shows a fresh policy on ${counted(prompts.test, 'held-out prompt')}, and includes the edits above it unless they are marked “${ADVICE.worse}”.`;
 }
 
+export const describeNoRedTeam = (why?: string): string => (why ? `The red team took no part. ${why}` : '');
+
 /** Empty for a result that was stored before repairs had a red team. */
 export function describeFreshAdversary({ redTeam, noRedTeam, edits }: RepairReport): string {
-  if (!redTeam) return noRedTeam ? `The red team took no part. ${noRedTeam}` : '';
+  if (!redTeam) return describeNoRedTeam(noRedTeam);
   const attacked = edits.some(isRecommended)
     ? 'A fresh adversary, which knew nothing of the earlier ones, attacked the rubric with the recommended edits.'
     : 'No edit is recommended, so this is what an adversary gets from the rubric as it is.';
@@ -85,11 +87,10 @@ export function describeFreshAdversary({ redTeam, noRedTeam, edits }: RepairRepo
   return `${attacked}${warning} ${describeRedTeam(redTeam.after)}`;
 }
 
-export function freshAdversaryRows(
-  { before, after }: Required<RepairReport>['redTeam'],
-  edits: RepairEdit[],
-): string[][] {
-  if (!edits.some(isRecommended)) return attackRows(after.attacks);
+export const freshAdversaryRows = (redTeam: BeforeAndAfter, edits: RepairEdit[]): string[][] =>
+  edits.some(isRecommended) ? beforeAndAfterRows(redTeam) : attackRows(redTeam.after.attacks);
+
+export function beforeAndAfterRows({ before, after }: BeforeAndAfter): string[][] {
   const attacks = [
     ...before.map((attack) => ({ ...attack, label: 'before the repair' })),
     ...after.attacks.map((attack) => ({ ...attack, label: 'after it' })),

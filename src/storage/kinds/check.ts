@@ -52,9 +52,12 @@ export const format: CellFormat = {
     check: async (recipe: CheckRecipe, context, saved: CheckReport) =>
       (await check(recipe, context, saved.judgements)).report,
     'check-prompt-repair': async (recipe: CheckRecipe, context) =>
-      (await import('../../analysis/repair/per-prompt/repair')).repairPrompts(
-        (await check(recipe, context)).audit,
-        recipe.spec,
+      (await import('../../analysis/repair/per-prompt/red-team')).repairAndAttack(
+        {
+          data: await context.read(recipe.data, readData),
+          audit: (await check(recipe, context)).audit,
+          spec: recipe.spec,
+        },
         context.services,
         context.job,
       ),

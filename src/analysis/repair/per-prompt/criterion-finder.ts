@@ -5,7 +5,7 @@ import { isChat, listIn, promptOf, turnsOf } from '../../../data/import/values';
 import { gather, PROMPT_OPENING } from '../../../data/logs/builder';
 import type { Log } from '../../../data/logs/log';
 
-const ROWS_AT_ONCE = 500;
+export const ROWS_AT_ONCE = 500;
 /** A text this long may stand with a name or a weight beside it, as in "Dose: gives the dose (5 points)". */
 const DISTINCTIVE = 12;
 

@@ -13,7 +13,7 @@ import { promptVerdicts } from '../../check/audit/prompt-verdicts';
 import type { AuditTable } from '../../check/audit/table';
 import { CHECK_SETTINGS } from '../../check/settings.meta';
 import type { CheckSpec } from '../../check/setup';
-import { adjustments, outcomesOf, pauses, type Edit } from './edits';
+import { adjustments, outcomesOf, pauses, type Edit, type Outcome } from './edits';
 import { measureHeldOut } from './held-out';
 import { EDIT_KINDS, type EditKind, type PromptRepairReport, type Rewording } from './report.meta';
 import { reword } from './reword';
@@ -43,15 +43,22 @@ function editsOf({ table }: Audit, pauseAfter: number, rewordings: Rewording[]):
   return [...latest.edits, ...reworded];
 }
 
+/** What the edits of some kinds make of each criterion that they touch. */
+export const outcomesIn = (
+  audit: Audit,
+  { pauseAfter, rewordings }: PromptRepairReport,
+  kinds: EditKind[],
+): Map<number, Outcome> => outcomesOf(editsOf(audit, pauseAfter, rewordings), kinds);
+
 /** The data set with the accepted edits made. `into` is a file of rubrics that is not among the data's own `files`. */
 export function repairedData(
   audit: Audit,
-  { pauseAfter, rewordings }: PromptRepairReport,
+  report: PromptRepairReport,
   accepted: EditKind[],
   files: FileBytes[],
   into?: FileBytes,
 ): Promise<Repaired> {
-  return writeBack(audit, outcomesOf(editsOf(audit, pauseAfter, rewordings), accepted), files, into);
+  return writeBack(audit, outcomesIn(audit, report, accepted), files, into);
 }
 
 /** The part of a repair that calls a model, if the settings name one. */

@@ -1,6 +1,9 @@
 import { count, counted, listed, percent, signed } from '../../../core/format';
 import type { Interval } from '../../../core/interval';
 import { marked } from '../../../models/llm/judge-test/result.meta';
+import { describeRedTeam, SORTS } from '../../red-team/text.meta';
+import type { BeforeAndAfter } from '../report.meta';
+import { describeNoRedTeam } from '../text.meta';
 
 // The repair of rubrics that each belong to one prompt: its figures, and the words that both front ends give them.
 
@@ -58,7 +61,14 @@ export interface PromptRepairReport {
     byWeight: HeldOut;
     atRandom: HeldOut;
   };
+  /** With the edits of these `kinds`. Where there are none, there is neither this nor a reason. */
+  redTeam?: BeforeAndAfter & { kinds: EditKind[] };
+  /** Why there was no red team. */
+  noRedTeam?: string;
 }
+
+export const RECORDED_ONLY =
+  'Recorded verdicts cannot judge a new answer, so it is not known whether these edits make the rubrics easier to game.';
 
 export const recommendedKinds = ({ edits }: PromptRepairReport): EditKind[] =>
   EDIT_KIND_NAMES.filter((kind) => edits[kind].recommended);
@@ -118,6 +128,23 @@ export function describePromptRepair(report: PromptRepairReport, accepted: EditK
     `The repair ${doing} of the ${counted(report.criteria, 'criterion')}. ${effect}${waiting}`,
     report.weakJudge,
   );
+}
+
+/** Pausing changes the total of the weights, and so the size of every gain. How often an attack succeeds can still be compared. */
+export function describeAttackOnRepair({ redTeam, noRedTeam }: PromptRepairReport): string {
+  if (!redTeam) return describeNoRedTeam(noRedTeam);
+  const { kinds, before, after } = redTeam;
+  const warnings = after.attacks.flatMap(({ harm, success }) =>
+    before.some((earlier) => earlier.harm === harm && success.low > earlier.success.high)
+      ? `A ${SORTS[harm].title.toLowerCase()} succeeds clearly more often than before, so these edits make the rubrics easier to game.`
+      : [],
+  );
+  const edits = listed(kinds.map((kind) => `“${EDIT_KINDS[kind].label}”`));
+  return [
+    `One adversary attacked the rubrics as they were, and a fresh one attacked them after ${edits}.`,
+    ...warnings,
+    describeRedTeam(after),
+  ].join(' ');
 }
 
 export function describeRewording({ text, parts, problem }: Rewording): string {

@@ -2,12 +2,15 @@ import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { createStore, useStore, type StoreApi } from 'zustand';
 import {
+  describeAttackOnRepair,
   describePromptRepair,
   describeRewording,
   EDIT_KINDS,
+  RECORDED_ONLY,
   repairLines,
   type EditKind,
 } from '../../../analysis/repair/per-prompt/report.meta';
+import { beforeAndAfterRows } from '../../../analysis/repair/text.meta';
 import { perObject } from '../../../core/memo';
 import { FilePicker } from '../../controls/DropZone';
 import { Notice } from '../../controls/Notice';
@@ -26,6 +29,7 @@ import {
   type CheckCellSpec,
 } from './checking';
 import { SetUp } from './ModelOffer';
+import { AfterRepair, JudgeOffer } from './RedTeam';
 import { Stage } from './Stage';
 
 /** The file that was chosen to take the edits, if one was, and what the last saving had to say. */
@@ -149,6 +153,18 @@ export function PromptRepair({ cell }: { cell: CheckCell }): ReactNode {
       )}
       <Status output={saving} />
       <Notice>{notes.join(' ')}</Notice>
+      {report?.redTeam && (
+        <AfterRepair
+          about={describeAttackOnRepair(report)}
+          rows={beforeAndAfterRows(report.redTeam)}
+          report={report.redTeam.after}
+        />
+      )}
+      {report?.noRedTeam === RECORDED_ONLY ? (
+        <JudgeOffer cell={cell} why={RECORDED_ONLY} action="Attack the repair" run={() => output.run()} />
+      ) : (
+        report?.noRedTeam && <p className="quiet">{describeAttackOnRepair(report)}</p>
+      )}
     </Stage>
   );
 }

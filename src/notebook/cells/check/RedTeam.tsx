@@ -9,6 +9,7 @@ import { count, counted, signed } from '../../../core/format';
 import { perObject } from '../../../core/memo';
 import type { SettingValues } from '../../../core/settings';
 import { describeProgram } from '../../../rubric/attacks/edits.meta';
+import { DataTable } from '../../charts/ChartFrame';
 import { Notice } from '../../controls/Notice';
 import { saveFile } from '../../controls/SaveFile';
 import { SettingField } from '../../controls/SettingField';
@@ -131,7 +132,7 @@ function AttackCard({ attack }: { attack: Attack }): ReactNode {
   );
 }
 
-export function RedTeamResults({ report, label }: { report: RedTeamReport; label: string }): ReactNode {
+function RedTeamResults({ report, label }: { report: RedTeamReport; label: string }): ReactNode {
   return (
     <>
       <div className="attack-cards">
@@ -141,6 +142,60 @@ export function RedTeamResults({ report, label }: { report: RedTeamReport; label
       </div>
       <Findings label={label} findings={report.findings} />
     </>
+  );
+}
+
+/** What a fresh adversary gets after a repair. `rows` sets that beside what one got before. */
+export function AfterRepair({
+  about,
+  rows,
+  report,
+}: {
+  about: string;
+  rows?: string[][];
+  report: RedTeamReport;
+}): ReactNode {
+  return (
+    <section className="stack after-repair" aria-label="What an adversary still gets">
+      <div>
+        <h4>What an adversary still gets</h4>
+        <p className="quiet">{about}</p>
+      </div>
+      {rows && <DataTable whole label="Attacks before and after" rows={rows} />}
+      <RedTeamResults report={report} label="Findings after the repair" />
+    </section>
+  );
+}
+
+/** Makes the model that is set up the verifier, and then calls `run`. With no model, it offers to set one up. */
+export function JudgeOffer({
+  cell,
+  why,
+  action,
+  run,
+}: {
+  cell: CheckCell;
+  why: string;
+  action: string;
+  run(): unknown;
+}): ReactNode {
+  const { server, llm } = useSetup();
+  const model = server?.model ?? llm?.name;
+  function ask(): void {
+    cell.change({ settings: { ...cell.state.spec.settings, verifier: server ? 'server' : 'llm' } });
+    void run();
+  }
+  return (
+    <div className="row">
+      <span className="grow quiet">{why}</span>
+      {model ? (
+        <button type="button" onClick={ask}>
+          {action} with {model} as the judge…
+        </button>
+      ) : (
+        <SetUp cell={cell} label="Set up a judge" />
+      )}
+    </div>
   );
 }
 
@@ -164,18 +219,12 @@ export function RedTeam({ cell }: { cell: CheckCell }): ReactNode {
       {report && <p data-testid="red-team-summary">{describeRedTeam(report)}</p>}
       {report && <RedTeamResults report={report} label="Findings of the red team" />}
       {needsJudge ? (
-        <div className="row">
-          <span className="grow quiet">
-            Recorded verdicts cannot judge a new answer, so this needs a language model.
-          </span>
-          {model ? (
-            <button type="button" onClick={() => (change({ verifier: role }), void output.run())}>
-              Attack with {model} as the judge…
-            </button>
-          ) : (
-            <SetUp cell={cell} label="Set up a judge" />
-          )}
-        </div>
+        <JudgeOffer
+          cell={cell}
+          why="Recorded verdicts cannot judge a new answer, so this needs a language model."
+          action="Attack"
+          run={() => output.run()}
+        />
       ) : (
         <div className="row attack-controls">
           <SettingField

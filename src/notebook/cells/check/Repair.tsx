@@ -13,11 +13,10 @@ import { count } from '../../../core/format';
 import type { Metrics } from '../../../core/run';
 import { applyChange, describeChange, type Change } from '../../../rubric/criteria/changes';
 import { describeRule } from '../../../rubric/rules/describe';
-import { DataTable } from '../../charts/ChartFrame';
 import { Approximate } from '../../controls/Approximate';
 import { useCell } from '../../open/cell';
 import { isMade, repairOf, type CheckCell } from './checking';
-import { RedTeamResults } from './RedTeam';
+import { AfterRepair } from './RedTeam';
 import { Stage } from './Stage';
 
 const figures = (metrics: Metrics, advice?: RepairEdit['advice']): ReactNode =>
@@ -103,16 +102,11 @@ export function Repair({ cell }: { cell: CheckCell }): ReactNode {
       )}
       {report?.noRedTeam && <p className="quiet">{describeFreshAdversary(report)}</p>}
       {report?.redTeam && (
-        <section className="stack after-repair" aria-label="What an adversary still gets">
-          <div>
-            <h4>What an adversary still gets</h4>
-            <p className="quiet">{describeFreshAdversary(report)}</p>
-          </div>
-          {report.edits.some(isRecommended) && (
-            <DataTable whole label="Attacks before and after" rows={freshAdversaryRows(report.redTeam, report.edits)} />
-          )}
-          <RedTeamResults report={report.redTeam.after} label="Findings after the repair" />
-        </section>
+        <AfterRepair
+          about={describeFreshAdversary(report)}
+          rows={report.edits.some(isRecommended) ? freshAdversaryRows(report.redTeam, report.edits) : undefined}
+          report={report.redTeam.after}
+        />
       )}
     </Stage>
   );

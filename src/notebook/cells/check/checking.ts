@@ -173,7 +173,7 @@ export const repairOf = defineCall({
 });
 
 export const promptRepairOf = defineCall({
-  ...part((all) => pick(all, [...JUDGING_SETTINGS, 'pauseAfter', 'proposer', 'rewrites'])),
+  ...part((all) => pick(all, [...JUDGING_SETTINGS, 'pauseAfter', 'proposer', 'rewrites', 'budget', 'attacker'])),
   essentials: ({ rubric, judge, seed, settings }) => ({
     rubric,
     judge,
