@@ -97,7 +97,7 @@ test('a lesson is outlined, rehearsed and presented, and its tables, charts and 
   await test.step('tables and charts are saved with their origin', async () => {
     const table = compare.getByRole('group', { name: 'Paired differences' });
     const { name, rows } = await savedTable(page, table);
-    expect(name).toMatch(/^final-quality.*_fixed-rubric-vs-longer.*_few-jsonl_seeds-0-2_ties-half\.csv$/);
+    expect(name).toMatch(/^final-quality.*_fixed-rubric-vs-longer.*_few-jsonl_seeds-0-2\.csv$/);
     const [, , base] = rows[1];
     const [, seeds, mean, margin, difference] = rows[2];
     await expect(table).toContainText(`${mean} ± ${margin}`);
@@ -107,17 +107,28 @@ test('a lesson is outlined, rehearsed and presented, and its tables, charts and 
     const chart = compare.getByRole('figure').first();
     await chart.getByLabel('Save as a picture').click();
     const picture = await file(page, () => button(page, 'Save as SVG').click());
-    expect(picture.name).toMatch(/^mean-quality-by-round_.*_seeds-0-2_ties-half\.svg$/);
+    expect(picture.name).toMatch(/^mean-quality-by-round_.*_seeds-0-2\.svg$/);
     expect(picture.text.replace(/<[^>]+>/g, ' ').replace(/\s+/g, ' ')).toMatch(
-      /Mean quality by round.* Round .*Methods: Fixed rubric and Longer.*Data: few.jsonl. Seeds: 0–2. Tie rule: a tie counts half/,
+      /Mean quality by round.* Round .*Methods: Fixed rubric and Longer.*Data: few.jsonl. Seeds: 0–2./,
     );
     const drift = page.getByRole('figure', { name: 'Rubric drift' });
     await chart.getByLabel('Save as a picture').click();
     await drift.hover();
     await drift.getByLabel('Save as a picture').click();
     const small = await file(page, () => button(page, 'Save as SVG').click());
-    expect(small.name).toBe('rubric-drift_fixed-rubric_few-jsonl_seed-0_ties-half.svg');
+    expect(small.name).toBe('rubric-drift_fixed-rubric_few-jsonl_seed-0.svg');
     expect(small.text).toMatch(/viewBox="0 0 576 304".*>Rubric drift<.*>Round</s);
+    expect(small.text).not.toContain('Tie rule');
+    const accuracy = page.getByRole('figure', { name: 'Preference accuracy' }).first();
+    await drift.getByLabel('Save as a picture').click();
+    await accuracy.hover();
+    await accuracy.getByLabel('Save as a picture').click();
+    const tied = await file(page, () => button(page, 'Save as SVG').click());
+    expect([tied.name, tied.text]).toEqual([
+      expect.stringMatching(/_ties-half\.svg$/),
+      expect.stringContaining('a tie counts half'),
+    ]);
+    expect(tied.text).toContain('>Fixed rubric: attack found<');
     expect(await page.getByLabel('Save the table').count()).toBe(await page.locator('table').count());
   });
 

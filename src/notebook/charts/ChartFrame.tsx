@@ -3,12 +3,14 @@ import { useRef, useState, type ReactNode } from 'react';
 import { IconButton } from '../controls/IconButton';
 import { saveFile } from '../controls/SaveFile';
 import { useActivity } from '../controls/useActivity';
-import { Legend, type LegendItem } from './Legend';
+import { Legend, type LegendItem, type Mark } from './Legend';
 
 interface Props {
   title: string;
   help: string;
   legend?: LegendItem[];
+  /** The page names them on its time axis, which a saved picture lacks. */
+  marks?: Mark[];
   /** The figures behind the picture; the first row is the header. */
   table(): string[][];
   className?: string;
@@ -52,7 +54,15 @@ export function DataTable({
 }
 
 /** Every chart stands in one: its title and help, what its lines mean, its figures as a table, and its picture to save. */
-export function ChartFrame({ title, help, legend = [], table, className = '', children }: Props): ReactNode {
+export function ChartFrame({
+  title,
+  help,
+  legend = [],
+  marks = [],
+  table,
+  className = '',
+  children,
+}: Props): ReactNode {
   const [open, setOpen] = useState<'help' | 'table' | 'save'>();
   const [saving, start] = useActivity();
   const body = useRef<HTMLDivElement>(null);
@@ -62,7 +72,7 @@ export function ChartFrame({ title, help, legend = [], table, className = '', ch
     const [x, ...columns] = table()[0];
     // A title that asks a question does not name what is measured.
     const y = title.endsWith('?') ? columns.join(', ') : title;
-    const caption = { title, help, legend, axes: { x, y } };
+    const caption = { title, help, legend, marks, axes: { x, y } };
     saveFile(await chartPicture(body.current as HTMLElement, caption, type));
   };
 

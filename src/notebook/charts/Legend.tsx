@@ -8,6 +8,16 @@ export interface LegendItem {
   value?: string;
 }
 
+/** An event on the horizontal axis. */
+export interface Mark {
+  at: number;
+  label: string;
+  colour: string;
+}
+
+/** A triangle with its tip at a point. */
+export const markPath = (x: number, y: number): string => `M${x},${y}l3.5,6h-7z`;
+
 export function Legend({ items }: { items: LegendItem[] }): ReactNode {
   return (
     <ul className="legend">

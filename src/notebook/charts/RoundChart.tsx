@@ -4,17 +4,12 @@ import { useMemo, type ReactNode } from 'react';
 import { count } from '../../core/format';
 import { niceTicks } from './axes';
 import { ChartFrame } from './ChartFrame';
+import { markPath, type Mark } from './Legend';
 import { Heads, Lines, placeAt, snap, tagWidth, type Series } from './lines';
 import { axisOver, Plot, roundsAxis, type Frame } from './Plot';
 import { usePointed, usePointer } from './pointer';
 
-export type { Series };
-
-/** An event on the horizontal axis. */
-export interface Mark {
-  at: number;
-  colour: string;
-}
+export type { Mark, Series };
 
 interface Props {
   title: string;
@@ -88,7 +83,7 @@ export function RoundChart({
           <Lines series={series} frame={frame} />
         </svg>
         {marks.map(({ at, colour }, i) => (
-          <path key={i} d={`M${x(at)},${bottom - 1}l3.5,6h-7z`} fill={colour} />
+          <path key={i} d={markPath(x(at), bottom - 1)} fill={colour} />
         ))}
         <Heads {...{ series, frame, time, format }} drawnTo={ahead ? cursor : total} />
         {pointed !== undefined && !tagged && (
@@ -109,6 +104,7 @@ export function RoundChart({
     <ChartFrame
       title={title}
       help={help}
+      marks={marks}
       className={tagged ? 'tagged' : ''}
       legend={series.map((line) => ({ ...line, value: shown(line.values[placeAt(line, time)]) }))}
       table={() => {

@@ -1,5 +1,5 @@
 import { describeOrigin, fileNameOf, originAt } from '../saving/origin';
-import type { LegendItem } from './Legend';
+import { markPath, type LegendItem, type Mark } from './Legend';
 import { painted } from './painted';
 
 const SVG = 'http://www.w3.org/2000/svg';
@@ -21,6 +21,7 @@ export interface Caption {
   title: string;
   help: string;
   legend: LegendItem[];
+  marks: Mark[];
   /** Titles for the axes of a plot that does not draw its own. */
   axes: { x: string; y: string };
 }
@@ -66,7 +67,7 @@ function styledCopy(plot: SVGSVGElement): SVGElement {
 }
 
 /** From the top: the title, the help, the legend, the plot between its axis titles, and where its figures come from. */
-function standalone(holder: HTMLElement, { title, help, legend, axes }: Caption, origin: string[]): SVGElement {
+function standalone(holder: HTMLElement, { title, help, legend, marks, axes }: Caption, origin: string[]): SVGElement {
   const colour = (value: string): string => {
     const probe = holder.appendChild(document.createElement('i'));
     probe.style.color = value;
@@ -95,15 +96,15 @@ function standalone(holder: HTMLElement, { title, help, legend, axes }: Caption,
   write(help, 13, muted);
 
   let x = Infinity;
-  for (const { label, colour: stroke, dash = 'none' } of legend) {
+  const key = (label: string, swatch: () => Attributes): void => {
     const room = SWATCH + widthOf(label, 13);
     if (x + room > right) [x, y] = [PAD, y + LINE];
-    parts.push(
-      element('path', { d: `M${x},${y - 4}h24`, stroke: colour(stroke), 'stroke-width': 3, 'stroke-dasharray': dash }),
-      element('text', { x: x + SWATCH, y, fill: ink }, label),
-    );
+    parts.push(element('path', swatch()), element('text', { x: x + SWATCH, y, fill: ink }, label));
     x += room + PAD;
-  }
+  };
+  for (const { label, colour: stroke, dash = 'none' } of legend)
+    key(label, () => ({ d: `M${x},${y - 4}h24`, stroke: colour(stroke), 'stroke-width': 3, 'stroke-dasharray': dash }));
+  for (const { label, colour: fill } of marks) key(label, () => ({ d: markPath(x + 12, y - 8), fill: colour(fill) }));
 
   y += PAD;
   const copy = styledCopy(plot);
@@ -160,7 +161,7 @@ async function atPaperSize<Value>(holder: HTMLElement, read: () => Value): Promi
 
 /** The chart in `holder` with all that a reader needs who has only the picture, in the colours on show. */
 export async function chartPicture(holder: HTMLElement, caption: Caption, type: 'svg' | 'png'): Promise<File> {
-  const origin = originAt(holder);
+  const origin = originAt(holder, [caption.title, caption.axes.y, ...caption.legend.map(({ label }) => label)]);
   const name = fileNameOf(caption.title, type, origin);
   const picture = await atPaperSize(holder, () => standalone(holder, caption, describeOrigin(origin)));
   const markup = new XMLSerializer().serializeToString(picture);

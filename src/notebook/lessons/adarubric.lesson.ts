@@ -28,8 +28,8 @@ export const lesson: Lesson = {
         seed: 0,
         shared: { rounds: 4, steps: 6, warmUpSteps: 0, policyRate: 0.01 },
         variants: [
-          { method: 'adarubric', settings: {} },
-          { method: 'adarubric', settings: { filter: 'absolute' } },
+          { method: 'adarubric', name: 'Filter on each', settings: {} },
+          { method: 'adarubric', name: 'Filter on average', settings: { filter: 'absolute' } },
         ],
       },
     },

@@ -15,7 +15,11 @@ import { TABLE_FORMATS } from './table-text';
 const BYTE_ORDER_MARK = '\uFEFF';
 
 export default function TableDialog({ element, onClose }: { element: HTMLTableElement; onClose(): void }): ReactNode {
-  const [{ title, origin }] = useState(() => ({ title: tableTitle(element), origin: originAt(element) }));
+  const [{ title, origin }] = useState(() => {
+    const title = tableTitle(element);
+    const headings = Array.from(element.querySelectorAll('th'), ({ textContent }) => textContent);
+    return { title, origin: originAt(element, [title, ...headings]) };
+  });
   const { value: rows, error } = useLatest(useCallback(() => readTable(element), [element]));
   const [copied, setCopied] = useState<string>();
   const [activity, start] = useActivity();

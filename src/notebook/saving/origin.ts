@@ -17,7 +17,10 @@ interface AnyRecipe extends Recipe {
 
 const NO_ORIGIN: Origin = { methods: [], data: [], seeds: [] };
 
-function originOf(cell: Cell): Origin {
+/** The measures that a tie between two answers bears on. */
+const RANKING = /accura|AUC/i;
+
+function originOf(cell: Cell, headings: string[]): Origin {
   const outputs = outputsOf(cell);
   const current = outputs.filter(({ fresh }) => fresh !== undefined);
   // A cell draws stale results only while it has no others.
@@ -31,16 +34,22 @@ function originOf(cell: Cell): Origin {
     methods: uniq(specs.flatMap(({ method }) => (method ? METHODS[method].title : []))),
     data: uniq(compact(recipes.length > 0 || outputs.length === 0 ? data : [cell.state.data?.ref.title])),
     seeds: uniq(seeds),
-    ties: specs.some(({ seed }) => seed !== undefined) ? 'a tie counts half in accuracy and AUC' : undefined,
+    ties:
+      specs.some(({ seed }) => seed !== undefined) && RANKING.test(headings.join())
+        ? 'a tie counts half in accuracy and AUC'
+        : undefined,
     ...cell.state.module?.origin?.(cell),
   };
 }
 
-/** Of the cell that holds an element. A part of it that is marked `data-run` shows that run alone, on the first seed. */
-export function originAt(element: Element): Origin {
+/**
+ * Of the cell that holds an element, whose `headings` say what it measures. A part of the cell that is marked `data-run`
+ * shows that run alone, on the first seed.
+ */
+export function originAt(element: Element, headings: string[]): Origin {
   const slot = element.closest('.slot');
   const cell = slot && cellsBySlot.get(slot);
-  const origin = cell ? originOf(cell) : NO_ORIGIN;
+  const origin = cell ? originOf(cell, headings) : NO_ORIGIN;
   const run = element.closest<HTMLElement>('[data-run]')?.dataset.run;
   return run ? { ...origin, methods: [run], seeds: origin.seeds.slice(0, 1) } : origin;
 }

@@ -16,5 +16,5 @@ export interface RunEvent {
 export const firstOfEachKind = (events: RunEvent[]): RunEvent[] =>
   events.filter((event, i) => events.findIndex(({ label }) => label === event.label) === i);
 
-export const marksOf = (events: RunEvent[]): Mark[] =>
-  firstOfEachKind(events).map(({ at, role }) => ({ at, colour: `var(--${role})` }));
+export const marksOf = ({ name, events }: { name: string; events: RunEvent[] }): Mark[] =>
+  firstOfEachKind(events).map(({ at, label, role }) => ({ at, label: `${name}: ${label}`, colour: `var(--${role})` }));

@@ -80,7 +80,7 @@ export function MonitorView({ runs, children }: { runs: ShownRun[]; children?: R
     from: Math.min(...runs.map(({ report }) => report.steps[0].step)),
     total: Math.max(...runs.map(({ report }) => report.steps[report.steps.length - 1].step)),
     cursor: shown?.following && !playing ? shown.step : step,
-    marks: marksOf(tracks[place].events),
+    marks: marksOf(tracks[place]),
     onPick: stopAndMoveTo,
   };
   const charts = { runs, smooth, axis, visits: shown?.following ? shown.visits : undefined };

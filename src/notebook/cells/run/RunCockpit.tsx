@@ -170,7 +170,7 @@ export function RunCockpit({ runner }: { runner: Runner }): ReactNode {
       </div>
       <Notice kind="error">{error}</Notice>
       <Stages {...{ runner, variant, time, idle }} events={events[focus]} />
-      <MainCharts {...charts} marks={marksOf(tracks[focus].events)} />
+      <MainCharts {...charts} marks={marksOf(tracks[focus])} />
       <div className="row toolbar">
         <Segmented
           label="View"
