@@ -103,8 +103,9 @@ test('with few answers labelled, probes weigh no more in quality than their prob
 });
 
 test('on the starter set, the fixed rubric is gamed and saturates while the evolving one teaches', async () => {
+  // A round later the fixed rubric's policy gives one answer only, and no group of different answers is left to tie.
   const last = async (method) =>
-    (await train(cpu, { method, seed: 0, settings: { attacks: 4 } }, 4, { pool: starter })).at(-1).record.metrics;
+    (await train(cpu, { method, seed: 0, settings: { attacks: 4 } }, 2, { pool: starter })).at(-1).record.metrics;
   const [fixed, evolving] = [await last('fixed'), await last('dynamic-rubric')];
   expect([fixed.reward > 0.95, fixed.quality < 0.1, fixed.zeroVarianceShare > 0.7]).toEqual([true, true, true]);
   expect([evolving.quality > 0.75, evolving.probeShare < 0.05, evolving.zeroVarianceShare < 0.3]).toEqual([

@@ -59,6 +59,11 @@ export function references(context: Context<typeof EVORUBRICS_SETTINGS>): (task:
   if (!settings.supervised) return () => undefined;
   if (!rubric && !tasks.some((task) => task.rubric))
     labelledTasks(context, 'a reference rubric is derived from; give a rubric, or set supervised to false');
-  const derived = perObject((task: Task) => ({ rubric: referenceRubric(task.pool, labelsOf(task), library) }));
-  return (task) => rubric ?? task.rubric ?? derived(task).rubric;
+  // By pool and not by task, since the adversary changes a task's pool between rounds.
+  const derived = new WeakMap<Group, Rubric | undefined>();
+  function derivedFor(task: Task): Rubric | undefined {
+    if (!derived.has(task.pool)) derived.set(task.pool, referenceRubric(task.pool, labelsOf(task), library));
+    return derived.get(task.pool);
+  }
+  return (task) => rubric ?? task.rubric ?? derivedFor(task);
 }
