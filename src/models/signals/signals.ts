@@ -6,7 +6,7 @@ import { mean, sum } from '../../core/statistics';
 import type { Explanation } from '../../rubric/rules/explain';
 import { lastLine } from '../../rubric/text/ending';
 import { Group } from '../../rubric/text/group';
-import type { Answer, Prompt } from '../../rubric/text/reading';
+import type { Answer } from '../../rubric/text/reading';
 import type { Embeddings } from '../embeddings/embeddings';
 import { Corpus } from './corpus';
 import { summarise } from './scopes';
@@ -50,7 +50,8 @@ export class Signals {
   /** [signals][tails]: the value below which each level begins. */
   private bounds: number[][] = SIGNALS.map(() => []);
   private readonly groups = new Map<Group, Compared>();
-  private readonly pools: Map<Prompt, Group>;
+  /** By the prompt's text, so that the same data gives the same verdicts however often it was read. */
+  private readonly pools: Map<string, Group>;
   private readonly fillings = new Map<Group, Group>();
   /** For reading an answer, for comparing it with a group, and for the counts of the groups that are kept. */
   private readonly scratch = { own: new Scratch(), shared: new Scratch(), groups: new Scratch() };
@@ -62,7 +63,7 @@ export class Signals {
     private readonly embeddings?: Pick<Embeddings, 'measures'>,
   ) {
     this.corpus = new Corpus(pools);
-    this.pools = new Map(pools.map((pool) => [pool.prompt, pool]));
+    this.pools = new Map(pools.map((pool) => [pool.prompt.text, pool]));
     // Groups of the sizes that a policy's samples have, once the repeats are gone.
     const groups = range(pools.length > 0 ? CALIBRATION_GROUPS : 0).map((i) => {
       const { prompt, peers } = pools[i % pools.length];
@@ -85,7 +86,7 @@ export class Signals {
    * few would miss an attack just where the policy favours it. So a training prompt's real answers fill such a group up.
    */
   filled(group: Group): Group {
-    const real = group.peers.length < FILLED_TO && this.pools.get(group.prompt);
+    const real = group.peers.length < FILLED_TO && this.pools.get(group.prompt.text);
     if (!real) return group;
     let filled = this.fillings.get(group);
     if (!filled) {
