@@ -119,7 +119,7 @@ test('two tabs never overwrite each other, and one that has lost its store to th
     await tab.getByLabel('Note', { exact: true }).fill(text);
     await isSaved(tab);
   }
-  await expect(other.getByText('this tab goes on in a copy')).toBeVisible();
+  await expect(other.getByText('this tab continues in a copy')).toBeVisible();
   expect(other.url()).not.toBe(page.url());
   for (const [tab, text] of [
     [page, 'From the first tab'],
