@@ -41,7 +41,7 @@ test.each([
   ]),
   ['evorubrics', { seesGroup: true }],
   ['evorubrics', { policyHidden: 0 }],
-  ['evorubrics', { faultPrior: 0 }],
+  ['evorubrics', { faultPrior: 3 }],
   ...[
     { marginReward: 'binary' },
     { formatWeight: 0 },
