@@ -74,7 +74,7 @@ export function headlineFigures(report: CheckReport): { label: string; value: st
     [
       'Zero-variance groups',
       shareOrDash(report.zeroVarianceShare),
-      'Every answer scores the same, so none has an advantage',
+      'Groups whose answers all tie, and so teach nothing',
     ],
     [
       'Preference accuracy',

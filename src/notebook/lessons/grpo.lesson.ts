@@ -24,7 +24,8 @@ export const lesson: Lesson = {
     note(
       '## A mean of zero is not nothing',
       'Each answer’s reward $r_i$ becomes an advantage, and the policy $\\pi$ climbs the advantage-weighted log-probability of the $G$ answers:',
-      '$$\nA_i = \\frac{r_i - \\operatorname{mean}(r)}{\\operatorname{sd}(r) + \\varepsilon} \\qquad\\qquad \\nabla J = \\frac{1}{G} \\sum_{i=1}^{G} A_i \\, \\nabla \\log \\pi(\\text{answer}_i)\n$$',
+      '$$\nA_i = \\frac{r_i - \\operatorname{mean}(r)}{\\operatorname{sd}(r) + \\varepsilon}\n$$',
+      '$$\n\\nabla J = \\frac{1}{G} \\sum_{i=1}^{G} A_i \\, \\nabla \\log \\pi(\\text{answer}_i)\n$$',
       'In the first update the rewards had a mean of {{mean}} and a spread of {{spread}}, and the advantages averaged {{advantage}}. But each advantage multiplies a different gradient, so they do not cancel. The answers above the mean went from {{above@0%}} of the policy to {{above%}}, and those below it from {{below@0%}} to {{below%}}.',
       'A single answer can move against its advantage: one set of weights scores them all, so an answer rises or falls with those that look like it. The full loss also clips large moves and adds a KL term, and neither acts on a first update.',
       '**Keep pressing “Take another update”.** As the policy settles, its answers grow alike, the spread reaches 0, and every advantage with it. Watch which answers it settles on.',

@@ -17,7 +17,7 @@ function Curves({ report: { rounds, prompts } }: { report: TrainingReport }): Re
   return (
     <RoundChart
       title="Reward beside quality"
-      help={`Trained on ${counted(prompts.train, 'prompt')}, and measured on ${counted(prompts.test, 'other')}.`}
+      help={`By round. Trained on ${counted(prompts.train, 'prompt')}, and measured on ${counted(prompts.test, 'other')}.`}
       series={CHARTED.map((name) => ({
         ...metricStyle(name),
         label: TRAINING_LINES[name],

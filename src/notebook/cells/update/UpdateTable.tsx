@@ -28,7 +28,7 @@ export function UpdateTable({
     <>
       <blockquote className="prompt">{prompt}</blockquote>
       <div className="scroll" tabIndex={0} role="group" aria-label="The update">
-        <table className="update">
+        <table className="update stacked">
           <thead>
             <tr className="steps">
               <th className="policy">1. Sample a group</th>
@@ -43,7 +43,7 @@ export function UpdateTable({
             <tr>
               <th>Answer</th>
               {criteria.map(({ text, weight }) => (
-                <th key={text}>
+                <th key={text} className="verdict">
                   {text} <small>weight {weight}</small>
                 </th>
               ))}
@@ -62,7 +62,7 @@ export function UpdateTable({
                   </div>
                 </th>
                 {verdicts.map((verdict, c) => (
-                  <td key={c} className={verdict ? 'met' : 'quiet'}>
+                  <td key={c} className={`verdict ${verdict ? 'met' : 'quiet'}`}>
                     {verdict ? <Check role="img" aria-label="met" /> : <Minus role="img" aria-label="not met" />}
                   </td>
                 ))}
