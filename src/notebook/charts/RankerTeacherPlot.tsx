@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { niceTicks, SERIES_STYLES } from './axes';
 import { ChartFrame } from './ChartFrame';
+import { tagWidth } from './lines';
 import { axisOver, Plot, type Axis } from './Plot';
 
 interface Point {
@@ -28,7 +29,7 @@ export function RankerTeacherPlot({ points }: { points: Point[] }): ReactNode {
   };
   const across = axis('accuracy');
   const middle = (across.from + across.to) / 2;
-  // A label is left off where it would cover an earlier one; the colours still match the chart beside.
+  // A label is left off where it would cover an earlier one or leave the plot; the colours still match the chart beside.
   const crowded = (i: number): boolean =>
     drawn
       .slice(0, i)
@@ -52,20 +53,21 @@ export function RankerTeacherPlot({ points }: { points: Point[] }): ReactNode {
         title="Ranking accuracy against taught quality"
         x={across}
         y={axis('quality')}
-        draw={({ x, y }) =>
+        draw={({ x, y, left, width, rem }) =>
           drawn.map(({ label, accuracy, quality, colour }, i) => (
             <g key={label} transform={`translate(${x(accuracy)} ${y(quality)})`}>
               <circle r={6} fill={colour} stroke="var(--card)" />
-              {!crowded(i) && (
-                <text
-                  className="mark"
-                  x={accuracy > middle ? -10 : 10}
-                  y={4}
-                  textAnchor={accuracy > middle ? 'end' : 'start'}
-                >
-                  {label}
-                </text>
-              )}
+              {!crowded(i) &&
+                rem * tagWidth(label.length + 2) < (accuracy > middle ? x(accuracy) - left : width - x(accuracy)) && (
+                  <text
+                    className="mark"
+                    x={accuracy > middle ? -10 : 10}
+                    y={4}
+                    textAnchor={accuracy > middle ? 'end' : 'start'}
+                  >
+                    {label}
+                  </text>
+                )}
             </g>
           ))
         }

@@ -3,9 +3,17 @@ import { note, PACED, SHORT_RUBRIC, type Lesson } from './lesson';
 
 const methods: MethodSpec[] = [
   { method: 'best-fixed', settings: {} },
-  { method: 'dynamic-rubric', settings: SHORT_RUBRIC },
-  { method: 'dynamic-rubric', settings: { criteria: SHORT_RUBRIC.criteria, learnedCriteria: 0 } },
-  { method: 'dynamic-rubric', settings: { criteria: SHORT_RUBRIC.criteria, writerRounds: 0 } },
+  { method: 'dynamic-rubric', name: 'DynamicRubric', settings: SHORT_RUBRIC },
+  {
+    method: 'dynamic-rubric',
+    name: 'No learned criteria',
+    settings: { criteria: SHORT_RUBRIC.criteria, learnedCriteria: 0 },
+  },
+  {
+    method: 'dynamic-rubric',
+    name: 'Untrained writer',
+    settings: { criteria: SHORT_RUBRIC.criteria, writerRounds: 0 },
+  },
   { method: 'longer-wins', settings: {} },
 ];
 
@@ -52,7 +60,7 @@ export const lesson: Lesson = {
     note(
       '## One seed proves little',
       'A seed decides the split and every random draw, and the figures above are from one. Choose **5 seeds** in the Run cell to see how much they vary. To tell methods apart, run each on the same seeds and compare them seed by seed.',
-      'This comparison also takes DynamicRubric apart. With `learnedCriteria = 0` its writer learns only what to pick, and with `writerRounds = 0` it learns nothing.',
+      'This comparison also takes DynamicRubric apart. With **no learned criteria** (`learnedCriteria = 0`) its writer learns only what to pick, and the **untrained writer** (`writerRounds = 0`) learns nothing.',
     ),
     { kind: 'compare', spec: { methods, shared: PACED, seeds: '0-2', axes: [], target: 'none' } },
     note(

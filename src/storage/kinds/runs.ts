@@ -35,6 +35,7 @@ const edits = z.object({
   banned: z.array(z.string()),
   reweighted: z.array(weighted),
 });
+const variantName = z.string().min(1).max(40).optional();
 const variantSpec = z.object({
   method,
   settings: settingValues,
@@ -77,7 +78,7 @@ export const format: CellFormat = {
         seeds: z.int().min(1).max(MAX_RUN_SEEDS).optional(),
         shared: settingValues,
         variants: z
-          .array(variantSpec.extend({ name: z.string().min(1).max(40).optional(), fork: fork.optional() }))
+          .array(variantSpec.extend({ name: variantName, fork: fork.optional() }))
           .min(1)
           .max(MAX_RUN_VARIANTS),
       })
@@ -85,7 +86,7 @@ export const format: CellFormat = {
     compare: z
       .object({
         methods: z
-          .array(z.strictObject({ method, settings: settingValues }))
+          .array(z.strictObject({ method, settings: settingValues, name: variantName }))
           .min(1)
           .max(MAX_VARIANTS),
         shared: settingValues,

@@ -41,7 +41,7 @@ export const CompareSetupForm = memo(function CompareSetupForm({
   return (
     <div className="stack advanced">
       <div className="row">
-        {methods.map(({ method, settings }, i) => {
+        {methods.map(({ method, settings, name }, i) => {
           const changed = changedKeys(particularSettings(method), settings).length;
           return (
             <span key={i} className="chip">
@@ -58,7 +58,7 @@ export const CompareSetupForm = memo(function CompareSetupForm({
                   onClick={() => setEditing(editing === i ? undefined : i)}
                 >
                   <SlidersHorizontal />
-                  {changed > 0 && changed}
+                  {name && name !== METHODS[method].title ? name : changed > 0 && changed}
                 </button>
               )}
               <button
@@ -93,7 +93,7 @@ export const CompareSetupForm = memo(function CompareSetupForm({
           onChange={(values) =>
             changeComparison({
               methods: methods.with(editing, {
-                ...edited,
+                method: edited.method,
                 settings: changedValues(particularSettings(edited.method), values),
               }),
             })

@@ -27,6 +27,15 @@ test('a method is reported as repeated exactly when it is merged', () => {
   expect([variantsOf(methods, {}, axes).length, repeatedIn(methods, axes)]).toEqual([1, ['DynamicRubric']]);
 });
 
+test('a method goes by its name, unless a grid may have changed what the name says', () => {
+  const methods = [{ method: 'dynamic-rubric', name: 'No anchors', settings: { anchorWeight: 0 } }];
+  const labels = (axes) => variantsOf(methods, {}, axes).map(({ label }) => label);
+  expect([labels([]), labels([{ key: 'anchorWeight', values: '2' }])]).toEqual([
+    ['No anchors'],
+    ['DynamicRubric, anchorWeight = 2'],
+  ]);
+});
+
 test('a grid crosses two settings, and a method without one of them runs once along it', () => {
   const methods = ['dynamic-rubric', 'fixed'].map((method) => ({ method, settings: {} }));
   const variants = variantsOf(methods, {}, [

@@ -41,8 +41,9 @@ function valuesOf({ key, values }: Axis, schema: Schema): SettingValue[] {
   return [...new Set(parsed)];
 }
 
-/** A method's title with the settings that were changed for it, apart from those that the grid sets. */
-export function labelOf({ method, settings }: MethodSpec, axes: Axis[]): string {
+/** A method's title with the settings that were changed for it, apart from those that the grid sets. A grid might belie a name. */
+export function labelOf({ method, settings, name }: MethodSpec, axes: Axis[]): string {
+  if (name && axes.length === 0) return name;
   const { title, settings: schema } = METHODS[method];
   const changed = Object.entries(settings).filter(
     ([key, value]) => value !== schema[key].default && !axes.some((axis) => axis.key === key),
@@ -59,9 +60,9 @@ export function repeatedIn(methods: MethodSpec[], axes: Axis[]): string[] {
 /** Each method at each point of the grid. A method that an axis does not concern runs once along it. */
 export function variantsOf(methods: MethodSpec[], shared: SettingValues, axes: Axis[]): Variant[] {
   if (axes.length === 2 && axes[0].key === axes[1].key) throw new Refusal('The grid needs two different settings.');
-  const variants = methods.flatMap(({ method, settings }) => {
+  const variants = methods.flatMap(({ method, settings, name }) => {
     const schema = METHODS[method].settings;
-    const base = labelOf({ method, settings }, axes);
+    const base = labelOf({ method, settings, name }, axes);
     const size = axes.reduce(
       (total, axis) => total * (Object.hasOwn(schema, axis.key) ? valuesOf(axis, schema).length : 1),
       1,

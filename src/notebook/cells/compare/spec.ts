@@ -7,6 +7,8 @@ import { settingsForData } from '../../../models/settings.meta';
 export interface MethodSpec {
   method: MethodName;
   settings: SettingValues;
+  /** A lesson's name for it, which it loses when its settings change. */
+  name?: string;
 }
 
 /** A setting, and its values as typed. */
