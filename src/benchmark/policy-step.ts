@@ -6,7 +6,7 @@ import { Random } from '../core/random';
 import { dataAs, readData, type Data } from '../data/sources';
 import { Run } from '../engine/run';
 import { PoolEnvironment } from '../environments/answer-pool/environment';
-import type { PoolSettings } from '../environments/answer-pool/settings.meta';
+import { NO_ADVERSARY, type PoolSettings } from '../environments/answer-pool/settings.meta';
 import { splitPool } from '../environments/answer-pool/split';
 import { planOf, type RunPlan } from '../engine/plan';
 import type { Policy } from '../models/roles';
@@ -19,7 +19,8 @@ const SEEDS = 8;
 const WARM_UP_STEPS = 20;
 const REPEATS = 3;
 
-const planFor = (seed: number): RunPlan => planOf({ method: 'oracle', seed, settings: {} });
+/** Signals are fitted on a run's own data, which a peer's step does not have. */
+const planFor = (seed: number): RunPlan => planOf({ method: 'oracle', seed, settings: NO_ADVERSARY });
 
 async function workOn(job: Job): Promise<[PolicyWork, Data]> {
   const data = dataAs(await readData({ name: 'starter' }, job), ['pool']);

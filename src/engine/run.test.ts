@@ -61,7 +61,7 @@ test('stepping a stage at a time, and looking at the evidence between stages, eq
 });
 
 test('50 rounds leak no tensor, and closing a run frees the rest', async () => {
-  const spec = specOf('dynamic-rubric', { steps: 1, updates: 2 });
+  const spec = specOf('dynamic-rubric', { steps: 1, updates: 2, attacks: 2 });
   const live = () => [tf.memory().numTensors, tf.backend().numDataIds()];
   const before = live();
   const run = await openRun(cpu, spec);

@@ -304,8 +304,8 @@ test.skipIf(!hasData('Repair on AlpacaEval'))(
       createJob(),
     );
     const quality = async (rubric) =>
-      (await train(backend, { method: 'fixed', seed: 0, settings: {}, rubric }, 10, { pool })).at(-1).record.metrics
-        .quality;
+      (await train(backend, { method: 'fixed', seed: 0, settings: NO_ADVERSARY, rubric }, 10, { pool })).at(-1).record
+        .metrics.quality;
     expect(edits.length).toBeLessThanOrEqual(3);
     expect(
       (await quality(edits.reduce(applyChange, DEFAULT_RUBRIC))) - (await quality(DEFAULT_RUBRIC)),
