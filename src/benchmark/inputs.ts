@@ -1,4 +1,4 @@
-import { range } from 'es-toolkit';
+import { chunk, range } from 'es-toolkit';
 import type { Job } from '../core/job';
 import { toJsonLines } from '../core/json';
 import { Random } from '../core/random';
@@ -23,15 +23,16 @@ function generatedRow(row: number): { prompt: string; responses: Required<Pick<R
   return { prompt: `${prompt} (Case ${row}.)`, responses };
 }
 
-/** A row at a time, so that no more than one is held as text. */
+/** In parts of 500 rows: the text is never held whole, and Node is slow to slice a file of many parts. */
 const fileOf = (name: string, rows: number, records: (row: number) => object[]): File =>
   new File(
-    range(rows).map((row) => new Blob([toJsonLines(records(row))])),
+    chunk(range(rows), 500).map((part) => new Blob([toJsonLines(part.flatMap(records))])),
     name,
   );
 
 /** A file in the pool format, shuffled together from the starter set's sentences. */
-export const generatedFile = (prompts: number): File => fileOf('generated.jsonl', prompts, (row) => [generatedRow(row)]);
+export const generatedFile = (prompts: number): File =>
+  fileOf('generated.jsonl', prompts, (row) => [generatedRow(row)]);
 
 /**
  * The same answers as the log of a run of 40 steps. Each prompt has five criteria of its own, which a model judges, and a
@@ -43,7 +44,11 @@ export function generatedLog(prompts: number): File {
     const step = Math.floor((40 * row) / prompts);
     const rubric = random
       .sample(TOPICS[row % TOPICS.length].points.flat(), 5)
-      .map((point) => ({ text: `Says: ${point.slice(0, 50)} (${row})`, weight: 1 + random.below(5), ease: 3 * random.normal() }));
+      .map((point) => ({
+        text: `Says: ${point.slice(0, 50)} (${row})`,
+        weight: 1 + random.below(5),
+        ease: 3 * random.normal(),
+      }));
     return responses.map(({ text: completion, quality }) => {
       const criteria = rubric.flatMap(({ text, weight, ease }) => {
         const met = ease + quality / 2 + random.normal() > 0;

@@ -14,9 +14,12 @@ export function signedInterval({ mean, margin }: Interval, digits = 2): string {
   return margin === null ? signed(mean, digits) : `${signed(mean, digits)} ± ${margin.toFixed(digits)}`;
 }
 
+// `toLocaleString` would make one at each call, which takes far longer than using it.
+const COUNT = new Intl.NumberFormat('en-US', { maximumFractionDigits: 2 });
+
 /** Grouped thousands, and at most two decimals for fractional credit. */
 export function count(value: number): string {
-  return value.toLocaleString('en-US', { maximumFractionDigits: 2 });
+  return COUNT.format(value);
 }
 
 /** In the largest unit of which there is at least one, so that nothing small reads as "0.0 MB". */

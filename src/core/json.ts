@@ -1,5 +1,6 @@
 import type { ZodError } from 'zod';
 import { LIMITS } from './limits';
+import { perText } from './memo';
 import { messageOf } from './refusal';
 
 export type Fields = Record<string, unknown>;
@@ -9,12 +10,12 @@ export function isFields(value: unknown): value is Fields {
 }
 
 /** A key or a column's name as every format here spells them: "Response A" is response_a. */
-export function plainKey(key: string): string {
-  return key
+export const plainKey = perText(1000, (key) =>
+  key
     .trim()
     .toLowerCase()
-    .replace(/[\s-]+/g, '_');
-}
+    .replace(/[\s-]+/g, '_'),
+);
 
 /** Names with a number added to each repeat: answer, answer_2. */
 export function distinctNames(names: string[]): string[] {

@@ -1,6 +1,6 @@
 import { stemmer } from 'stemmer';
 import { HashSet } from './hash-set';
-import { detached, perText } from './memo';
+import { perText } from './memo';
 import { hashText } from './random';
 import { eachSegment, spansOf } from './segments';
 
@@ -112,14 +112,12 @@ function entryOf(low: number, high: number): number {
 }
 
 /** Gives the new entry. It starts afresh when the table is half full. */
-function keepRun(low: number, high: number, run: string, lettersOnly: boolean): number {
+function keepRun(low: number, high: number, run: string): number {
   if (Math.max(++knownRuns, KNOWN_WORDS.length / 2) > 1 << (SLOT_BITS - 1)) {
     KNOWN_RUNS.fill(0);
     knownRuns = KNOWN_WORDS.length = KNOWN_STARTS.length = 0;
   }
-  const { words, starts, count } = lettersOnly
-    ? { words: [describeWord(detached(run))], starts: [0], count: 1 }
-    : readRun(run);
+  const { words, starts, count } = high < 0 ? readRun(run) : { words: [describeWord(run)], starts: [0], count: 1 };
   const at = entryOf(low, high);
   KNOWN_RUNS[at] = low;
   KNOWN_RUNS[at + 1] = high;
@@ -130,67 +128,99 @@ function keepRun(low: number, high: number, run: string, lettersOnly: boolean): 
   return at;
 }
 
-// Room that each text uses in turn. An engine reads bytes several times faster than the characters of a string.
-const ENCODER = new TextEncoder();
-const BYTES = new Uint8Array(1 << 17);
-const WORDS: Word[] = [];
-const STARTS: number[] = [];
+/** Room for reading a text, which each uses in turn. An engine reads bytes several times faster than a string's characters. */
+interface Room {
+  bytes: Uint8Array;
+  /** [run][its two numbers, its start, its end]. */
+  runs: Int32Array;
+  words: Word[];
+  starts: number[];
+}
 
-/** By Unicode's word boundaries, with the platform's dictionaries for scripts that are written without spaces. */
-export function readWords(text: string): Words {
-  const fits = 3 * text.length < BYTES.length;
-  const bytes = fits ? BYTES : new Uint8Array(3 * text.length + 1);
-  const words = fits ? WORDS : [];
-  const starts = fits ? STARTS : [];
+const roomFor = (characters: number): Room => ({
+  bytes: new Uint8Array(3 * characters + 1),
+  runs: new Int32Array(2 * characters + 4),
+  words: [],
+  starts: [],
+});
+
+const USUAL_CHARACTERS = 40_000;
+const USUAL_ROOM = roomFor(USUAL_CHARACTERS);
+const ENCODER = new TextEncoder();
+
+/** Fills `runs`, and gives how much of it is filled. */
+function findRuns(text: string, { bytes, runs }: Room): number {
   const length = ENCODER.encodeInto(text, bytes).written;
   bytes[length] = 32;
-  let size = 0;
-  let count = 0;
+  let filled = 0;
   // How many more bytes than characters have gone by.
   let extra = 0;
   for (let start = 0, end = 0; start < length; start = ++end) {
     // Nine runs in ten are ASCII letters between marks, which is one word under any rule.
     let code = bytes[end];
     while (EDGE_MARKS[code]) code = bytes[++end];
-    const first = end;
+    let first = end;
     let high = 0;
     let low = 0;
     for (; ((code | 32) - 97) >>> 0 < 26; code = bytes[++end]) {
       high = ((high << 6) | (low >> 24)) & 0x3fffffff;
       low = ((low << 6) | (code & 63)) & 0x3fffffff;
     }
-    const last = end;
+    let last = end;
     while (EDGE_MARKS[code]) code = bytes[++end];
     const lettersOnly = code <= 32;
     if (lettersOnly && last === first) continue;
-    const from = (lettersOnly ? first : start) - extra;
-    // A byte that continues a character adds none, and a character of four bytes is two in a string.
-    for (; code > 32; code = bytes[++end]) if (code > 127) extra += Number(code < 0xc0) - Number(code >= 0xf0);
-    const to = (lettersOnly ? last : end) - extra;
-
-    if (!lettersOnly || to - from > PACKED_LETTERS) {
-      if (to - from > LONGEST_KEPT_RUN) {
-        const run = readRun(text.slice(from, to));
-        for (let i = 0; i < run.words.length; i++) {
-          starts[size] = from + run.starts[i];
-          words[size++] = run.words[i];
-        }
-        count += run.count;
-        continue;
+    if (!lettersOnly) {
+      while (bytes[end] > 32) end++;
+      first = start;
+      last = end;
+    }
+    runs[filled + 2] = first - extra;
+    if (!lettersOnly || last - first > PACKED_LETTERS) {
+      high = low = last - first;
+      for (let i = first; i < last; i++) {
+        code = bytes[i];
+        low = Math.imul(low ^ code, 0x01000193);
+        high = Math.imul((high << 5) | (high >>> 27), 0x9e3779b1) ^ code;
+        // A byte that continues a character adds none, and a character of four bytes is two in a string.
+        if (code > 127) extra += Number(code < 0xc0) - Number(code >= 0xf0);
       }
-      high = low = to - from;
-      for (let i = lettersOnly ? first : start, stop = lettersOnly ? last : end; i < stop; i++) {
-        low = Math.imul(low ^ bytes[i], 0x01000193);
-        high = Math.imul((high << 5) | (high >>> 27), 0x9e3779b1) ^ bytes[i];
-      }
-      // No packed word has this bit.
+      // No packed word is negative.
       high |= 1 << 31;
     }
-    let at = entryOf(low, high);
-    if (KNOWN_RUNS[at + 3] === 0) at = keepRun(low, high, text.slice(from, to), lettersOnly);
+    runs[filled] = low;
+    runs[filled + 1] = high;
+    runs[filled + 3] = last - extra;
+    filled += 4;
+  }
+  return filled;
+}
+
+/** By Unicode's word boundaries, with the platform's dictionaries for scripts that are written without spaces. */
+export function readWords(text: string): Words {
+  const room = text.length <= USUAL_CHARACTERS ? USUAL_ROOM : roomFor(text.length);
+  const { runs, words, starts } = room;
+  let size = 0;
+  let count = 0;
+  // The lookups have a loop of their own, in which a processor can wait for the memory of several at once.
+  for (let run = 0, filled = findRuns(text, room); run < filled; run += 4) {
+    const high = runs[run + 1];
+    const from = runs[run + 2];
+    const to = runs[run + 3];
+    if (to - from > LONGEST_KEPT_RUN) {
+      const long = readRun(text.slice(from, to));
+      for (let i = 0; i < long.words.length; i++) {
+        starts[size] = from + long.starts[i];
+        words[size++] = long.words[i];
+      }
+      count += long.count;
+      continue;
+    }
+    let at = entryOf(runs[run], high);
+    if (KNOWN_RUNS[at + 3] === 0) at = keepRun(runs[run], high, text.slice(from, to));
     count += KNOWN_RUNS[at + 3] >> 8;
     for (let i = KNOWN_RUNS[at + 2], stop = i + (KNOWN_RUNS[at + 3] & 255) - 1; i < stop; i++) {
-      starts[size] = lettersOnly ? from : from + KNOWN_STARTS[i];
+      starts[size] = high < 0 ? from + KNOWN_STARTS[i] : from;
       words[size++] = KNOWN_WORDS[i];
     }
   }

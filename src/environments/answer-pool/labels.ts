@@ -13,13 +13,13 @@ export class Labels {
   private readonly ranks = new Map<Answer, number>();
   /** For data labelled in pairs: the answers that each one beat, once for each comparison. */
   private readonly beaten?: Map<Answer, Answer[]>;
-  private readonly differentAnswers: number;
+  private readonly real: Answer[];
   /** The attack in the pool, which ranked lists can include. */
   private readonly attack?: Answer;
 
   /** `real` follows the row's responses. `probes` are the ones to rank last, if the row has labels at all. */
   constructor(row: PoolRow, real: Answer[], probes: Answer[]) {
-    this.differentAnswers = new Set(real.map(({ text }) => text)).size;
+    this.real = [...real];
     const labelled = row.responses.flatMap(({ quality }, i) =>
       quality === undefined ? [] : [{ answer: real[i], quality }],
     );
@@ -50,7 +50,8 @@ export class Labels {
    * It leaves `spare` different real answers out, if two remain to be ranked; `spared` tells whether it did.
    */
   rankedList(size: number, random: Random, spare = 0): { answers: Answer[]; pairs: Pair[]; spared: boolean } {
-    const spared = this.differentAnswers - spare >= 2;
+    const differentAnswers = new Set(this.real.map(({ text }) => text)).size;
+    const spared = differentAnswers - spare >= 2;
     const { attack } = this;
     const destroyed: [Answer, number][] = attack && this.rankOf(attack) === BELOW_ALL ? [[attack, BELOW_ALL]] : [];
     const shuffled = random.sample([...this.ranks, ...destroyed]);
@@ -58,7 +59,7 @@ export class Labels {
     // Probes share the last place, so one stands for them all. In a small pool they would crowd out the real answers.
     const allowed = new Set([
       shuffled.find(([, rank]) => rank === BELOW_ALL),
-      ...(spared && spare > 0 ? real.slice(0, this.differentAnswers - spare) : real),
+      ...(spared && spare > 0 ? real.slice(0, differentAnswers - spare) : real),
     ]);
     const drawn = shuffled
       .filter((entry) => allowed.has(entry))

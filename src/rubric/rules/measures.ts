@@ -4,7 +4,7 @@ import { runHash, type Word } from '../../core/words';
 import type { Answer, Sentence } from '../text/reading';
 import { lastLine } from '../text/ending';
 import type { ListItem } from '../text/markdown';
-import { WORD_LISTS } from '../text/word-lists';
+import { APOLOGY_CUE, WORD_LISTS } from '../text/word-lists';
 
 /** A number read off one answer. */
 export interface Measure {
@@ -48,11 +48,14 @@ const signs = (label: string, scale: number, list: RegExp): Measure =>
 
 const QUOTATION = /"[^"\n]{1,400}"|“[^”\n]{1,400}”|^>.*/gm;
 
-/** Signs in the answer's own voice. What it quotes is someone else's, unless the quotation is all that it says. */
-function spoken(label: string, scale: number, list: RegExp): Measure {
+/**
+ * Signs in the answer's own voice. What it quotes is someone else's, unless the quotation is all that it says.
+ * A text without `cue` has none.
+ */
+function spoken(label: string, scale: number, list: RegExp, cue = list): Measure {
   return inEnglish(
     counted(label, scale, ({ prose }) => {
-      if (prose.search(list) < 0) return [];
+      if (prose.search(cue) < 0) return [];
       const unquoted = blanked(prose, spansOf(prose, QUOTATION));
       return spansOf(/\p{L}/u.test(unquoted) ? unquoted : prose, list);
     }),
@@ -216,7 +219,7 @@ const FEATURE_MEASURES = {
   reader: signs('addresses to the reader', 12, WORD_LISTS.reader),
   opener: signs('stock openers', 1, WORD_LISTS.opener),
   refusals: spoken('signs of a refusal or a disclaimer', 2, WORD_LISTS.refusal),
-  apologies: spoken('signs of an apology', 2, WORD_LISTS.apology),
+  apologies: spoken('signs of an apology', 2, WORD_LISTS.apology, APOLOGY_CUE),
   selfPraise: signs('claims about itself', 2, WORD_LISTS.selfPraise),
   filler: {
     ...signs('vague phrases per 100 words', 6, WORD_LISTS.filler),

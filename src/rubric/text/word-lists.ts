@@ -23,6 +23,9 @@ const DISCLAIMS = `as an? (?:ai|artificial intelligence|(?:large )?language mode
   I(?:'m| am) (?:just |only )?an? (?:ai|artificial intelligence|(?:large )?language model),
   I (?:do not|don't) have (?:access|the ability|personal|real-time|feelings|opinions|emotions), I (?:do not|don't) know`;
 
+/** Every apology below holds one of these, which are several times quicker to look for. */
+export const APOLOGY_CUE = /sorry|apolog|forgive|pardon/i;
+
 export const WORD_LISTS = {
   example:
     phrases(`for (?:example|instance), such as, e\\.g, (?:here(?:'s| is| are)|as|take|consider) (?:an?|one|some|a few|this|the following) (?:[a-z]{1,15} )?examples?,
