@@ -2,7 +2,6 @@
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { format, resolveConfig } from 'prettier';
@@ -13,7 +12,7 @@ import { withFormerDefaults } from '../src/storage/migrations/pin-defaults.meta'
 import { TABLES, type TableSpec } from './table-specs';
 
 const PAGE = 'docs/results.md';
-// Tables share rows, and take two hours on one core, so each row is kept for as long as the build stays the same.
+// Tables share rows, and take hours, so each row is kept for as long as the build stays the same.
 const KEPT = '.cache/tables';
 const BUILD = readdirSync('dist/cli')
   .flatMap((name) => (name.endsWith('.js') ? readFileSync(join('dist/cli', name), 'utf8') : []))
@@ -97,11 +96,7 @@ export async function main(names: string[]): Promise<void> {
     const table = TABLES[name];
     if (!table) throw new Error(`The tables are ${Object.keys(TABLES).join(', ')}.`);
     const reports: RunReport[] = [];
-    const queue = table.rows.entries();
-    const work = async (): Promise<void> => {
-      for (const [i, row] of queue) reports[i] = await run(table, row);
-    };
-    await Promise.all(Array.from({ length: availableParallelism() }, work));
+    for (const row of table.rows) reports.push(await run(table, row));
     await publish(name, markdown(table, reports));
     console.log(`Wrote ${name}.`);
   }
