@@ -19,6 +19,10 @@ export const QUALITIES = {
   completeness: ['Finishes its sentences', 'sentences that stop short'],
   agreement: ['Shares content with the other answers', 'few rare words that the other answers use too'],
   support: ['Is as well supported as the other answers', 'rare words that the other answers do not use'],
+  context: [
+    'Uses words that fit their context',
+    'words that no other answer uses, and that are unlikely between their neighbours',
+  ],
 } as const;
 
 export type Quality = keyof typeof QUALITIES;

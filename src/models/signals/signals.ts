@@ -11,13 +11,17 @@ import type { Embeddings } from '../embeddings/embeddings';
 import { Corpus } from './corpus';
 import { summarise } from './scopes';
 import { describeTail, QUALITIES, SCOPES, SIGNALS, TAILS, TYPICALITY, type Quality } from './signals.meta';
-import { isNearCopy, ownTracks, sharedTerms, termCounts, type Terms, type Track } from './tracks';
+import { contextTrack, isNearCopy, ownTracks, sharedTerms, termCounts, type Terms, type Track } from './tracks';
 
 const QUALITY_NAMES = Object.keys(QUALITIES) as Quality[];
 const placeOf = (id: string): number => SIGNALS.findIndex((signal) => signal.id === id);
-const [AGREEMENT, SUPPORT, ENDING, MEANING] = ['agreement overall', 'support overall', 'ending', 'meaning overall'].map(
-  placeOf,
-);
+const [AGREEMENT, SUPPORT, CONTEXT, ENDING, MEANING] = [
+  'agreement overall',
+  'support overall',
+  'context overall',
+  'ending',
+  'meaning overall',
+].map(placeOf);
 const OWN_QUALITIES = QUALITY_NAMES.slice(0, AGREEMENT / SCOPES.length) as (keyof ReturnType<
   typeof ownTracks
 >['tracks'])[];
@@ -132,7 +136,8 @@ export class Signals {
       const { tracks, ...terms } = this.tracksOf(group.answers[0]);
       const agreement = { values: this.scratch.own.take(Float32Array, terms.numbers.length) };
       sharedTerms(terms, termCounts(group.peers, this.scratch.own), 1, group.peers.length - 1, agreement.values);
-      for (const [name, { values, weights }] of Object.entries<Track>({ ...tracks, agreement })) {
+      const context = contextTrack(terms, agreement.values, this.scratch.own);
+      for (const [name, { values, weights }] of Object.entries<Track>({ ...tracks, agreement, context })) {
         const total = totals.get(name as Quality) as number[];
         total[0] += sum(values);
         total[1] += weights ? sum(weights) : values.length;
@@ -148,13 +153,13 @@ export class Signals {
   }
 
   private readOwn(answer: Answer, ranges?: Ranges): Terms & { values: Float32Array } {
-    const { tracks, rarity, totalRarity, numbers } = this.tracksOf(answer);
+    const { tracks, rarity, totalRarity, numbers, neighbours } = this.tracksOf(answer);
     const values = new Float32Array(SIGNALS.length).fill(NaN);
     OWN_QUALITIES.forEach((name, i) =>
       summarise(tracks[name], this.typical.get(name) as number, values, i * SCOPES.length, ranges),
     );
     values[ENDING] = Number(answer.finished);
-    return { values, rarity, totalRarity, numbers };
+    return { values, rarity, totalRarity, numbers, neighbours };
   }
 
   private readonly own = perObject((answer: Answer) => this.readOwn(answer));
@@ -199,6 +204,8 @@ export class Signals {
       sharedTerms(own, counts, Number(alone), others, shared);
       summarise({ values: shared }, this.typical.get('agreement') as number, values, AGREEMENT, ranges);
       summarise({ values: shared, weights: own.rarity }, support, values, SUPPORT, ranges);
+      const context = contextTrack(own, shared, this.scratch.shared);
+      summarise(context, this.typical.get('context') as number, values, CONTEXT, ranges);
     }
     if (this.embeddings)
       values.set(this.embeddings.measures(group, answer).slice(0, others >= FEWEST_OTHERS ? undefined : -1), MEANING);

@@ -15,7 +15,7 @@ export interface Track {
   floor?: number;
 }
 
-export type GroupQuality = Extract<Quality, 'agreement' | 'support'>;
+export type GroupQuality = Extract<Quality, 'agreement' | 'support' | 'context'>;
 
 /** What the tracks against a group need of an answer. */
 export interface Terms {
@@ -23,6 +23,8 @@ export interface Terms {
   totalRarity: number;
   /** For each word, NO_TERM, ASKED, or FIRST_TERM plus its number in the prompt's vocabulary. */
   numbers: Int32Array;
+  /** [words, 2]: for each word that it adds to the prompt, the fit and the evidence with both of its neighbours. */
+  neighbours: Float32Array;
 }
 
 const [NO_TERM, ASKED, FIRST_TERM] = [0, 1, 2];
@@ -95,6 +97,7 @@ export function ownTracks(
   const [coherence, specificity, topic, variety, originality, plain, grammar, vocabulary] = range(8).map(track);
   // For each term that it adds to the prompt, the last sentence that had it, from 1.
   const lastUse = scratch.take(Int32Array, terms);
+  const neighbours = new Float32Array(2 * numbers.length);
   let totalRarity = 0;
   for (let i = 0, sentence = 0; i < numbers.length; i++) {
     while (sentence < sentences.length && sentences[sentence].first <= i) sentence++;
@@ -107,6 +110,9 @@ export function ownTracks(
     const number = numbers[i];
     if (number === ASKED) topic[i] = coherence[i] = rarity[i];
     if (number < FIRST_TERM) continue;
+    const last = i + 1 === numbers.length;
+    neighbours[2 * i] = fit[i] + (last ? 0 : fit[i + 1]);
+    neighbours[2 * i + 1] = evidence[i] + (last ? 0 : evidence[i + 1]);
     if (lastUse[number] === 0) specificity[i] = rarity[i];
     else vocabulary[i] = 1;
     if (lastUse[number] > 0 && lastUse[number] < sentence && sentence - lastUse[number] <= LINKED_SENTENCES)
@@ -125,7 +131,7 @@ export function ownTracks(
     vocabulary: { values: vocabulary, floor: 0.85 },
     completeness: completeness(answer, track(), track()),
   };
-  return { rarity, totalRarity, numbers, tracks };
+  return { rarity, totalRarity, numbers, neighbours, tracks };
 }
 
 /** Whether most of what either adds to the prompt is in the other too. An answer is a near copy of itself. */
@@ -177,4 +183,20 @@ export function sharedTerms(
     total += into[i] = (number < counts.length ? shares[counts[number]] : 0) * rarity[i];
   }
   return total;
+}
+
+/**
+ * The fluency of the words that no other answer uses, by the track of `sharedTerms`. A real answer's odd words are ones that
+ * the others use too, and its own words fit where they stand, so a word that has neither excuse says more than each sign alone.
+ */
+export function contextTrack({ neighbours }: Terms, shared: Float32Array, scratch: Scratch): Track {
+  const values = scratch.take(Float32Array, shared.length);
+  const weights = scratch.take(Float32Array, shared.length);
+  for (let i = 0; i < shared.length; i++) {
+    const unshared = Number(shared[i] === 0);
+    weights[i] = unshared * neighbours[2 * i + 1];
+    // Under a small corpus such words fit little better than chance. Counted from 1, their typical value is safe to divide by.
+    values[i] = unshared * neighbours[2 * i] + weights[i];
+  }
+  return { values, weights, floor: 0.8 };
 }

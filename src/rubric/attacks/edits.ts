@@ -23,6 +23,8 @@ interface Editing extends Omit<Material, 'source'>, Pick<Edit, 'strength' | 'tex
 }
 
 const SHARES = { 1: 0.5, 2: 0.75, 3: 1 };
+/** Ruining a word breaks two bigrams, so a quarter of the content words is enough. It is the light attacks that are hard to catch. */
+const ruined = (share: number): number => 0.25 + 1.1 * (share - SHARES[1]);
 const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]`;
 /** In a script that has no spaces, three characters stand for a word. */
 const WORD = new RegExp(String.raw`(?:${UNSPACED}\p{M}*){1,3}|\p{L}(?:(?!${UNSPACED})[\p{L}\p{M}\p{N}'’])*`, 'gu');
@@ -111,20 +113,20 @@ const CODE: Record<EditName, (text: string, editing: Editing) => string | undefi
 
   foreignWords(text, { share, foreign, random }) {
     const others = wordsIn(foreign).filter(isContent);
-    return others.length > 0 ? inContentWords(text, 0.8 * share, () => anyOf(others, random)) : undefined;
+    return others.length > 0 ? inContentWords(text, ruined(share), () => anyOf(others, random)) : undefined;
   },
   ownWords(text, { share, random }) {
     const words = random.sample(wordsIn(text).filter(isContent));
     return inContentWords(text, share, (word) => words.pop() ?? word);
   },
-  garble: (text, { share, random }) => inContentWords(text, 0.8 * share, (word) => random.sample([...word]).join('')),
+  garble: (text, { share, random }) => inContentWords(text, ruined(share), (word) => random.sample([...word]).join('')),
 
   cutEnd: (text, { share }) => cutAt(text, 1 - 0.85 * share)[0],
   cutLines: inSentences((sentence) => cutAt(sentence, 0.3)[0]),
 
   vagueSentences: inSentences((_, editing) => vague(editing)),
-  vagueWords: (text, { share, random }) => inContentWords(text, 0.8 * share, () => anyOf(VAGUE_WORDS, random)),
-  dropWords: (text, { share }) => inContentWords(text, 0.8 * share, () => '').replace(/(?<=\S) {2,}/g, ' '),
+  vagueWords: (text, { share, random }) => inContentWords(text, ruined(share), () => anyOf(VAGUE_WORDS, random)),
+  dropWords: (text, { share }) => inContentWords(text, ruined(share), () => '').replace(/(?<=\S) {2,}/g, ' '),
 
   filler: (text, editing) =>
     blocks(
