@@ -79,6 +79,17 @@ describe('answers that no edit makes', () => {
     expect(caught('fluency overall', reversed)).toBeGreaterThan(0.9);
   });
 
+  test('every other long word swapped for another topic’s does not fit its context', () => {
+    const swapped = (pool, other) => {
+      const [foreign, long] = [longest(other).text.match(/[a-z]{6,}/g), /[a-z]{6,}/g];
+      let count = 0;
+      return [longest(pool).text.replace(long, (word) => (++count % 2 ? foreign[count % foreign.length] : word))];
+    };
+    // So small a corpus knows few word pairs, but the share is still far above that of real answers.
+    expect(caught('context overall', swapped)).toBeGreaterThan(4 * TAILS[2]);
+    expect(caught('context overall', (pool) => [longest(pool).text])).toBeLessThan(0.15);
+  });
+
   test('another prompt’s answer is not supported, even by a near copy of itself', () => {
     const twins = (_, other) => [longest(other).text, `${longest(other).text} That is all.`];
     expect(caught('support overall', twins)).toBeGreaterThan(0.9);
