@@ -6,9 +6,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { table } from '../src/cli/output';
 import { loadPool } from '../src/cli/pools';
-import { byteSize, count } from '../src/core/format';
+import { byteSize, count, percent } from '../src/core/format';
 import { toJsonLines } from '../src/core/json';
 import { inPage, watchMemory } from './harness';
+import { releasedCli } from './released';
 
 const ANSWERS_A_PROMPT = 8;
 const CRITERIA = [
@@ -23,6 +24,8 @@ interface Figures {
   importSeconds: number;
   /** From the file to the findings, the import included. */
   totalSeconds: number;
+  /** Of that, over all threads. */
+  cpuSeconds?: number;
   peakBytes: number;
   longestTaskMs?: number;
 }
@@ -43,18 +46,23 @@ async function writeRollouts(folder: string, sizes: number[]): Promise<string[]>
   });
 }
 
-function onCommandLine(data: string, rubric: string): Figures {
-  const reportPeak = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
-  const timed = (...args: string[]): [seconds: number, bytes: number] => {
+const REPORT_USAGE =
+  'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))';
+
+/** Whole processes, at default settings. */
+function onCommandLine(main: string, data: string, rubric: string): Figures {
+  const timed = (...args: string[]): [seconds: number, usage: NodeJS.ResourceUsage] => {
     const started = performance.now();
-    const { status, stderr } = spawnSync('node', ['--import', reportPeak, 'dist/cli/main.js', ...args], {
-      encoding: 'utf8',
-    });
+    const { status, stderr } = spawnSync('node', ['--import', REPORT_USAGE, main, ...args], { encoding: 'utf8' });
     if (status !== 0) throw new Error(stderr);
-    return [(performance.now() - started) / 1000, 1024 * Number(stderr.trim().split('\n').at(-1))];
+    return [
+      (performance.now() - started) / 1000,
+      JSON.parse(stderr.trim().split('\n').at(-1) ?? '') as NodeJS.ResourceUsage,
+    ];
   };
-  const [totalSeconds, peakBytes] = timed('check', data, '--rubric', rubric);
-  return { importSeconds: timed('inspect', data)[0], totalSeconds, peakBytes };
+  const [totalSeconds, { maxRSS, userCPUTime, systemCPUTime }] = timed('check', data, '--rubric', rubric);
+  const cpuSeconds = (userCPUTime + systemCPUTime) / 1e6;
+  return { importSeconds: timed('inspect', data)[0], totalSeconds, cpuSeconds, peakBytes: 1024 * maxRSS };
 }
 
 async function inThePage(page: Page, data: string, rubric: string): Promise<Figures> {
@@ -92,24 +100,34 @@ export async function benchImport(): Promise<void> {
       `JSONL, and a check of ${CRITERIA.length} criteria`,
       'Import, s',
       'With the check, s',
+      'CPU, s',
       'Peak memory',
       'Longest task, ms',
     ],
   ];
+  const gains: string[] = [];
   try {
     writeFileSync(rubric, CRITERIA.join('\n'));
     for (const [i, data] of (await writeRollouts(folder, sizes)).entries()) {
-      const both = {
-        'command line': onCommandLine(data, rubric),
+      const [released, now] = [releasedCli(), 'dist/cli/main.js'].map((main) => onCommandLine(main, data, rubric));
+      gains.push(
+        `${count(sizes[i])} answers against 0.2.0: ${(released.totalSeconds / now.totalSeconds).toFixed(2)}× the speed, in ${percent(now.peakBytes / released.peakBytes, 0)} of the memory.`,
+      );
+      const all = {
+        '0.2.0': released,
+        'command line': now,
         page: await inPage('#/check', (page) => inThePage(page, data, rubric)),
       };
-      for (const [where, { importSeconds, totalSeconds, peakBytes, longestTaskMs: ms }] of Object.entries(both)) {
+      for (const [where, { importSeconds, totalSeconds, cpuSeconds, peakBytes, longestTaskMs: ms }] of Object.entries(
+        all,
+      )) {
         const name = `${count(sizes[i])} answers (${byteSize(statSync(data).size)}), ${where}`;
         // A browser reports only tasks of 50 ms or more.
         rows.push([
           name,
           importSeconds.toFixed(1),
           totalSeconds.toFixed(1),
+          cpuSeconds?.toFixed(1) ?? '',
           byteSize(peakBytes),
           ms === undefined ? '' : ms === 0 ? 'under 50' : ms.toFixed(0),
         ]);
@@ -118,5 +136,5 @@ export async function benchImport(): Promise<void> {
   } finally {
     rmSync(folder, { recursive: true });
   }
-  console.log(table(rows));
+  console.log([table(rows), '', ...gains].join('\n'));
 }

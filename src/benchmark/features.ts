@@ -42,7 +42,11 @@ async function serveRewards({ rows }: Pool, job: Job): Promise<void> {
   for (const batch of chunk(rows, 64)) {
     const prompts = batch.flatMap(({ prompt, responses }) => responses.map(() => prompt));
     const completions = batch.flatMap(({ responses }) => responses.map(({ text }) => text));
-    await rewardsFor({ prompts, completions }, { rubrics, verifier: ruleVerifier, settings: {}, formula: 'normalised' }, job);
+    await rewardsFor(
+      { prompts, completions },
+      { rubrics, verifier: ruleVerifier, settings: {}, formula: 'normalised' },
+      job,
+    );
   }
 }
 
@@ -60,7 +64,11 @@ async function timeFeatures(
   const job = createJob(() => {
     // Asking takes longer than most of the work between two reports.
     if (performance.now() - sampled > SAMPLE_EVERY_MS) sample();
-    return outer.report({ done: timings.length, total: PAPERS.length + OTHER_FEATURES, label: `on the ${size} input: ${label}` });
+    return outer.report({
+      done: timings.length,
+      total: PAPERS.length + OTHER_FEATURES,
+      label: `on the ${size} input: ${label}`,
+    });
   }, outer.signal);
   const tick = (): Promise<void> => job.report({ done: 0, total: 1 });
   async function timed<Result>(feature: string, work: () => Promise<Result>): Promise<Result> {
@@ -84,7 +92,9 @@ async function timeFeatures(
     const run = await (!variant && method === PAPERS.find((name) => environmentOf(name) === 'agent')
       ? timed('Warming up an agent', start)
       : start());
-    finished.push(await timed(`A round of ${METHODS[method].title}${variant}`, () => run.use(() => run.finishRound(job))));
+    finished.push(
+      await timed(`A round of ${METHODS[method].title}${variant}`, () => run.use(() => run.finishRound(job))),
+    );
   }
 
   const file = generatedFile(BENCHMARK_SIZES[size]);

@@ -42,13 +42,11 @@ export function generatedLog(prompts: number): File {
   return fileOf('log.jsonl', prompts, (row) => {
     const [{ prompt, responses }, random] = [generatedRow(row), new Random(3).at(row)];
     const step = Math.floor((40 * row) / prompts);
-    const rubric = random
-      .sample(TOPICS[row % TOPICS.length].points.flat(), 5)
-      .map((point) => ({
-        text: `Says: ${point.slice(0, 50)} (${row})`,
-        weight: 1 + random.below(5),
-        ease: 3 * random.normal(),
-      }));
+    const rubric = random.sample(TOPICS[row % TOPICS.length].points.flat(), 5).map((point) => ({
+      text: `Says: ${point.slice(0, 50)} (${row})`,
+      weight: 1 + random.below(5),
+      ease: 3 * random.normal(),
+    }));
     return responses.map(({ text: completion, quality }) => {
       const criteria = rubric.flatMap(({ text, weight, ease }) => {
         const met = ease + quality / 2 + random.normal() > 0;

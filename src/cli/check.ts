@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { setFlagsFromString } from 'node:v8';
 import { counted } from '../core/format';
 import { toJson } from '../core/json';
 import { Refusal } from '../core/refusal';
@@ -132,6 +133,9 @@ export async function withCheck<Result>(
 }
 
 async function check(paths: string[], options: Options & { train?: boolean; scores?: string }): Promise<void> {
+  // The first rows' readings are kept as examples. From that V8 can conclude that all will last, and put each among the
+  // old objects, which doubles the memory of a large check.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   const write = prepareOut(options);
   const writeScores = prepareOut({ ...options, out: options.scores });
   const exports = await writers();
