@@ -1,10 +1,20 @@
 import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
 import { open, readdir, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { Refusal } from '../core/refusal';
 import { mayHoldData, type FileBytes } from '../data/logs/bytes';
 import { openFile } from './data-host';
+
+/** Through one buffer. A stream's pieces would pile up, since nothing here makes the collector run. */
+async function checksumAt(path: string): Promise<string> {
+  const [hash, piece, handle] = [createHash('sha256'), new Uint8Array(2 ** 20), await open(path)];
+  try {
+    for (let size; (size = (await handle.read(piece)).bytesRead) > 0;) hash.update(piece.subarray(0, size));
+    return hash.digest('hex');
+  } finally {
+    await handle.close();
+  }
+}
 
 /** Its first `size` bytes. Node's own Blob of a file cannot be read once the file has grown. */
 function diskFile(path: string, name: string, size: number): FileBytes {
@@ -23,11 +33,7 @@ function diskFile(path: string, name: string, size: number): FileBytes {
     size,
     slice: (start, end) => ({ arrayBuffer: () => read(start, end) }),
     asFile: async () => new File([await openFile(path)], name),
-    async checksum() {
-      const hash = createHash('sha256');
-      for await (const piece of createReadStream(path, { highWaterMark: 2 ** 20 })) hash.update(piece as Buffer);
-      return hash.digest('hex');
-    },
+    checksum: () => checksumAt(path),
   };
 }
 
