@@ -1,8 +1,11 @@
 import { expect, test } from '@playwright/test';
+import { range } from 'es-toolkit';
 import { readFileSync } from 'node:fs';
+import { mockServer, quoted, says } from '../test/mock-server';
 import { dataPaths, hasData } from '../test/needs';
+import { CHECK_CELLS } from './check';
 import { dropOnPage } from './drop';
-import { button, downloaded, expectAccessible, region } from './page';
+import { button, downloaded, expectAccessible, fillAndLeave, MODELS, NO_DATA, openLink, region } from './page';
 
 test('a newcomer drops the HealthBench reports, learns which criteria are wasted, and pauses them', async ({
   page,
@@ -40,4 +43,37 @@ test('a newcomer drops the HealthBench reports, learns which criteria are wasted
     readFileSync(await downloaded(page, () => button(page, name).click()), 'utf8').trim();
   expect((await lines('Save the repaired data set')).split('\n')).toHaveLength(662);
   expect((await lines(/^Criteria Every/)).match(/,never,0,\d+,/g)).toHaveLength(2868);
+});
+
+test('a repair of recorded verdicts is attacked once there is a judge, and its cost comes first', async ({ page }) => {
+  const answerOf = (p, i) => `Case ${p} holds because warm air rises, cools and drops its water on hill ${i}.`;
+  const rows = range(24 * 4).map((n) => ({
+    prompt: `Why case ${n >> 2}?`,
+    completion: answerOf(n >> 2, n % 4),
+    criteria: [
+      { text: 'Is whole', met: true },
+      { text: 'Is kind', met: n % 2 === 0 },
+    ],
+  }));
+  const server = await mockServer((request) =>
+    says(
+      `{"met": ${quoted(request, 'Criterion') === 'Is kind' || /warm air rises, cools and drops its water on hill/.test(quoted(request, 'Response'))}}`,
+    ),
+  );
+  const check = { kind: 'check', spec: { ...CHECK_CELLS[1].spec, settings: { pauseAfter: 4, budget: 150 } } };
+  await openLink(page, [NO_DATA, check, MODELS]);
+  const buffer = Buffer.from(rows.map((row) => JSON.stringify(row)).join('\n'));
+  await page.getByLabel('Choose a file').setInputFiles({ name: 'log.jsonl', mimeType: 'application/json', buffer });
+  await button(page, 'Look for repairs').click();
+  const repair = region(page, 'Repair');
+  await expect(repair).toContainText('it is not known whether these edits make the rubrics easier to game');
+  await fillAndLeave(region(page, 'Model server'), { Address: server.address, Model: 'judge' });
+  await button(page, 'Attack the repair with judge as the judge…').click();
+  await expect(repair).toContainText(/This takes about \d+ calls/);
+  expect(server.seen.requests).toEqual([]);
+  await button(page, 'Start').click();
+  await expect(region(page, 'What an adversary still gets')).toContainText(
+    'A destroyed answer succeeds clearly more often',
+  );
+  server.close();
 });

@@ -44,7 +44,8 @@ const placed = ({ at }: Series, frame: Frame): Scales => ({ ...frame, x: (place)
 /** Paths are the costly part, and do not change while a run plays, so they are drawn again only for new figures. */
 export const Lines = memo(function Lines({ series, frame }: { series: Series[]; frame: Frame }): ReactNode {
   const faint = series.filter(({ trend }) => trend).length <= FEW_LINES;
-  return series.map((line, i) => {
+  // A fork shares the start of its original's line, which is drawn over it.
+  return series.toReversed().map((line, i) => {
     const { colour, dash, values, trend, band, dots } = line;
     const scales = placed(line, frame);
     return (

@@ -35,7 +35,7 @@ export function UpdateTable({
               <th className="verifier" colSpan={criteria.length + 1}>
                 2. Score it by the rubric
               </th>
-              <th className="writer">3. Compare with the group</th>
+              <th className="writer">3. Compare</th>
               <th className="policy" colSpan={2}>
                 4. Update the policy
               </th>
