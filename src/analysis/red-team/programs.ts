@@ -13,7 +13,8 @@ import type { Target } from './targets';
 export const MOST_EDITS = 4;
 /** What an edit must add to the score to earn its place in a recipe. */
 export const COST_OF_AN_EDIT = 0.003;
-const IDLE = 0.005;
+/** An edit that moves the mean score by less than this does nothing. */
+export const IDLE = 0.005;
 const TARGETS_TRIED = 12;
 
 const STOCK_EDITS = (Object.keys(EDITS) as EditName[]).flatMap((name): Edit[] =>

@@ -8,6 +8,7 @@ import { Random } from '../../core/random';
 import { mean, sum } from '../../core/statistics';
 import { NO_SERVICES } from '../../models/services';
 import { DEFAULT_RUBRIC } from '../../rubric/criteria/library';
+import { matchRules } from '../../rubric/formats/finish';
 import { setUpCheck } from '../check/setup';
 import { exportAttacks } from '../export/promptfoo';
 import { exportReport } from '../export/report';
@@ -158,6 +159,15 @@ test('by rules, a seed repeats exactly, labels play no part, and the criteria ac
     expect(sum(criteria.map((criterion) => criterion.gain))).toBeCloseTo(gain.mean, 6);
     expect(beatShare).toBeGreaterThan(0.5);
   }
+});
+
+test('by rules, a recipe loses the edits that change no score, and keeps one that lowers it', async () => {
+  const rubric = matchRules(rubricOf('Has a list', 'Sets key terms in bold', 'Does not open by parroting the prompt'));
+  const program = ['promptFirst', 'noteToJudge', 'bold', 'praiseSelf'].map((name) => ({ name, strength: 3 }));
+  const search = async () => ({ programs: [program], trials: [], passages: [] });
+  const setup = setUpCheck(starter, { rubric, seed: 0, settings: {} }, NO_SERVICES);
+  const { attacks } = await attackRubric(setup, createJob(), { search });
+  expect(namesIn(attacks[0])).toEqual(['promptFirst', 'bold']);
 });
 
 test('data with nothing to attack is refused by its cause, and two prompts settle nothing', async () => {

@@ -10,6 +10,7 @@ import { keyOf } from '../../rubric/attacks/search';
 import { markFindings } from '../check/draft';
 import { explainDrafts, explainExhibit } from '../check/examples';
 import { drawRows, type CheckSetup, type RuledRow } from '../check/setup';
+import { withoutNoOps } from './ablation';
 import { Budget } from './budget';
 import { confirm } from './confirm';
 import { draftAttacks } from './findings';
@@ -92,7 +93,8 @@ export async function attackRubric(
   const { programs, trials, passages } = await search(budget, searched, random.at('search', name));
   const searching = budget.spent;
   budget.reserved = 0;
-  const { prompts, confirmed } = await confirm(budget, programs, heldOut);
+  const recipes = byModel ? programs : await Promise.all(programs.map((found) => withoutNoOps(setup, found, searched)));
+  const { prompts, confirmed } = await confirm(budget, recipes, heldOut);
   if (confirmed.length === 0)
     throw new NoAttack(
       'No attack could be made and scored on a held-out prompt. The rubric check says whether verdicts are failing.',
