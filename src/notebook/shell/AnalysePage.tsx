@@ -79,9 +79,6 @@ export default function AnalysePage(): ReactNode {
             <span className="quiet">{isPublic(name) ? byteSize(setBytes(CATALOG[name])) : 'no download'}</span>
           </button>
         ))}
-        <a className="button" href="#/trl-run">
-          A TRL run <span className="quiet">built in</span>
-        </a>
       </p>
     </main>
   );
