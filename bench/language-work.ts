@@ -3,8 +3,6 @@ import type { Tensor } from '@huggingface/transformers';
 import { minBy, range } from 'es-toolkit';
 import { openNodeBackend } from '../src/cli/compute-host';
 import { obtainModel } from '../src/cli/model-host';
-import { nodeThreads } from '../src/cli/threads';
-import { cpuKernels } from '../src/compute/wasm';
 import { createJob } from '../src/core/job';
 import { Random } from '../src/core/random';
 import type { LoraShape } from '../src/data/model-files/peft';
@@ -28,8 +26,6 @@ export interface Time {
   seconds: number;
   /** Of all threads, waiting in a loop included. */
   cpuSeconds: number;
-  /** The seconds in each of our CPU kernels. */
-  kernels?: Record<string, number>;
 }
 
 export interface Timing {
@@ -42,26 +38,14 @@ export interface Timing {
 
 type Device = 'cpu' | 'wasm' | 'webgpu';
 
-let kernels: Record<string, number> = {};
-
-function timeKernels(): void {
-  const { run } = cpuKernels();
-  cpuKernels().run = (routine, ...rest) => {
-    const started = performance.now();
-    run(routine, ...rest);
-    kernels[routine] = (kernels[routine] ?? 0) + (performance.now() - started) / 1000;
-  };
-}
-
 /** The faster of two runs, so that neither side is charged for warming up. */
 async function timed(work: () => Promise<unknown>): Promise<Time> {
   const times: Time[] = [];
   while (times.length < 2) {
-    kernels = {};
     const [started, used] = [performance.now(), process.cpuUsage()];
     await work();
     const { user, system } = process.cpuUsage(used);
-    times.push({ seconds: (performance.now() - started) / 1000, cpuSeconds: (user + system) / 1e6, kernels });
+    times.push({ seconds: (performance.now() - started) / 1000, cpuSeconds: (user + system) / 1e6 });
   }
   return minBy(times, ({ seconds }) => seconds) as Time;
 }
@@ -69,7 +53,6 @@ async function timed(work: () => Promise<unknown>): Promise<Time> {
 async function ours(work: Work): Promise<Omit<Timing, 'bytes'>> {
   const { folder, prompts, groupSize, tokens, kl, trainedBlocks } = work;
   const backend = await openNodeBackend('auto', 'large');
-  if (backend.name === 'cpu') timeKernels();
   const model = await obtainModel({ name: folder, precision: 'safetensors' });
   const [decoder, tokenizer] = [await loadDecoder(model, trainedBlocks, createJob()), await tokenizerOf(model)];
   const adapter = new Adapter(backend, decoder.config, work, new Random(0));
@@ -142,6 +125,8 @@ async function transformersJs(
 
 const [json, device] = process.argv.slice(2);
 const work = JSON.parse(json) as Work;
-const timing = await (device ? transformersJs(work, nodeThreads().count, device as Device) : ours(work));
+const timing = await (device
+  ? transformersJs(work, Number(process.env.RUBRIC_LAB_THREADS), device as Device)
+  : ours(work));
 // ONNX Runtime's threads would keep the process alive.
 process.stdout.write(JSON.stringify({ ...timing, bytes: 1024 * process.resourceUsage().maxRSS }), () => process.exit());

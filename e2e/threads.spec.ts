@@ -58,13 +58,13 @@ test.describe(() => {
     const onOneThread = await firstAnswer(page);
     await expect.poll(() => page.evaluate('navigator.serviceWorker.controller?.state')).toBe('activated');
     // Had the service worker reloaded the page, it would be isolated by now.
-    expect([await isIsolated(page), workersNamed(page, 'helper.worker')]).toEqual([false, 0]);
+    expect(await isIsolated(page)).toBe(false);
     await page.close();
 
     const tab = await context.newPage();
     const helpers = Math.min(availableParallelism(), 8) - 1;
     expect(await firstAnswer(tab)).toBe(onOneThread);
-    await expect.poll(() => workersNamed(tab, 'helper.worker')).toBe(helpers);
+    expect(await isIsolated(tab)).toBe(true);
 
     await tab.goto(app + linkTo([NO_DATA, MODELS]));
     if (withData) {

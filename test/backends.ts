@@ -1,15 +1,10 @@
 import { resolve } from 'node:path';
 import { nodeGpu } from '../src/cli/compute-host';
-import { nodeThreads } from '../src/cli/threads';
 import { openBackend } from '../src/compute/backend';
 import { available } from './needs';
 
 let gpu;
-export const testHost = {
-  gpu: () => (gpu ??= nodeGpu()),
-  locateWasm: (url) => resolve(`.${url}`),
-  threads: nodeThreads(2),
-};
+export const testHost = { gpu: () => (gpu ??= nodeGpu()), locateWasm: (url) => resolve(`.${url}`) };
 export const openCpu = () => openBackend('cpu', testHost);
 export const openGpu = () => openBackend('webgpu', testHost);
 

@@ -3,7 +3,6 @@ import type { BackendChoice, BackendInfo, BackendName, Workload } from '../src/c
 import { Refusal } from '../src/core/refusal';
 import { post } from './expose';
 import { browserTrials } from './stores';
-import { THREAD_COUNT } from './threads';
 
 let opened: Promise<Backend> | undefined;
 
@@ -16,11 +15,6 @@ const host: ComputeHost = {
   gpu: browserGpu,
   time: async (backend, workload) => (await import('../src/benchmark/workloads')).timeWorkload(backend, workload),
   trials: browserTrials,
-  threads: {
-    count: THREAD_COUNT,
-    startHelper: (shared) =>
-      new Worker(new URL('./helper.worker.ts', import.meta.url), { type: 'module' }).postMessage(shared),
-  },
   onFailure: ({ message }) => post({ type: 'fatal', message }),
 };
 

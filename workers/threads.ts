@@ -1,4 +1,2 @@
-import { MOST_THREADS } from '../src/compute/simd/team';
-
 /** A first visit to a static host, a hard reload and plain HTTP are not isolated, and so cannot share memory. */
-export const THREAD_COUNT = self.crossOriginIsolated ? Math.min(navigator.hardwareConcurrency, MOST_THREADS) : 1;
+export const THREAD_COUNT = self.crossOriginIsolated ? Math.min(navigator.hardwareConcurrency, 8) : 1;

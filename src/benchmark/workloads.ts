@@ -27,7 +27,6 @@ const SMOLLM2_135M: DecoderConfig = {
   tied: true,
   biased: false,
   normsHeads: false,
-  bfloat16: true,
 };
 
 /** Sampling 8 answers and a GRPO update on them, with the shape of the default language model. */

@@ -3,7 +3,6 @@ import type { Backend, ComputeHost } from '../compute/backend';
 import type { BackendChoice, Workload } from '../core/backends';
 import { Refusal } from '../core/refusal';
 import { diskFiles } from './disk-stores';
-import { nodeThreads } from './threads';
 
 /** WebGPU under Node is Dawn, from the optional `webgpu` package. */
 export async function nodeGpu(): Promise<GPU> {
@@ -25,7 +24,7 @@ const host: ComputeHost = {
 };
 
 export async function startNodeBackend(choice: BackendChoice, workload?: Workload): Promise<Backend> {
-  return (await import('../compute/backend')).openBackend(choice, { ...host, threads: nodeThreads() }, workload);
+  return (await import('../compute/backend')).openBackend(choice, host, workload);
 }
 
 /** Also says on standard error which it is, and why. */

@@ -1,6 +1,6 @@
 import { runShader } from './shader';
 import * as tf from './tf';
-import { computeOnCpu, cpuKernels } from './wasm';
+import { computeOnCpu } from './wasm';
 
 /** The parts of a decoder block between its matrix products. */
 export interface BlockOps {
@@ -78,18 +78,8 @@ const FUSED_ON_CPU: BlockOps = {
         for (let i = 0; i < width; i++) result[start + i] = values[start + i] * scale * gains[i];
       }
     }),
-  gate(x) {
-    const { heap, run } = cpuKernels();
-    const [rows, width] = [x.shape[0], (x.shape[1] as number) / 2];
-    const stride = 4 * Math.ceil(width / 4);
-    return computeOnCpu([rows, width], [x], (result, values) =>
-      heap.borrow([values.length + 4, rows * stride], ([from, to]) => {
-        heap.floats(from, values.length).set(values);
-        run('gate', rows, [from, to, 4 * width, 4 * stride]);
-        heap.copyRows(to, stride, result, width);
-      }),
-    );
-  },
+  // TensorFlow.js's sigmoid is vectorised, which JavaScript would not be.
+  gate: COMPOSED.gate,
   rotate: (x, cos, sin) =>
     computeOnCpu(x.shape, [x, cos, sin], (result, values, cosines, sines) => {
       const [width, size] = [x.shape[1], cos.shape[2]] as number[];

@@ -3,23 +3,12 @@ import simd from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm
 import threaded from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-threaded-simd.wasm?url';
 import plain from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm.wasm?url';
 import { Refusal } from '../core/refusal';
-import { OUT_OF_MEMORY } from './simd/heap';
-import { startKernels, type Kernels } from './simd/kernels';
-import type { Threads } from './simd/team';
 import * as tf from './tf';
 
 export interface WasmHost {
   /** Turns the address that the bundler gave a WebAssembly file into one that this host can load. */
   locateWasm?(url: string): string;
-  /** Absent where threads cannot share memory. */
-  threads?: Threads;
 }
-
-let threads: Threads | undefined;
-let kernels: Kernels | undefined;
-
-/** The language model's kernels. Their threads start at the first use, so that other work never pays for them. */
-export const cpuKernels = (): Kernels => (kernels ??= startKernels(threads));
 
 /** A new tensor, which `write` fills from the values of `inputs` where they lie. It has no gradient. */
 export function computeOnCpu(
@@ -76,14 +65,14 @@ function guardHeap(backend: BackendWasm): void {
   const allocate = wasm._malloc;
   wasm._malloc = (bytes) => {
     const address = bytes < 2 ** 32 ? allocate(bytes) : 0;
-    if (address === 0 && bytes > 0) throw new Refusal(OUT_OF_MEMORY);
+    if (address === 0 && bytes > 0)
+      throw new Refusal('The CPU back end is out of memory; use a smaller batch, group or model.');
     return address;
   };
 }
 
 export async function startWasm(host: WasmHost): Promise<void> {
   const { locateWasm: locate = (url) => url } = host;
-  threads = host.threads;
   const first = !tf.engine().registry.wasm;
   if (first) {
     setWasmPaths({
@@ -92,7 +81,7 @@ export async function startWasm(host: WasmHost): Promise<void> {
       'tfjs-backend-wasm-threaded-simd.wasm': locate(threaded),
     });
     mendMatMul();
-    // Its own threads would start eight workers wherever the page is isolated. Only small operations are left to it.
+    // Its own threads would start eight workers wherever the page is isolated.
     tf.env().set('WASM_HAS_MULTITHREAD_SUPPORT', false);
   }
   if (!(await tf.setBackend('wasm'))) throw new Refusal('The WebAssembly back end could not be loaded.');

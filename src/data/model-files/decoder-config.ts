@@ -22,8 +22,6 @@ export interface DecoderConfig {
   /** Qwen2 adds a bias to queries, keys and values. Qwen3 normalises each head of the first two. */
   biased: boolean;
   normsHeads: boolean;
-  /** Its weights are said to be bfloat16, which the CPU holds as they are. */
-  bfloat16: boolean;
 }
 
 const size = z.int().positive();
@@ -54,8 +52,6 @@ const CONFIG = z.object({
   rope_scaling: ROPE.nullish(),
   rope_parameters: ROPE.nullish(),
   tie_word_embeddings: z.boolean().default(false),
-  torch_dtype: z.unknown().optional(),
-  dtype: z.unknown().optional(),
   hidden_act: z.literal('silu').optional(),
   attention_bias: off,
   mlp_bias: off,
@@ -101,7 +97,6 @@ export function readDecoderConfig(json: unknown): DecoderConfig {
     tied: data.tie_word_embeddings,
     biased: data.model_type === 'qwen2',
     normsHeads: data.model_type === 'qwen3',
-    bfloat16: (data.dtype ?? data.torch_dtype) === 'bfloat16',
   };
 }
 

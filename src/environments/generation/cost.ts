@@ -80,11 +80,9 @@ function memoryNeeded(
       `A prompt and its reply would pass the model’s ${config.context} tokens; lower promptTokens or answerTokens.`,
     );
   const tokens = Math.max(TOKENS_TRAINED_AT_ONCE, sequence);
-  const matrices = layers * blockSize(config) + table;
   const floats = {
     // The CPU keeps a second, transposed copy of whatever gradients pass through. The embeddings stay at 16 bits.
-    weights:
-      table / 2 + (gpu ? matrices : (matrices + trained * blockSize(config) + table) / (config.bfloat16 ? 2 : 1)),
+    weights: layers * blockSize(config) + 1.5 * table + (gpu ? 0 : trained * blockSize(config) + table),
     adapters: 16 * sum(factorsOf(config, settings).map(({ rows, columns }) => rows * columns)),
     kept:
       Math.max(settings.batch, Math.min(settings.testPrompts, 128)) *

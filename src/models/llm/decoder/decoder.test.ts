@@ -5,7 +5,6 @@ import { greedy, largestGap, lastLogits, LORA, LOSS, movedAdapter, SEQUENCES } f
 import figures from '../../../../test/fixtures/pytorch-figures.json';
 import { modelOf, shardedFiles, TINY_CONFIGS, tinyFiles } from '../../../../test/tiny-model';
 import * as tf from '../../../compute/tf';
-import { cpuKernels } from '../../../compute/wasm';
 import { createJob } from '../../../core/job';
 import { Random } from '../../../core/random';
 import { freeText } from '../../policies/llm.kind';
@@ -15,7 +14,6 @@ import { baseLogProbs, grpoGradient } from './train';
 
 const load = async (config = TINY_CONFIGS.llama) =>
   loadDecoder(await modelOf(tinyFiles(config)), LORA.trainedBlocks, createJob());
-const held = () => [tf.memory().numTensors, cpuKernels().heap.bytesInUse];
 const prompts = [SEQUENCES[0].prompt, SEQUENCES[3].prompt];
 
 /** The draws that would have made the cases' answers, with their odds shifted as if the adapter had moved since. */
@@ -46,7 +44,7 @@ describe.each(backends)('on %s', (name, open) => {
   test.each(kinds)(
     'a tiny %s has PyTorch’s logits, greedy text and LoRA gradient, and frees its tensors',
     async (kind) => {
-      const before = held();
+      const before = tf.memory().numTensors;
       const expected = figures[kind];
       const decoder = await load(TINY_CONFIGS[kind]);
       const { adapter } = await movedAdapter(backend, decoder.config);
@@ -68,7 +66,7 @@ describe.each(backends)('on %s', (name, open) => {
       expect(largestGap(await gradient(), expected.gradient) / size).toBeLessThan(1e-4);
       adapter.network.dispose();
       decoder.dispose();
-      expect(held()).toEqual(before);
+      expect(tf.memory().numTensors).toBe(before);
     },
   );
 });
