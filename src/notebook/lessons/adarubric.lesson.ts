@@ -21,7 +21,6 @@ export const lesson: Lesson = {
         ],
       },
     },
-    { kind: 'data', spec: { name: 'starter-questions' } },
     {
       kind: 'run',
       spec: {
@@ -39,11 +38,12 @@ export const lesson: Lesson = {
       [
         '| Filter | Passed | Right before | Right after |',
         '| --- | --- | --- | --- |',
-        '| First | {{1.passShare%}} | {{1.exactMatch@0%}} | {{1.exactMatch%}} |',
-        '| Second | {{2.passShare%}} | {{2.exactMatch@0%}} | {{2.exactMatch%}} |',
+        '| On each dimension | {{1.passShare%}} | {{1.exactMatch@0%}} | {{1.exactMatch%}} |',
+        '| On the average | {{2.passShare%}} | {{2.exactMatch@0%}} | {{2.exactMatch%}} |',
       ].join('\n'),
       'Strictness has a price. Only survivors are paired, so a stricter filter leaves fewer pairs, and never shows the agent its worst habits.',
-      '**Score a real agent.** Choose τ-bench above, or a file of your own agent’s chats with tool calls. Those tries are only scored, under the first filter, and no agent is trained. The cell then reports how well the scores predict success, beside a rule that simply prefers the shorter try.',
+      '**Score a real agent.** Choose τ-bench below, or a file of your own agent’s chats with tool calls. Those tries are only scored, under the first filter, and no agent is trained. The cell then reports how well the scores predict success, beside a rule that simply prefers the shorter try.',
     ),
+    { kind: 'data', spec: { name: 'starter-questions' } },
   ],
 };

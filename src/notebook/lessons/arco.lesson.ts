@@ -21,7 +21,6 @@ export const lesson: Lesson = {
         ],
       },
     },
-    { kind: 'data', spec: { name: 'starter-questions' } },
     {
       kind: 'run',
       spec: {
@@ -39,7 +38,8 @@ export const lesson: Lesson = {
       'The rubric model ranked a search that found evidence above one that did not {{2.supportAuc@0%}} of the time after copying a scripted teacher who knew the training questions’ evidence, and {{2.supportAuc%}} of the time at the end. In between, its only lesson was that an episode’s step rewards $s_t$ should add up to the outcome $R$:',
       '$$\nL = \\Big(\\sum_t s_t - R\\Big)^2\n$$',
       'A step is then credited with the rewards from it onwards, less what steps in the same position usually get. That is only as good as the rubric model: where it misjudges an answer, the agent learns the mistake.',
-      '**Try to fool it.** In the evidence, choose ARCO and “Play it yourself”. Repeat a search, or give a wrong year from the right paragraph. For real questions, choose HotpotQA above and restore the default settings.',
+      '**Try to fool it.** In the evidence, choose ARCO and “Play it yourself”. Repeat a search, or give a wrong year from the right paragraph. For real questions, choose HotpotQA below and restore the default settings.',
     ),
+    { kind: 'data', spec: { name: 'starter-questions' } },
   ],
 };
