@@ -13,7 +13,7 @@ export default defineConfig({
     outDir: 'dist/cli',
     target: 'node20',
     rolldownOptions: {
-      input: ['src/cli/main.ts', 'src/cli/library.ts', 'src/cli/seed-worker.ts'],
+      input: ['src/cli/main.ts', 'src/cli/library.ts', 'src/cli/seed-worker.ts', 'src/cli/helper-worker.ts'],
       output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
     },
   },

@@ -3,6 +3,8 @@ import type { Tensor } from '@huggingface/transformers';
 import { minBy, range } from 'es-toolkit';
 import { openNodeBackend } from '../src/cli/compute-host';
 import { obtainModel } from '../src/cli/model-host';
+import { nodeThreads } from '../src/cli/threads';
+import { Team, type SharedOperation } from '../src/compute/threads/team';
 import { createJob } from '../src/core/job';
 import { Random } from '../src/core/random';
 import type { LoraShape } from '../src/data/model-files/peft';
@@ -26,6 +28,8 @@ export interface Time {
   seconds: number;
   /** Of all threads, waiting in a loop included. */
   cpuSeconds: number;
+  /** The seconds in each kind of operation that the threads share, with its copies and waits. */
+  kernels?: Record<string, number>;
 }
 
 export interface Timing {
@@ -38,14 +42,34 @@ export interface Timing {
 
 type Device = 'cpu' | 'wasm' | 'webgpu';
 
+let kernels: Record<string, number> = {};
+
+function timeKernels(): void {
+  const { divide } = Team.prototype;
+  Team.prototype.divide = function (...division) {
+    const operation = divide.apply(this, division);
+    return { ...operation, apply: timedAs(operation.apply) };
+  };
+}
+
+const timedAs =
+  (apply: SharedOperation['apply']): SharedOperation['apply'] =>
+  (shape, ...inputs) => {
+    const [started, kind] = [performance.now(), inputs.length === 1 ? 'products' : 'attention'];
+    const result = apply(shape, ...inputs);
+    kernels[kind] = (kernels[kind] ?? 0) + (performance.now() - started) / 1000;
+    return result;
+  };
+
 /** The faster of two runs, so that neither side is charged for warming up. */
 async function timed(work: () => Promise<unknown>): Promise<Time> {
   const times: Time[] = [];
   while (times.length < 2) {
+    kernels = {};
     const [started, used] = [performance.now(), process.cpuUsage()];
     await work();
     const { user, system } = process.cpuUsage(used);
-    times.push({ seconds: (performance.now() - started) / 1000, cpuSeconds: (user + system) / 1e6 });
+    times.push({ seconds: (performance.now() - started) / 1000, cpuSeconds: (user + system) / 1e6, kernels });
   }
   return minBy(times, ({ seconds }) => seconds) as Time;
 }
@@ -53,6 +77,7 @@ async function timed(work: () => Promise<unknown>): Promise<Time> {
 async function ours(work: Work): Promise<Omit<Timing, 'bytes'>> {
   const { folder, prompts, groupSize, tokens, kl, trainedBlocks } = work;
   const backend = await openNodeBackend('auto', 'large');
+  if (backend.name === 'cpu') timeKernels();
   const model = await obtainModel({ name: folder, precision: 'safetensors' });
   const [decoder, tokenizer] = [await loadDecoder(model, trainedBlocks, createJob()), await tokenizerOf(model)];
   const adapter = new Adapter(backend, decoder.config, work, new Random(0));
@@ -125,8 +150,6 @@ async function transformersJs(
 
 const [json, device] = process.argv.slice(2);
 const work = JSON.parse(json) as Work;
-const timing = await (device
-  ? transformersJs(work, Number(process.env.RUBRIC_LAB_THREADS), device as Device)
-  : ours(work));
+const timing = await (device ? transformersJs(work, nodeThreads().count, device as Device) : ours(work));
 // ONNX Runtime's threads would keep the process alive.
 process.stdout.write(JSON.stringify({ ...timing, bytes: 1024 * process.resourceUsage().maxRSS }), () => process.exit());

@@ -1,7 +1,7 @@
-import { availableParallelism } from 'node:os';
 import { build } from 'vite';
 import { askPython, ensureLanguageModel, ensureWeights, LANGUAGE_MODEL } from '../scripts/models/index.js';
 import { table } from '../src/cli/output';
+import { nodeThreads } from '../src/cli/threads';
 import { byteSize, counted } from '../src/core/format';
 import { runJson } from './harness';
 import type { Time, Timing, Work } from './language-work';
@@ -27,18 +27,18 @@ export async function benchLanguage(): Promise<void> {
   await build({
     configFile: 'vite.cli.config.ts',
     logLevel: 'warn',
-    build: { ssr: 'bench/language-work.ts', outDir: BUILT },
+    build: { outDir: BUILT, rolldownOptions: { input: ['bench/language-work.ts'] } },
   });
   const [sampling, steps]: Row[][] = [[], []];
-  for (const threads of new Set([availableParallelism(), 1])) {
+  for (const threads of new Set([nodeThreads().count, 1])) {
     const env = { ...process.env, RUBRIC_LAB_THREADS: String(threads) };
     const inNode = (...device: string[]): Timing =>
       runJson('node', [`${BUILT}/language-work.js`, JSON.stringify(work), ...device], env);
     const ours = inNode() as Required<Timing>;
     const gpu = ours.backend === 'webgpu';
     const on = (runtime: string): string => (gpu ? 'GPU' : `${runtime}, ${counted(threads, 'thread')}`);
-    sampling.push([`Rubric Lab, ${ours.backend}`, ours.sampling, ours.sampling, ours.bytes]);
-    steps.push([`Rubric Lab, ${ours.backend}`, ours.step, ours.step, ours.bytes]);
+    sampling.push([`Rubric Lab, ${on('WebAssembly')}`, ours.sampling, ours.sampling, ours.bytes]);
+    steps.push([`Rubric Lab, ${on('WebAssembly')}`, ours.step, ours.step, ours.bytes]);
     for (const [device, runtime] of Object.entries(gpu ? { webgpu: '' } : { wasm: 'WebAssembly', cpu: 'native' })) {
       const js = inNode(device);
       sampling.push([`transformers.js, ${on(runtime)}`, js.sampling, ours.sampling, js.bytes]);
@@ -56,15 +56,21 @@ export async function benchLanguage(): Promise<void> {
   console.log(show(`A GRPO step: ${work.prompts.length} groups, top ${work.trainedBlocks} blocks, with KL`, steps));
 }
 
+const profileOf = ({ seconds, kernels = {} }: Time): string =>
+  Object.entries(kernels)
+    .map(([name, spent]) => `${name} ${Math.round((100 * spent) / seconds)}%`)
+    .join(', ');
+
 function show(title: string, rows: Row[]): string {
   return table([
-    [title, 'Seconds', 'CPU s', 'Our speed against it', 'Peak memory, less any GPU’s'],
+    [title, 'Seconds', 'CPU s', 'Our speed against it', 'Peak memory, less any GPU’s', 'In kernels'],
     ...rows.map(([label, time, ours, bytes]) => [
       label,
       time.seconds.toFixed(2),
       time.cpuSeconds.toFixed(1),
       time === ours ? '' : `${(time.seconds / ours.seconds).toFixed(2)}×`,
       byteSize(bytes),
+      profileOf(time),
     ]),
   ]);
 }

@@ -8,7 +8,7 @@ import sirv from 'sirv';
 import { mockServer, plainModel } from '../test/mock-server';
 import { encoderFolder } from '../test/models';
 import { hasData } from '../test/needs';
-import { shardedFiles, writeFolder } from '../test/tiny-model';
+import { shardedFiles, WIDE_CONFIG, writeFolder } from '../test/tiny-model';
 import { linkTo } from './links';
 import { button, fillAndLeave, MODELS, NO_DATA, region } from './page';
 
@@ -45,7 +45,7 @@ test.describe(() => {
     await Promise.all([host, dataHost].map((server) => once(server.listen(0, '127.0.0.1'), 'listening')));
     const app = `http://127.0.0.1:${host.address().port}/app/`;
     const dataBase = `http://127.0.0.1:${dataHost.address().port}/`;
-    const folder = await writeFolder(mkdtempSync(join(tmpdir(), 'tiny-')), shardedFiles());
+    const folder = await writeFolder(mkdtempSync(join(tmpdir(), 'tiny-')), shardedFiles(WIDE_CONFIG));
     async function firstAnswer(tab) {
       await tab.goto(app + linkTo(RUN));
       await tab.getByLabel('Use a local folder').setInputFiles(folder);
@@ -58,13 +58,13 @@ test.describe(() => {
     const onOneThread = await firstAnswer(page);
     await expect.poll(() => page.evaluate('navigator.serviceWorker.controller?.state')).toBe('activated');
     // Had the service worker reloaded the page, it would be isolated by now.
-    expect(await isIsolated(page)).toBe(false);
+    expect([await isIsolated(page), workersNamed(page, 'helper.worker')]).toEqual([false, 0]);
     await page.close();
 
     const tab = await context.newPage();
     const helpers = Math.min(availableParallelism(), 8) - 1;
     expect(await firstAnswer(tab)).toBe(onOneThread);
-    expect(await isIsolated(tab)).toBe(true);
+    await expect.poll(() => workersNamed(tab, 'helper.worker')).toBe(helpers);
 
     await tab.goto(app + linkTo([NO_DATA, MODELS]));
     if (withData) {

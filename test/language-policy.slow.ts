@@ -9,7 +9,7 @@ import { readDecoderConfig } from '../src/data/model-files/decoder-config';
 import { decoderConfigOf } from '../src/data/model-files/model-files';
 import { peftFiles } from '../src/data/model-files/peft';
 import { loadDecoder, tokenizerOf } from '../src/models/llm/decoder/base';
-import { hasNodeGpu, openCpu, openGpu } from './backends';
+import { hasNodeGpu, openCpu, openGpu, openThreaded } from './backends';
 import { greedy, largestGap, lastLogits, LORA, LOSS, movedAdapter, SEQUENCES } from './decoder-cases';
 import { TINY_CONFIGS, tinyFiles, writeFolder } from './tiny-model';
 
@@ -53,7 +53,7 @@ test('the tiny models’ stored figures are PyTorch’s', async () => {
 
 // A software adapter is slow, so it gets less to do.
 const [ON_CPU, ON_GPU] = [
-  ['cpu', openCpu, 2, 24],
+  ['cpu', openThreaded, 2, 24],
   ['webgpu', openGpu, 1, 8],
 ];
 

@@ -28,6 +28,9 @@ const LLAMA = {
   eos_token_id: 0,
 };
 
+/** Large enough for helper threads to start. Neither its columns nor its heads divide evenly among them. */
+export const WIDE_CONFIG = { ...LLAMA, num_hidden_layers: 2, intermediate_size: 5301 };
+
 /** One for each kind of arithmetic. */
 export const TINY_CONFIGS = {
   llama: LLAMA,
@@ -119,11 +122,11 @@ export function tinyFiles(config = LLAMA, seed = 0): Record<string, Blob> {
 }
 
 /** The same model with its weights in two shards. */
-export function shardedFiles(): Record<string, Blob> {
-  const shards = groupBy(weightsOf(LLAMA, 0), ({ name }) => `model-0000${1 + (name.length % 2)}-of-00002.safetensors`);
+export function shardedFiles(config = LLAMA): Record<string, Blob> {
+  const shards = groupBy(weightsOf(config, 0), ({ name }) => `model-0000${1 + (name.length % 2)}-of-00002.safetensors`);
   const places = Object.entries(shards).flatMap(([path, tensors]) => tensors.map(({ name }) => [name, path]));
   return {
-    ...omit(tinyFiles(), ['model.safetensors']),
+    ...omit(tinyFiles(config), ['model.safetensors']),
     ...mapValues(shards, writeSafetensors),
     'model.safetensors.index.json': new Blob([JSON.stringify({ weight_map: Object.fromEntries(places) })]),
   };

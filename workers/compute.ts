@@ -3,6 +3,7 @@ import type { BackendChoice, BackendInfo, BackendName, Workload } from '../src/c
 import { Refusal } from '../src/core/refusal';
 import { post } from './expose';
 import { browserTrials } from './stores';
+import { THREAD_COUNT } from './threads';
 
 let opened: Promise<Backend> | undefined;
 
@@ -11,10 +12,22 @@ async function browserGpu(): Promise<GPU> {
   throw new Refusal(self.isSecureContext ? 'This browser has no WebGPU.' : 'WebGPU needs HTTPS or localhost.');
 }
 
+function startHelper(): Promise<Worker> {
+  const worker = new Worker(new URL('./helper.worker.ts', import.meta.url), { type: 'module' });
+  return new Promise((resolve, reject) => {
+    worker.onmessage = () => resolve(worker);
+    worker.onerror = (event) => {
+      event.preventDefault();
+      reject(new Refusal('a helper thread could not be loaded'));
+    };
+  });
+}
+
 const host: ComputeHost = {
   gpu: browserGpu,
   time: async (backend, workload) => (await import('../src/benchmark/workloads')).timeWorkload(backend, workload),
   trials: browserTrials,
+  threads: { count: THREAD_COUNT, startHelper },
   onFailure: ({ message }) => post({ type: 'fatal', message }),
 };
 

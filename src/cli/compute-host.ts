@@ -3,6 +3,7 @@ import type { Backend, ComputeHost } from '../compute/backend';
 import type { BackendChoice, Workload } from '../core/backends';
 import { Refusal } from '../core/refusal';
 import { diskFiles } from './disk-stores';
+import { nodeThreads } from './threads';
 
 /** WebGPU under Node is Dawn, from the optional `webgpu` package. */
 export async function nodeGpu(): Promise<GPU> {
@@ -16,15 +17,17 @@ export async function nodeGpu(): Promise<GPU> {
   return gpu;
 }
 
+export const locateWasm = (url: string): string => fileURLToPath(new URL(`.${url}`, import.meta.url));
+
 const host: ComputeHost = {
   gpu: nodeGpu,
   time: async (backend, workload) => (await import('../benchmark/workloads')).timeWorkload(backend, workload),
   trials: diskFiles('trials-v1'),
-  locateWasm: (url) => fileURLToPath(new URL(`.${url}`, import.meta.url)),
+  locateWasm,
 };
 
 export async function startNodeBackend(choice: BackendChoice, workload?: Workload): Promise<Backend> {
-  return (await import('../compute/backend')).openBackend(choice, host, workload);
+  return (await import('../compute/backend')).openBackend(choice, { ...host, threads: nodeThreads() }, workload);
 }
 
 /** Also says on standard error which it is, and why. */

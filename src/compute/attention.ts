@@ -1,7 +1,7 @@
 import { partial } from 'es-toolkit';
 import { runShader } from './shader';
 import * as tf from './tf';
-import { computeOnCpu } from './wasm';
+import { currentTeam } from './threads/team';
 
 export interface Heads {
   heads: number;
@@ -54,18 +54,22 @@ export interface KeyValueCache {
 }
 
 export function keyValueCache(shape: Heads, slots: number): KeyValueCache {
-  const slotSize = 2 * shape.keyHeads * shape.headSize;
+  const { heads, keyHeads, headSize } = shape;
   if (tf.getBackend() === 'webgpu') {
-    const cache = tf.fill([slots, slotSize], 0);
+    const cache = tf.fill([slots, 2 * keyHeads * headSize], 0);
     return { attention: (table) => partial(attendOnGpu, shape, table, cache), dispose: () => cache.dispose() };
   }
-  const cache = new Float32Array(slots * slotSize);
-  return { attention: (table) => partial(attendOnCpu, shape, table, cache), dispose() {} };
+  const whole = { kind: 'attention', heads, keyHeads, headSize, slots } as const;
+  const { apply, dispose } = currentTeam().divide(keyHeads, 1, (first, end) => ({ ...whole, first, end }));
+  return {
+    attention: (table) => (queries, keys, values) => apply(queries.shape, table, queries, keys, values),
+    dispose,
+  };
 }
 
-type Kernel<Cache> = (shape: Heads, table: tf.Tensor2D, cache: Cache, ...inputs: Parameters<Attend>) => tf.Tensor;
+type Kernel = (shape: Heads, table: tf.Tensor2D, cache: tf.Tensor, ...inputs: Parameters<Attend>) => tf.Tensor;
 
-const attendOnGpu: Kernel<tf.Tensor> = ({ heads, keyHeads, headSize }, Table, Cache, Queries, Keys, Values) => {
+const attendOnGpu: Kernel = ({ heads, keyHeads, headSize }, Table, Cache, Queries, Keys, Values) => {
   const [rows, width] = Table.shape;
   const keyWidth = keyHeads * headSize;
   runShader({
@@ -113,59 +117,3 @@ const attendOnGpu: Kernel<tf.Tensor> = ({ heads, keyHeads, headSize }, Table, Ca
       result[index] = mixed / total;`,
   });
 };
-
-const attendOnCpu: Kernel<Float32Array> = ({ heads, keyHeads, headSize }, table, stored, ...inputs) =>
-  computeOnCpu(inputs[0].shape, [table, ...inputs], (result, lines, queries, keys, values) => {
-    const [rows, width] = table.shape;
-    const keyWidth = keyHeads * headSize;
-    for (let row = 0; row < rows; row++) {
-      const at = lines[row * width + lines[row * width]] * 2 * keyWidth;
-      stored.set(keys.subarray(row * keyWidth, (row + 1) * keyWidth), at);
-      stored.set(values.subarray(row * keyWidth, (row + 1) * keyWidth), at + keyWidth);
-    }
-    const starts = new Int32Array(width + 3);
-    const weights = new Float64Array(width + 3);
-    for (let row = 0; row < rows; row++) {
-      const length = lines[row * width];
-      for (let head = 0; head < heads; head++) {
-        const offset = Math.floor((head * keyHeads) / heads) * headSize;
-        for (let place = 0; place < length; place++)
-          starts[place] = lines[row * width + 1 + place] * 2 * keyWidth + offset;
-        const at = (row * heads + head) * headSize;
-        weigh(queries, at, stored, starts, length, headSize, weights);
-        mix(weights, stored, starts, length, keyWidth, headSize, result, at);
-      }
-    }
-  });
-
-/** The softmax of one query against the keys at `starts`. Four sums at once hide the latency of each. */
-// prettier-ignore
-function weigh(queries: Float32Array, at: number, stored: Float32Array, starts: Int32Array, length: number, size: number, weights: Float64Array): void {
-  for (let place = 0; place < length; place += 4) {
-    const k0 = starts[place], k1 = starts[place + 1], k2 = starts[place + 2], k3 = starts[place + 3];
-    let s0 = 0, s1 = 0, s2 = 0, s3 = 0;
-    for (let i = 0; i < size; i++) {
-      const q = queries[at + i];
-      s0 += q * stored[k0 + i]; s1 += q * stored[k1 + i]; s2 += q * stored[k2 + i]; s3 += q * stored[k3 + i];
-    }
-    weights[place] = s0; weights[place + 1] = s1; weights[place + 2] = s2; weights[place + 3] = s3;
-  }
-  const scale = size ** -0.5;
-  let top = -Infinity, total = 0;
-  for (let place = 0; place < length; place++) if (weights[place] > top) top = weights[place];
-  for (let place = 0; place < length; place++) total += weights[place] = Math.exp((weights[place] - top) * scale);
-  for (let place = 0; place < length; place++) weights[place] /= total;
-}
-
-/** The weighted sum of the values, which lie `shift` after their keys. `size` is a multiple of 4. */
-// prettier-ignore
-function mix(weights: Float64Array, stored: Float32Array, starts: Int32Array, length: number, shift: number, size: number, result: Float32Array, at: number): void {
-  for (let i = 0; i < size; i += 4) {
-    let s0 = 0, s1 = 0, s2 = 0, s3 = 0;
-    for (let place = 0; place < length; place++) {
-      const weight = weights[place], v = starts[place] + shift + i;
-      s0 += weight * stored[v]; s1 += weight * stored[v + 1]; s2 += weight * stored[v + 2]; s3 += weight * stored[v + 3];
-    }
-    result[at + i] = s0; result[at + i + 1] = s1; result[at + i + 2] = s2; result[at + i + 3] = s3;
-  }
-}

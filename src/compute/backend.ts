@@ -4,12 +4,17 @@ import { messageOf, Refusal } from '../core/refusal';
 import { GuardedDevice, requestDevice } from './device';
 import { selfTest } from './self-test';
 import * as tf from './tf';
-import { startWasm, type WasmHost } from './wasm';
+import type { Threads } from './threads/host';
+import { lendThreads } from './threads/team';
+import { startWasm, type WasmLocator } from './wasm';
 
 /** What a front end hands in so that the lab can compute. */
-export interface ComputeHost extends WasmHost {
+export interface ComputeHost {
   /** Throws a Refusal that says why, where there is no WebGPU. */
   gpu(): Promise<GPU>;
+  locateWasm?: WasmLocator;
+  /** Absent where threads cannot share memory. */
+  threads?: Threads;
   /** Hears of a device that fails after it has passed the self-test. */
   onFailure?(failure: Refusal): void;
   /** Milliseconds for a piece of real work. Without it, `auto` takes any GPU. */
@@ -89,7 +94,8 @@ async function openFaster(host: ComputeHost, workload: Workload): Promise<Backen
 }
 
 async function openCpu(host: ComputeHost, reason: string): Promise<Backend> {
-  await startWasm(host);
+  await startWasm(host.locateWasm);
+  lendThreads(host.threads);
   await selfTest();
   return { name: 'cpu', large: 'cpu', reason };
 }

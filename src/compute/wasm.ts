@@ -5,10 +5,14 @@ import plain from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm.wasm?url
 import { Refusal } from '../core/refusal';
 import * as tf from './tf';
 
-export interface WasmHost {
-  /** Turns the address that the bundler gave a WebAssembly file into one that this host can load. */
-  locateWasm?(url: string): string;
-}
+/** Turns the address that the bundler gave a WebAssembly file into one that this host can load. */
+export type WasmLocator = (url: string) => string;
+
+export const OUT_OF_MEMORY = 'The CPU back end is out of memory; use a smaller batch, group or model.';
+
+/** A tensor's values where they lie. Making another tensor may grow the heap, and detach this. */
+export const heapView = (tensor: tf.Tensor): Float32Array =>
+  (tf.backend() as BackendWasm).typedArrayFromHeap(tensor) as Float32Array;
 
 /** A new tensor, which `write` fills from the values of `inputs` where they lie. It has no gradient. */
 export function computeOnCpu(
@@ -17,10 +21,8 @@ export function computeOnCpu(
   write: (result: Float32Array, ...values: Float32Array[]) => void,
 ): tf.Tensor {
   const backend = tf.backend() as BackendWasm;
-  // Made before the views are, since it may grow the heap and detach them.
   const output = tf.engine().makeTensorFromTensorInfo(backend.makeOutput(shape, 'float32'));
-  const [result, ...values] = [output, ...inputs].map((tensor) => backend.typedArrayFromHeap(tensor) as Float32Array);
-  write(result, ...values);
+  write(heapView(output), ...inputs.map(heapView));
   return output;
 }
 
@@ -65,14 +67,12 @@ function guardHeap(backend: BackendWasm): void {
   const allocate = wasm._malloc;
   wasm._malloc = (bytes) => {
     const address = bytes < 2 ** 32 ? allocate(bytes) : 0;
-    if (address === 0 && bytes > 0)
-      throw new Refusal('The CPU back end is out of memory; use a smaller batch, group or model.');
+    if (address === 0 && bytes > 0) throw new Refusal(OUT_OF_MEMORY);
     return address;
   };
 }
 
-export async function startWasm(host: WasmHost): Promise<void> {
-  const { locateWasm: locate = (url) => url } = host;
+export async function startWasm(locate: WasmLocator = (url) => url): Promise<void> {
   const first = !tf.engine().registry.wasm;
   if (first) {
     setWasmPaths({
@@ -81,7 +81,7 @@ export async function startWasm(host: WasmHost): Promise<void> {
       'tfjs-backend-wasm-threaded-simd.wasm': locate(threaded),
     });
     mendMatMul();
-    // Its own threads would start eight workers wherever the page is isolated.
+    // Its own threads would start eight workers wherever the page is isolated. `threads/team.ts` starts ours when needed.
     tf.env().set('WASM_HAS_MULTITHREAD_SUPPORT', false);
   }
   if (!(await tf.setBackend('wasm'))) throw new Refusal('The WebAssembly back end could not be loaded.');

@@ -2,9 +2,15 @@ import type { Attend } from '../../../compute/attention';
 import type { BlockOps } from '../../../compute/block-ops';
 import { FrozenMatrix } from '../../../compute/frozen';
 import * as tf from '../../../compute/tf';
+import { startHelpers } from '../../../compute/threads/team';
 import { Refusal } from '../../../core/refusal';
 import { sum } from '../../../core/statistics';
-import { projectionsOf, type DecoderConfig, type ProjectionName } from '../../../data/model-files/decoder-config';
+import {
+  blockSize,
+  projectionsOf,
+  type DecoderConfig,
+  type ProjectionName,
+} from '../../../data/model-files/decoder-config';
 import type { StoredTensor, TensorSource } from '../../../data/model-files/safetensors';
 import { MASKED } from '../../optim/grpo';
 
@@ -28,6 +34,9 @@ export interface Pass {
   /** For each trained block. Without them it is the base model. */
   updates?: BlockUpdate[];
 }
+
+/** With fewer weights in a block, handing a product to other threads takes longer than computing it. */
+const WORTH_THREADS = 500_000;
 
 function joined(parts: Float32Array[]): Float32Array {
   const whole = new Float32Array(parts.reduce((length, part) => length + part.length, 0));
@@ -55,6 +64,7 @@ export class Decoder {
     onBlock?: (done: number) => Promise<void>,
   ): Promise<Decoder> {
     const { layers, width, vocabulary, headSize } = config;
+    if (blockSize(config) >= WORTH_THREADS) await startHelpers();
     const firstTrained = Math.max(0, layers - trainedBlocks);
     const made: { dispose(): void }[] = [];
     const held = <Made extends { dispose(): void }>(value: Made): Made => (made.push(value), value);
