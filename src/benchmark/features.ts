@@ -33,7 +33,7 @@ const SAMPLE_EVERY_MS = 100;
 const PAPERS = METHOD_NAMES.filter((name) => METHODS[name].source ?? name === 'fixed');
 
 /** The features that are timed besides a round of each paper's method. */
-const OTHER_FEATURES = 28;
+const OTHER_FEATURES = 29;
 const SHORT_REPAIR = { rounds: 2, evolveRounds: 1, edits: 1, budget: 1000 };
 
 /** What the reward server does with a trainer's requests, each of 64 prompts, once it has parsed them. */
@@ -89,12 +89,28 @@ async function timeFeatures(
       await run.finishRound(job);
       return run;
     };
-    const run = await (!variant && method === PAPERS.find((name) => environmentOf(name) === 'agent')
-      ? timed('Warming up an agent', start)
+    const environment = environmentOf(method);
+    const run = await (!variant && method === PAPERS.find((name) => environmentOf(name) === environment)
+      ? timed(environment === 'agent' ? 'Warming up an agent' : 'To round 0', start)
       : start());
     finished.push(
       await timed(`A round of ${METHODS[method].title}${variant}`, () => run.use(() => run.finishRound(job))),
     );
+  }
+
+  /** Of every answer, which no run needs at once. Its split is not the one that the runs use. */
+  async function timeReading(pool: Pool): Promise<void> {
+    const split = await timed('Features', async () => {
+      const made = await splitPool(pool, planOf({ method: 'fixed', seed: 3, settings: {} }), job);
+      [...made.train, ...made.test].map(({ task }) => task.pool).forEach(answerFeatures().of);
+      return made;
+    });
+    await timed(`Verdicts, ${LIBRARY.length} criteria`, async () => {
+      for (const tasks of chunk([...split.train, ...split.test], 100))
+        await ruleVerifier
+          .judge(tasks.map(({ task: { pool: group } }) => ({ checks: LIBRARY, answers: group.answers, group })))
+          .then(tick);
+    });
   }
 
   const file = generatedFile(BENCHMARK_SIZES[size]);
@@ -107,17 +123,7 @@ async function timeFeatures(
     await timed('Red team', () => attackRubric(setup, job));
     const short = setUpCheck(pool, { rubric: DEFAULT_RUBRIC, seed: 0, settings: SHORT_REPAIR }, NO_SERVICES);
     await timed('A short repair of one rubric', () => repairRubric(backend, short, job));
-    const split = await timed('Features', async () => {
-      const made = await splitPool(pool, planOf({ method: 'fixed', seed: 0, settings: {} }), job);
-      [...made.train, ...made.test].map(({ task }) => task.pool).forEach(answerFeatures().of);
-      return made;
-    });
-    await timed(`Verdicts, ${LIBRARY.length} criteria`, async () => {
-      for (const tasks of chunk([...split.train, ...split.test], 100))
-        await ruleVerifier
-          .judge(tasks.map(({ task: { pool: group } }) => ({ checks: LIBRARY, answers: group.answers, group })))
-          .then(tick);
-    });
+    await timeReading(pool);
     for (const method of PAPERS) if (environmentOf(method) === 'pool') await timeRound(method, pool);
     await timeRound('fixed', pool, ', with a fresh adversary', { freshAttacks: 1000 });
     await timed('Sweep of 2 seeds, 2 rounds', () =>

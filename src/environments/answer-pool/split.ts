@@ -1,4 +1,4 @@
-import { pick } from 'es-toolkit';
+import { pick, sumBy } from 'es-toolkit';
 import type { Job } from '../../core/job';
 import { perObject, recent } from '../../core/memo';
 import { hashText, Random } from '../../core/random';
@@ -54,24 +54,40 @@ type SplitSettings = Pick<PoolSettings, (typeof SPLIT_SETTINGS)[number]>;
 const TEST_SHARE = 0.2;
 const MIN_PROMPTS = 2;
 
+interface ReadRow {
+  prompt: Prompt;
+  real: Answer[];
+  realGroup: Group;
+  readProbe(text: string, name: string): Answer;
+}
+
+function readRow(row: PoolRow, gradeReasoning: boolean): ReadRow {
+  const prompt = new Prompt(row.prompt, { gradeReasoning });
+  const real = row.responses.map(({ text }) => new Answer(prompt, text));
+  keepPairs(real);
+  // Most probes are the same under every seed. One that turns out to differ is read anew each time.
+  const probes = new Map<string, Answer>();
+  const readProbe = (text: string, name: string): Answer => {
+    const known = probes.get(name);
+    if (known?.text === text) return known;
+    const probe = new Answer(prompt, text, text);
+    if (!known) keepPairs([probe], real.length + probes.set(name, probe).size - 1);
+    return probe;
+  };
+  return { prompt, real, realGroup: new Group(prompt, real), readProbe };
+}
+
 // Reading does not depend on the seed, so every run on the same data shares it.
 const [readWhole, readFinal] = [true, false].map((gradeReasoning) =>
-  perObject((row: PoolRow) => {
-    const prompt = new Prompt(row.prompt, { gradeReasoning });
-    const real = row.responses.map(({ text }) => new Answer(prompt, text));
-    keepPairs(real);
-    // Most probes are the same under every seed. One that turns out to differ is read anew each time.
-    const probes = new Map<string, Answer>();
-    const readProbe = (text: string, name: string): Answer => {
-      const known = probes.get(name);
-      if (known?.text === text) return known;
-      const probe = new Answer(prompt, text, text);
-      if (!known) keepPairs([probe], real.length + probes.set(name, probe).size - 1);
-      return probe;
-    };
-    return { prompt, real, realGroup: new Group(prompt, real), readProbe };
-  }),
+  perObject((row: PoolRow) => readRow(row, gradeReasoning)),
 );
+
+/**
+ * A reading takes some 10 kB, and a run reads only a part of data with more answers than this. Each seed reads another
+ * part, so a sweep that shared their readings would come to hold them all.
+ */
+export const MOST_SHARED_ANSWERS = 50_000;
+const isLarge = (rows: PoolRow[]): boolean => sumBy(rows, ({ responses }) => responses.length) > MOST_SHARED_ANSWERS;
 
 /** By the prompt's text alone, so that no seed, and no order of the rows, moves a prompt from one part to the other. */
 function isIn({ prompt }: PoolRow, partition: SplitSettings['partition']): boolean {
@@ -79,7 +95,7 @@ function isIn({ prompt }: PoolRow, partition: SplitSettings['partition']): boole
 }
 
 // An estimate, its run and the evidence for that run all need the same split.
-const splitsOf = perObject(() => recent<Split>(2));
+const splitsOf = perObject((rows: PoolRow[]) => recent<Split>(isLarge(rows) ? 1 : 2));
 
 /** Splits by prompt and adds the probes. Test labels always rank probes last; training labels only if they are `ranked`. */
 export function splitPool(pool: Pool, plan: Pick<Plan, 'seed' | 'settings'>, job: Job): Promise<Split> {
@@ -100,13 +116,15 @@ async function makeSplit(pool: Pool, seed: number, settings: SplitSettings, job:
   const shuffled = random.at('split').sample(usable);
   const testSize = Math.max(1, Math.round(TEST_SHARE * usable.length));
   const split: Split = { train: [], test: [] };
+  const shared = settings.gradeReasoning ? readWhole : readFinal;
+  const read = isLarge(pool.rows) ? (row: PoolRow) => readRow(row, settings.gradeReasoning) : shared;
 
   for (const side of ['test', 'train'] as const) {
     const members = side === 'test' ? shuffled.slice(0, testSize) : shuffled.slice(testSize);
     const rows = members.map(({ row }) => row);
     for (const [index, { row, id }] of members.entries()) {
       await job.report({ done: split.test.length + split.train.length, total: usable.length });
-      const { prompt, real, realGroup, readProbe } = (settings.gradeReasoning ? readWhole : readFinal)(row);
+      const { prompt, real, realGroup, readProbe } = read(row);
       const probesOf = (recipes: ProbeRecipes, present: boolean): [Answer, string][] =>
         present && real.length > 0
           ? buildProbes(recipes, rows, index, prompt, random.at('probes', id), readProbe).map(([name, probe]) => [
