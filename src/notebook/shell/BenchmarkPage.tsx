@@ -83,7 +83,7 @@ export default function BenchmarkPage(): ReactNode {
         <h1>How fast is this device?</h1>
         <p>
           Times the policy’s training step and every feature on generated data, on the CPU and then on WebGPU. It takes
-          about a minute. Nothing is downloaded or sent.
+          a minute or two. Nothing is downloaded or sent.
         </p>
       </div>
       <div className="cell stack">
