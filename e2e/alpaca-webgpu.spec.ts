@@ -29,6 +29,9 @@ const SPY = `
     self.dispatches++;
     if (!self.dropWork) dispatch.apply(this, sizes);
   };
+  self.readBacks = 0;
+  const map = GPUBuffer.prototype.mapAsync;
+  GPUBuffer.prototype.mapAsync = function (...range) { self.readBacks++; return map.apply(this, range); };
   const request = GPUAdapter.prototype.requestDevice;
   GPUAdapter.prototype.requestDevice = async function (options) { return (self.device = await request.call(this, options)); }`;
 const dispatches = (page) => labWorker(page)?.evaluate('self.dispatches') as Promise<number>;
@@ -60,7 +63,7 @@ test('an adapter that gets the known gradient wrong is passed over', async ({ pa
   await expect(page.getByText(/self-test expected the gradient/)).toBeVisible();
 });
 
-test('Alpaca on WebGPU ends at 151/180 and 158/180 across two faults, sweeps in one dispatch, and stays there', async ({
+test('Alpaca on WebGPU ends at 151/180 and 158/180 across two faults, sweeps its seeds side by side, and stays there', async ({
   page,
 }) => {
   test.skip(!hasData('The Alpaca page on WebGPU'));
@@ -95,9 +98,12 @@ test('Alpaca on WebGPU ends at 151/180 and 158/180 across two faults, sweeps in 
   if (hasShared('The reference counts in the page')) {
     await expect(region(page, 'Example')).not.toHaveAttribute('aria-busy', 'true');
     before = await dispatches(page);
+    await labWorker(page)?.evaluate('self.readBacks = 0');
     assertExpectedRuns((await sweep(page, EXPECTED_SEEDS)).runs);
-    // One trains all 21 seeds, and one assesses them.
-    expect((await dispatches(page)) - before).toBe(2);
+    // Dispatches grow at most fourfold from one step, so 1,600 steps take seven or more, and assessing takes one.
+    expect((await dispatches(page)) - before).toBeGreaterThanOrEqual(8);
+    // For all 21 seeds: the weights and the sums of training, and the assessments.
+    expect(await labWorker(page)?.evaluate('self.readBacks')).toBe(3);
   }
 
   await page.getByTestId('backend').click();
