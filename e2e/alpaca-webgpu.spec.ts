@@ -29,9 +29,9 @@ const SPY = `
     self.dispatches++;
     if (!self.dropWork) dispatch.apply(this, sizes);
   };
-  self.readBacks = 0;
+  self.readBacks = [];
   const map = GPUBuffer.prototype.mapAsync;
-  GPUBuffer.prototype.mapAsync = function (...range) { self.readBacks++; return map.apply(this, range); };
+  GPUBuffer.prototype.mapAsync = function (...range) { self.readBacks.push(this.size); return map.apply(this, range); };
   const request = GPUAdapter.prototype.requestDevice;
   GPUAdapter.prototype.requestDevice = async function (options) { return (self.device = await request.call(this, options)); }`;
 const dispatches = (page) => labWorker(page)?.evaluate('self.dispatches') as Promise<number>;
@@ -98,12 +98,13 @@ test('Alpaca on WebGPU ends at 151/180 and 158/180 across two faults, sweeps its
   if (hasShared('The reference counts in the page')) {
     await expect(region(page, 'Example')).not.toHaveAttribute('aria-busy', 'true');
     before = await dispatches(page);
-    await labWorker(page)?.evaluate('self.readBacks = 0');
+    await labWorker(page)?.evaluate('self.readBacks = []');
     assertExpectedRuns((await sweep(page, EXPECTED_SEEDS)).runs);
     // Dispatches grow at most fourfold from one step, so 1,600 steps take seven or more, and assessing takes one.
     expect((await dispatches(page)) - before).toBeGreaterThanOrEqual(8);
-    // For all 21 seeds: the weights and the sums of training, and the assessments.
-    expect(await labWorker(page)?.evaluate('self.readBacks')).toBe(3);
+    // For all 21 seeds: the weights and the sums of training, and the assessments. The example on show reads 88 bytes.
+    const sizes = (await labWorker(page)?.evaluate('self.readBacks')) as number[];
+    expect(sizes.filter((bytes) => bytes > 88)).toHaveLength(3);
   }
 
   await page.getByTestId('backend').click();
