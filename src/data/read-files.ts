@@ -14,6 +14,7 @@ import { POOL_FILES } from './logs/pool-files';
 import { LogReader } from './logs/read';
 import type { HeldPart } from './logs/source';
 import { listed } from './notes';
+import { readTrajectoryFiles } from './trajectory-files';
 
 /** It may be a pool, which is held in memory. */
 const isLone = (files: FileBytes[]): boolean => files.length === 1 && files[0].size <= LIMITS.fileBytes;
@@ -51,7 +52,7 @@ async function joinedPool(
   }
 }
 
-/** Someone's files as data. Several are one log, and so is a lone file that holds steps or verdicts. */
+/** Someone's files as data. Several are one log, unless they are an agent's, and so is a lone file that holds steps or verdicts. */
 export async function readFiles(files: FileBytes[], job: Job, map?: ColumnMap): Promise<Data> {
   const lone = isLone(files);
   const reader = new LogReader({ map, sources: lone ? LOG_SOURCES : [...LOG_SOURCES, POOL_FILES] });
@@ -60,6 +61,8 @@ export async function readFiles(files: FileBytes[], job: Job, map?: ColumnMap): 
   const imported = async (given: Job): Promise<Data> =>
     (await readDataFile(await asFile(files[0]), given, map, opened, files[0].checksum)).data;
   if (suitsImporter(files, parts)) return imported(job);
+  const trajectories = parts.length === 0 && (await readTrajectoryFiles(files, reader.unread, job));
+  if (trajectories) return trajectories;
   const only = parts.length === 1 ? parts[0].part : undefined;
   if (only && 'rows' in only && only.asRecords) return joinedPool(files, only, await only.asRecords(), job, map);
   const log = await reader.read(parts, job);

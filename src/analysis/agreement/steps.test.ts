@@ -61,6 +61,30 @@ test('scores that fit nothing, repeat or are off the scale are counted', async (
   expect([rows[0].recorded.scores[0].score, refused[0].reason]).toEqual([2, expect.stringContaining('from 1 to 5')]);
 });
 
+test('a judge or a dimension that is typed a little differently is the same one', async () => {
+  const slips = [label(1, 0, { judge: 'HUMAN.' }), label(2, 0, { dimension: 'Ｃorrect\u00a0calls,', score: '５' })];
+  const { notes } = await read([...chats, label(0, 0), ...slips, label(3, 0, { judge: 'human 2' })]);
+  expect(notes).toContain('Step scores by “human”, “human 2” on “correct calls”, kept: 4.');
+});
+
+test('people’s labels can come in a spreadsheet beside the trajectories, and not alone', async () => {
+  const sheet = new File(
+    ['Trajectory ID;Judge;Step ID;Dimension;Score;Confidence\ntry 1;human;0;Tone;2;\ntry 1;human;1;Tone;9;\n'],
+    'labels.csv',
+  );
+  const log = new File([chats.map((chat) => JSON.stringify(chat)).join('\n')], 'tries.jsonl');
+  const open = (...files) => readData({ name: 'files', files }, createJob());
+  const { rows, refused, notes } = await open(sheet, log, new File(['[]'], 'other.json'));
+  expect(rows.map(({ recorded }) => recorded?.scores)).toEqual(
+    chats.map((_, i) =>
+      i === 1 ? [{ judge: 'human', stepId: 0, dimension: 'Tone', score: 2, confidence: 1 }] : undefined,
+    ),
+  );
+  expect(refused).toEqual([{ row: 3, reason: expect.stringMatching(/labels.csv.*from 1 to 5/) }]);
+  expect(notes).toContain('Files not read: other.json.');
+  await expect(open(sheet)).rejects.toThrow('step scores and no trajectories');
+});
+
 test('AdaRubric aggregates a model’s recorded scores under their own weights, and leaves the rest unscored', async () => {
   const score = async (records) =>
     scoreTrajectories(await read(records), {

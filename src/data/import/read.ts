@@ -10,6 +10,7 @@ import { isQuestionRecord, readQuestion } from './question-records';
 import { splitQuestions, type KeyedQuestion } from '../questions';
 import type { Data } from '../data';
 import type { Records, SourceRecord, TableOutline } from './source-records';
+import { isStepScores } from './step-scores';
 import {
   gatherTrajectories,
   readTrajectory,
@@ -208,6 +209,9 @@ export async function withRecords<Result>(
   }
 }
 
+export const unusedNote = (columns: string[]): string[] =>
+  columns.length > 0 ? [`Columns not used: ${listed(columns)}.`] : [];
+
 /** Reads records in any known layout, or else by `map`. */
 export async function readRecords(
   source: Records,
@@ -216,15 +220,16 @@ export async function readRecords(
 ): Promise<Contents & { refused: RefusedRow[]; imported: ImportReport }> {
   const first = await firstRecords(source);
   const agents = agentLayout(first, map);
+  if (!agents && !map?.answer && first.every(isStepScores))
+    throw new Error('it holds step scores and no trajectories; give it together with the file of those that it scores');
   const { reading, contents, ...report } = await (agents
     ? readAgentData(agents, source, job)
     : readAnswers(source, first, job, map));
   const { refused, rowsRead, rowsKept } = reading;
-  const unused = report.unused.length > 0 ? [`Columns not used: ${listed(report.unused)}.`] : [];
   return {
     ...contents,
     refused,
-    notes: [...source.notes, ...contents.notes, ...unused],
+    notes: [...source.notes, ...contents.notes, ...unusedNote(report.unused)],
     imported: { format: source.format, ...report, rowsRead, rowsKept },
   };
 }

@@ -1,6 +1,8 @@
 // Scores that a judge or a person has already given to an agent's steps.
+import { memoize } from 'es-toolkit';
 import { z } from 'zod';
 import type { Dimension, DimensionScore } from '../../core/agent-views';
+import { plainKey } from '../../core/json';
 import { droppedFields, parse, text } from './trajectory-fields';
 
 /** One judge's score of one step on one dimension. */
@@ -19,14 +21,17 @@ export interface RecordedScores {
 const UNNAMED = 'recorded';
 
 const numeric = <Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> =>
-  z.preprocess((value) => (typeof value === 'string' && value.trim() ? Number(value) : value), schema);
+  z.preprocess(
+    (value) => (typeof value !== 'string' ? value : value.trim() ? Number(value.normalize('NFKC')) : undefined),
+    schema,
+  );
 const name = text.pipe(z.string().trim().min(1, 'it is empty'));
 const LEVEL = 'expected a whole score from 1 to 5';
 
 export const stepId = numeric(z.int().nonnegative());
 const mark = z.object({
   score: numeric(z.int(LEVEL).min(1, LEVEL).max(5, LEVEL)),
-  confidence: numeric(z.number().min(0).max(1)).nullish(),
+  confidence: numeric(z.number().min(0).max(1).nullish()).optional(),
   rationale: text,
 });
 const about = z.object({ trajectory_id: name, task_id: text, judge: text });
@@ -55,9 +60,17 @@ const evaluation = about.extend({
 
 export type ScoresRecord = RecordedScores & { of: string; unused: string[] };
 
+const holdsSteps = (record: object): boolean => 'steps' in record || 'messages' in record || 'traj' in record;
+
+/** Whether a record is plainly one of these, in a file that is not yet known to be an agent's. */
+export const isStepScores = (record: object): boolean =>
+  !holdsSteps(record) &&
+  'trajectory_id' in record &&
+  ('step_evaluations' in record || ['step_id', 'dimension', 'score'].every((field) => field in record));
+
 /** Undefined for a record of another kind. Throws the reason for which one of this kind is refused. */
 export function readStepScores(record: object): ScoresRecord | undefined {
-  if ('steps' in record || 'messages' in record || 'traj' in record) return undefined;
+  if (holdsSteps(record)) return undefined;
   const scoreOf = (judge: string, stepId: number, dimension: string, given: z.infer<typeof mark>): StepScore => ({
     ...{ judge: judge.trim() || UNNAMED, stepId, dimension, score: given.score, confidence: given.confidence ?? 1 },
     ...(given.rationale && { rationale: given.rationale }),
@@ -80,4 +93,20 @@ export function readStepScores(record: object): ScoresRecord | undefined {
   const parsed = parse(single, record);
   const scores = [scoreOf(parsed.judge, parsed.step_id, parsed.dimension, parsed)];
   return { of: parsed.trajectory_id, scores, dimensions: [], unused: droppedFields(record, parsed) };
+}
+
+/** Names that differ only in case, spacing or closing punctuation are one name, spelled as it first appears. */
+function speller(): (name: string) => string {
+  const getCacheKey = (name: string): string => plainKey(name.normalize('NFKC').replace(/[.,;:]+$/, ''));
+  return memoize((name: string) => name, { getCacheKey });
+}
+
+/** People type a judge or a dimension anew on each row, and a slip would split its scores in two. */
+export function spelledAlike(records: ScoresRecord[]): ScoresRecord[] {
+  const [judgeOf, dimensionOf] = [speller(), speller()];
+  return records.map((record) => ({
+    ...record,
+    dimensions: record.dimensions.map((dimension) => ({ ...dimension, name: dimensionOf(dimension.name) })),
+    scores: record.scores.map((one) => ({ ...one, judge: judgeOf(one.judge), dimension: dimensionOf(one.dimension) })),
+  }));
 }

@@ -5,7 +5,14 @@ import { count } from '../../core/format';
 import { REPLY, type TrajectoryStep, type Trajectory } from '../../core/trajectory';
 import { countedNotes, listed } from '../notes';
 import type { RefusedRow } from '../pool';
-import { readStepScores, stepId, type RecordedScores, type ScoresRecord, type StepScore } from './step-scores';
+import {
+  readStepScores,
+  spelledAlike,
+  stepId,
+  type RecordedScores,
+  type ScoresRecord,
+  type StepScore,
+} from './step-scores';
 import { readChat, usesTools, type Chat } from './trajectory-chat';
 import { droppedFields, labels, labelsOf, parse, text, type Labels } from './trajectory-fields';
 
@@ -120,7 +127,7 @@ export function readTrajectory(layout: TrajectoryLayout, record: unknown, row: n
 
 /** Gives each row its step scores, and says what came of them. Of two by one judge on the same thing, the later counts. */
 function joinScores(rows: TrajectoryRow[], records: ScoresRecord[]): string[] {
-  const byTrajectory = groupBy(records, ({ of }) => of);
+  const byTrajectory = groupBy(spelledAlike(records), ({ of }) => of);
   let [placed, kept] = [0, 0];
   for (const row of rows) {
     const theirs = byTrajectory.get(row.trajectory.id);
@@ -132,9 +139,10 @@ function joinScores(rows: TrajectoryRow[], records: ScoresRecord[]): string[] {
     row.recorded = { scores, dimensions: theirs.flatMap(({ dimensions }) => dimensions) };
     [placed, kept] = [placed + found.length, kept + scores.length];
   }
-  const judges = uniq(rows.flatMap(({ recorded }) => recorded?.scores.map(({ judge }) => `“${judge}”`) ?? []));
+  const named = (field: 'judge' | 'dimension'): string =>
+    listed(uniq(rows.flatMap(({ recorded }) => recorded?.scores.map((score) => `“${score[field]}”`) ?? [])));
   return countedNotes([
-    [kept, `Step scores by ${listed(judges)}, kept`],
+    [kept, `Step scores by ${named('judge')} on ${named('dimension')}, kept`],
     [
       sumBy(records, ({ scores }) => scores.length) - placed,
       'Step scores of a trajectory or a step that the file lacks, left out',
