@@ -74,7 +74,8 @@ export const OUTCOME_ONLY: MethodDescription = {
 export const STEP_ORACLE_SETTINGS = {
   ...OUTCOME_ONLY_SETTINGS,
   credit: ARCO_SETTINGS.credit,
-  baseline: ARCO_SETTINGS.baseline,
+  // By position, last steps are compared only with each other, so stopping early would cost nothing.
+  baseline: { ...ARCO_SETTINGS.baseline, default: 'step' },
 } satisfies Schema;
 
 export const STEP_ORACLE: MethodDescription = {
