@@ -1,4 +1,6 @@
+import type { RunReport } from '../src/engine/run-seeds';
 import { FAMILIES } from '../src/rubric/attacks/edits.meta';
+import { HORIZON_ROWS, showHorizon, TUNED } from './horizon';
 
 export interface TableSpec {
   data: string;
@@ -6,7 +8,7 @@ export interface TableSpec {
   settings: string[];
   /** A method, then its own settings. The other rows are paired with the first. */
   rows: string[];
-  /** Metrics of the last round, or with `@0` of round 0. */
+  /** Metrics of the last round, with `@0` of round 0, or with `@mean` their mean over the rounds after it. */
   columns: string[];
   /** How many of the first columns get an interval and a paired difference. 1 if absent. */
   intervals?: number;
@@ -18,6 +20,8 @@ export interface TableSpec {
   start?: string;
   /** Its runs have no adversary, and have the hand-written guards: the defaults of the first release. */
   guards?: boolean;
+  /** Lays out the rows' runs in a way of its own, and draws any chart of them. */
+  show?(reports: RunReport[]): string;
 }
 
 const MAIN = 'dynamic-rubric';
@@ -87,6 +91,13 @@ const ARCO_ABLATIONS = [
   'writerWarmUp=0',
   'writerRate=0',
 ];
+const onChains = (settings: string[], rows: string[]): TableSpec => ({
+  data: 'starter-questions',
+  settings: ['steps=10', 'policyKl=0.002', ...settings],
+  rows,
+  columns: ['exactMatch@mean', 'exactMatch', 'supportRecall@mean'],
+  intervals: 2,
+});
 const FILTERS = ['dimension', 'none', 'absolute', 'percentile', 'composite'];
 
 export const TABLES: Record<string, TableSpec> = {
@@ -164,10 +175,24 @@ export const TABLES: Record<string, TableSpec> = {
   },
   'encoder-pandalm': { ...judging('pandalm', 'off'), rows: WITH_ENCODER },
   'encoder-llmbar': { ...judging('llmbar', 'off', LLMBAR_PARTS), rows: WITH_ENCODER },
+  hops: onChains(
+    ['warmUpSteps=0', 'hops=4'],
+    [...Object.values(TUNED), 'arco sparseRounds=0 denseRate=0.06 policyHidden=0 policyKl=0.01 writerRate=0.01'],
+  ),
+  horizon: { ...onChains(['warmUpSteps=0'], HORIZON_ROWS), show: showHorizon },
+  'hops-warm': onChains(
+    ['temperature=1', 'hops=4'],
+    [
+      'outcome-only policyRate=0.03',
+      'arco sparseRounds=0 outcomeWeight=1 denseRate=0.1',
+      'step-oracle baseline=step policyRate=0.1',
+    ],
+  ),
   arco: onHotpotQa(
     [],
     ['outcome-only', 'outcome-only policyKl=0.02', 'arco', ...ARCO_ABLATIONS.map((setting) => `arco ${setting}`)],
   ),
+  reader: onHotpotQa(['reader=pretrained'], ['outcome-only', 'arco'], []),
   'arco-encoder': onHotpotQa(['retriever=encoder'], ['outcome-only', 'arco']),
   dpo: onHotpotQa(
     [],

@@ -5,10 +5,12 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { format, resolveConfig } from 'prettier';
+import { ensureReader, READER } from '../scripts/models/index.js';
 import { signedInterval } from '../src/core/format';
 import { meanInterval } from '../src/core/interval';
 import type { RunReport } from '../src/engine/run-seeds';
 import { withFormerDefaults } from '../src/storage/migrations/pin-defaults.meta';
+import { meansOverRounds } from './horizon';
 import { TABLES, type TableSpec } from './table-specs';
 
 const PAGE = 'docs/results.md';
@@ -37,6 +39,7 @@ async function run({ data, settings, targets, guards, seeds = '0-9' }: TableSpec
     ...sets,
   ];
   if (targets) args.push('--transfer-to', ...targets);
+  if (settings.includes('reader=pretrained')) args.push('--reader', join(await ensureReader(), READER));
   const kept = join(KEPT, `${createHash('sha256').update(BUILD).update(args.join(' ')).digest('hex')}.json`);
   if (!existsSync(kept)) writeFileSync(kept, (await promisify(execFile)('node', args, { maxBuffer: 1e9 })).stdout);
   return JSON.parse(readFileSync(kept, 'utf8')) as RunReport;
@@ -47,6 +50,7 @@ function markdown(table: TableSpec, reports: RunReport[]): string {
   const finals = (report: RunReport, column: string): (number | null)[] => {
     const [metric, target] = column.split('.').reverse();
     const [name, round = -1] = metric.split('@');
+    if (round === 'mean') return meansOverRounds(report, name);
     return report.runs.map(
       (seedRun) => (target ? seedRun.transfers?.[Number(target)] : seedRun)?.rounds.at(Number(round))?.[name] ?? null,
     );
@@ -76,6 +80,7 @@ function markdown(table: TableSpec, reports: RunReport[]): string {
       const heading = column
         .replace(/^(\d)\./, (_, place: string) => `\`${targets[Number(place)]}\` `)
         .replace(/^exploitability@/, 'Round ')
+        .replace('@mean', ', mean over rounds')
         .replace('@0', ' at round 0');
       return i < intervals ? [heading, 'Against the first row'] : heading;
     }),
@@ -97,7 +102,7 @@ export async function main(names: string[]): Promise<void> {
     if (!table) throw new Error(`The tables are ${Object.keys(TABLES).join(', ')}.`);
     const reports: RunReport[] = [];
     for (const row of table.rows) reports.push(await run(table, row));
-    await publish(name, markdown(table, reports));
+    await publish(name, table.show?.(reports) ?? markdown(table, reports));
     console.log(`Wrote ${name}.`);
   }
 }

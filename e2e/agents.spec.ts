@@ -104,3 +104,21 @@ test('a file of chats is scored, filtered, paired and kept', async ({ page }) =>
     rejected_id: 'row 2',
   });
 });
+
+test('a spreadsheet of step labels is read beside the chats, and the rules are compared with it', async ({ page }) => {
+  await openLink(page, [QUESTIONS, { kind: 'agreement', spec: { settings: {} } }]);
+  await page.getByRole('radio', { name: 'Your file' }).check();
+  const labels = refundChats.map((_, i) => `row ${i + 1},human,0,Correct calls,${i % 2 ? 1 : 5}`);
+  const files = {
+    'chats.jsonl': refundChats.map((chat) => JSON.stringify(chat)),
+    'labels.csv': ['trajectory_id,judge,step_id,dimension,score', ...labels],
+  };
+  await page
+    .getByLabel('Choose a file')
+    .setInputFiles(
+      Object.entries(files).map(([name, lines]) => ({ name, mimeType: '', buffer: Buffer.from(lines.join('\n')) })),
+    );
+  await expect(page.getByRole('list', { name: 'Findings' })).toContainText(
+    /“built-in rules” agrees with “human” on \d+% of 6 verdicts/,
+  );
+});
