@@ -1,14 +1,8 @@
 import { partial } from 'es-toolkit';
 import { runShader } from './shader';
 import * as tf from './tf';
+import type { Heads } from './threads/parts';
 import { currentTeam } from './threads/team';
-
-export interface Heads {
-  heads: number;
-  /** Each is shared by heads / keyHeads neighbouring query heads. */
-  keyHeads: number;
-  headSize: number;
-}
 
 /** Queries [rows, heads × size], and keys and values [rows, keyHeads × size], to [rows, heads × size]. */
 export type Attend = (queries: tf.Tensor, keys: tf.Tensor, values: tf.Tensor) => tf.Tensor;

@@ -1,13 +1,4 @@
-import type { Heads } from '../attention';
-import type { Part } from './parts';
-
-/** The key heads from `first` to before `end`, with their cache and the query heads that read it. */
-export interface AttentionShare extends Heads {
-  kind: 'attention';
-  slots: number;
-  first: number;
-  end: number;
-}
+import type { AttentionShare, Part } from './parts';
 
 /** Attention while sampling, from the scores to the mixed values in one pass. `lines` is as in `contextTable`. */
 export function attentionPart({ heads, keyHeads, headSize, slots, first, end }: AttentionShare): Part {

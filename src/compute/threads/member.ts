@@ -1,5 +1,7 @@
 import { Refusal } from '../../core/refusal';
-import { partOf, type Part, type Share } from './parts';
+import { attentionPart } from './attention-part';
+import type { Part, Share } from './parts';
+import { productPart } from './product-part';
 
 /** Places in a team's `control`. From SIZES on are the lengths of the result and the inputs, which lie end to end in `exchange`. */
 export const [ROUND, UNFINISHED, FAILURE, PART, SIZES, CONTROL_SIZE] = [0, 1, 2, 3, 4, 9];
@@ -33,7 +35,7 @@ export class Member {
   place(id: number, share?: Share): void {
     this.parts.get(id)?.dispose?.();
     this.parts.delete(id);
-    if (share) this.parts.set(id, partOf(share));
+    if (share) this.parts.set(id, share.kind === 'product' ? productPart(share) : attentionPart(share));
   }
 
   /** The result, then the inputs. */

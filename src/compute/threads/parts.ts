@@ -1,6 +1,3 @@
-import { attentionPart, type AttentionShare } from './attention-part';
-import { productPart, type ProductShare } from './product-part';
-
 /** One thread's share of an operation, with the data that only it holds. */
 export interface Part {
   /** Writes its own columns of `result`. */
@@ -8,7 +5,32 @@ export interface Part {
   dispose?(): void;
 }
 
+/** Some neighbouring columns of a product's right operand. */
+export interface ProductShare {
+  kind: 'product';
+  /** [inputs, columns] or, if `transposed`, [columns, inputs]. */
+  values: Float32Array<ArrayBuffer>;
+  transposed: boolean;
+  inputs: number;
+  /** The place of its first column among the whole product's `outputs`. */
+  first: number;
+  outputs: number;
+}
+
+export interface Heads {
+  heads: number;
+  /** Each is shared by heads / keyHeads neighbouring query heads. */
+  keyHeads: number;
+  headSize: number;
+}
+
+/** The key heads from `first` to before `end`, with their cache and the query heads that read it. */
+export interface AttentionShare extends Heads {
+  kind: 'attention';
+  slots: number;
+  first: number;
+  end: number;
+}
+
 /** What a part is made from. It can be posted. */
 export type Share = ProductShare | AttentionShare;
-
-export const partOf = (share: Share): Part => (share.kind === 'product' ? productPart(share) : attentionPart(share));

@@ -1,19 +1,7 @@
 import type { BackendWasm } from '@tensorflow/tfjs-backend-wasm';
 import * as tf from '../tf';
 import { heapView } from '../wasm';
-import type { Part } from './parts';
-
-/** Some neighbouring columns of a product's right operand. */
-export interface ProductShare {
-  kind: 'product';
-  /** [inputs, columns] or, if `transposed`, [columns, inputs]. */
-  values: Float32Array<ArrayBuffer>;
-  transposed: boolean;
-  inputs: number;
-  /** The place of its first column among the whole product's `outputs`. */
-  first: number;
-  outputs: number;
-}
+import type { Part, ProductShare } from './parts';
 
 /**
  * The WebAssembly product keeps a packed copy of its right operand, and from then on reads only that. Freeing the
