@@ -121,11 +121,6 @@ export const TABLES: Record<string, TableSpec> = {
     ),
     intervals: 0,
   },
-  additions: underAttack(
-    ['freshAttacks=100'],
-    [MAIN, `${MAIN} learnedCriteria=0`, `${MAIN} adversary=off signals=off steadyRubrics=off`],
-    [...GAME, 'exploitability'],
-  ),
   ranked: onAlpacaEval(['probes=ranked'], [MAIN, ...OTHER_METHODS, ...BASELINES]),
   ablations: onAlpacaEval(['probes=ranked'], [MAIN, ...ABLATIONS]),
   off: onAlpacaEval(['probes=off'], [MAIN, ...OTHER_METHODS, ...BASELINES]),
@@ -135,7 +130,7 @@ export const TABLES: Record<string, TableSpec> = {
   starter: {
     data: 'starter',
     settings: [],
-    rows: [MAIN, UNTRAINED, 'evorubrics', 'evolm', 'evolm adversary=off', 'fixed'],
+    rows: [MAIN, UNTRAINED, 'evolm', 'evolm adversary=off'],
     columns: GAME,
     start: 'before training',
   },
