@@ -58,5 +58,3 @@ export const METRICS = {
   cutOffShare: 'The share of a language policy’s answers that were cut off at the length limit, answerTokens.',
   cutPromptShare: 'The share of prompts that were truncated because they were longer than promptTokens.',
 } as const;
-
-export type MetricName = keyof typeof METRICS;

@@ -1,5 +1,6 @@
 import { omit } from 'es-toolkit';
 import { beforeAll, expect, test } from 'vitest';
+import { agentSpec, trainAgent } from '../../test/agents';
 import { openCpu } from '../../test/backends';
 import { openRun, specOf, train } from '../../test/pools';
 import { createJob } from '../core/job';
@@ -34,6 +35,13 @@ test.each(['dynamic-rubric', 'evorubrics', 'evolm'])(
     );
   },
 );
+
+test('measuring each step changes no weight of an agent', async () => {
+  const spec = agentSpec('arco', { sparseRounds: 0, outcomeWeight: 1 });
+  const [plain, measured] = [await trainAgent(cpu, spec, 2), await trainAgent(cpu, spec, 2, { recordsSteps: true })];
+  expect(measured[2].record.steps.at).not.toEqual([]);
+  expect(measured[2].checkpoint).toEqual(plain[2].checkpoint);
+});
 
 test('a step’s figures are those of a round that ends there', async () => {
   const [, { record }] = await recorded(specOf('fixed', { steps: 3, adversary: 'off' }), 1);
