@@ -65,8 +65,8 @@ test.each([
   ['it holds adversary', ({ networks }) => (networks.adversary = networks.policy)],
   ['it lacks writer.cues', ({ networks }) => delete networks.writer.tensors.cues],
   [
-    'policy.input has the shape [16,149], and the run needs [149,16]',
-    ({ networks }) => networks.policy.tensors.input.shape.reverse(),
+    'policy.output has the shape [1,16], and the run needs [16,1]',
+    ({ networks }) => networks.policy.tensors.output.shape.reverse(),
   ],
   [
     'policy.output holds 2 numbers, not 16',
