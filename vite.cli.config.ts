@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
 import { notices } from './scripts/notices.js';
 import { kernels } from './vite.config.ts';
@@ -6,6 +7,7 @@ import { kernels } from './vite.config.ts';
 export default defineConfig({
   plugins: [kernels(), Object.values(notices())],
   publicDir: false,
+  resolve: { alias: { '@noble/hashes/sha2.js': fileURLToPath(new URL('src/cli/sha256.ts', import.meta.url)) } },
   ssr: { noExternal: true, external: ['webgpu', '@huggingface/transformers'] },
   build: {
     ssr: true,

@@ -1,4 +1,4 @@
-import { sumBy } from 'es-toolkit';
+import { range, sumBy } from 'es-toolkit';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -16,8 +16,13 @@ const RUN = ['run', 'dynamic-rubric', '--data', 'alpaca-eval', '--backend', 'cpu
 const sets = (settings: object): string[] =>
   Object.entries(settings).flatMap(([key, value]) => ['--set', `${key}=${value}`]);
 
+interface Timed {
+  seconds: number;
+  quality?: number;
+}
+
 /** A whole process. */
-function timed(main: string, args: string[]): { seconds: number; quality: number } {
+function timed(main: string, args: string[]): Timed {
   const started = performance.now();
   const { runs } = runJson<RunReport>('node', [main, ...RUN, ...args]);
   return {
@@ -40,23 +45,31 @@ function profile(): string[] {
   }
 }
 
+const toRoundZero = (main: string): Timed => ({
+  seconds: Math.min(
+    ...range(3).map(() => runJson<number>('node', ['bench/round-zero.js', join(main, '../library.js')])),
+  ),
+});
+
 /** DynamicRubric on AlpacaEval, beside version 0.2.0. */
 export async function benchSeeds(): Promise<void> {
   const eight = ['--seeds', '0-7'];
-  // No run has fewer than one round, so this one is as short as a round can be.
-  const start = sets({ rounds: 1, steps: 1 });
-  const [released, releasedStart] = [eight, start].map((args) => timed(releasedCli(), args));
-  const work: [string, typeof released, string[]][] = [
-    ['8 seeds, default settings', released, eight],
-    ['8 seeds, with the defaults of 0.2.0', released, [...eight, ...sets(withFormerDefaults('dynamic-rubric', {}))]],
-    ['To round 0, and one step of each phase', releasedStart, start],
+  const released = timed(releasedCli(), eight);
+  const work: [string, Timed, Timed][] = [
+    ['8 seeds, default settings', released, timed(OURS, eight)],
+    [
+      '8 seeds, with the defaults of 0.2.0',
+      released,
+      timed(OURS, [...eight, ...sets(withFormerDefaults('dynamic-rubric', {}))]),
+    ],
+    ['To round 0', toRoundZero(releasedCli()), toRoundZero(OURS)],
   ];
-  const rows = work.map(([name, before, args]) => {
-    const now = timed(OURS, args);
-    const seconds = [before, now].map((run) => run.seconds.toFixed(1));
-    const qualities = [before, now].map((run) => run.quality.toFixed(3));
-    return [name, ...seconds, `${(before.seconds / now.seconds).toFixed(2)}×`, ...qualities];
-  });
+  const rows = work.map(([name, before, now]) => [
+    name,
+    ...[before, now].map(({ seconds }) => seconds.toFixed(1)),
+    `${(before.seconds / now.seconds).toFixed(2)}×`,
+    ...[before, now].map(({ quality }) => quality?.toFixed(3) ?? ''),
+  ]);
   console.log(table([['', '0.2.0, s', 'Now, s', 'Speed', '0.2.0, quality', 'Now, quality'], ...rows]));
   const [kernels, garbage] = profile();
   console.log(`\nOf one seed's time, ${kernels} is in kernels and ${garbage} goes to collecting garbage.`);

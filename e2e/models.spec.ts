@@ -129,6 +129,8 @@ test('a server is counted before it is called, pauses at its budget and goes on;
   await button(page, 'Go on').click();
   await button(page, 'Step a round').click();
   await expect(page.getByTestId('round')).toContainText('Round 1 of');
+  // The round's picture asks the judge too.
+  await expect(page.locator('.picture')).toHaveAttribute('aria-busy', 'false');
   expect(new Set(seen.requests.map(({ messages }) => JSON.stringify(messages))).size).toBe(seen.requests.length);
 
   const asked = seen.requests.length;

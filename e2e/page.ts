@@ -146,6 +146,6 @@ export async function downloaded(page: Page, act: () => Promise<unknown>) {
 export async function openLink(page: Page, cells: object[], query = '', doc = {}) {
   await page.goto(query + linkTo(cells, doc));
   await expect(
-    cells.includes(NO_DATA) ? page.getByText('Drop your rollouts') : page.getByTestId('pool-summary'),
+    cells.includes(NO_DATA) ? page.getByText('Drop your rollouts') : page.getByTestId('pool-summary').first(),
   ).toBeVisible();
 }

@@ -3,6 +3,7 @@ import { chromium } from '@playwright/test';
 import { spawnSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import which from 'which';
 
 export function findBrowser() {
@@ -40,3 +41,5 @@ export function softwareVulkan() {
     browser && [dirname(realpathSync(browser)), '/usr/lib/chromium'].find((folder) => existsSync(driver(folder)));
   return folder && !process.env.VK_ICD_FILENAMES ? { VK_ICD_FILENAMES: driver(folder), LD_LIBRARY_PATH: folder } : {};
 }
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) ensureBrowser();

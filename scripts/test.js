@@ -1,15 +1,17 @@
 // The whole check: lint, types, build, unit tests, the packed package, and the built app in a browser.
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
-import { ensureBrowser } from './browser.js';
 import { runSteps } from './steps.js';
 
 const SKIPS = '.cache/skipped.txt';
 mkdirSync('.cache', { recursive: true });
 rmSync(SKIPS, { force: true });
-ensureBrowser();
 
 await runSteps(
-  [['npm run -s lint', 'npm run -s typecheck && npm run -s prepare'], 'npx vitest run', 'npx playwright test'],
+  [
+    ['npm run -s lint', 'node scripts/browser.js && npm run -s typecheck && npm run -s prepare'],
+    'npx vitest run',
+    'npx playwright test',
+  ],
   {
     RUBRIC_LAB_SKIPS: SKIPS,
   },

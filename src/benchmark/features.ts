@@ -1,6 +1,6 @@
 import { chunk } from 'es-toolkit';
 import type { Backend } from '../compute/backend';
-import { BENCHMARK_SIZES, TIMED_STEPS, type BenchmarkReport, type BenchmarkSize, type Timing } from '../core/benchmark';
+import { BENCHMARK_SIZES, TIMED_SWEEP, type BenchmarkReport, type BenchmarkSize, type Timing } from '../core/benchmark';
 import { createJob, type Job } from '../core/job';
 import type { Bundle } from '../core/notebook';
 import type { SettingValues } from '../core/settings';
@@ -177,7 +177,7 @@ export async function benchmark(
   const report: BenchmarkReport = { backend: info, step: gpu && (await countPolicyStep(backend, job)) };
   if (info.software) return report;
   const stepping = createJob((progress) => job.report({ ...progress, label: 'the policy’s step' }), job.signal);
-  report.race = await timePolicyStep(backend, TIMED_STEPS, stepping);
+  report.race = await timePolicyStep(backend, TIMED_SWEEP, stepping);
   for (const size of sizes) report[size] = await timeFeatures(backend, size, job, memory);
   return report;
 }

@@ -1,6 +1,6 @@
 import { range } from 'es-toolkit';
 import type { Backend } from '../compute/backend';
-import type { Throughput } from '../core/benchmark';
+import type { Throughput, TimedSweep } from '../core/benchmark';
 import { createJob, type Job } from '../core/job';
 import { Random } from '../core/random';
 import { dataAs, readData, type Data } from '../data/sources';
@@ -15,17 +15,16 @@ import { NO_SERVICES } from '../models/services';
 import { countGpuCalls, type GpuCalls } from './gpu-calls';
 import { advantagesOf, checkedTasks, drawBatch, qualityOf, type PolicyWork, type Trainer } from './policy-work';
 
-const SEEDS = 8;
 const WARM_UP_STEPS = 20;
 const REPEATS = 3;
 
 /** Signals are fitted on a run's own data, which a peer's step does not have. */
 const planFor = (seed: number): RunPlan => planOf({ method: 'oracle', seed, settings: NO_ADVERSARY });
 
-async function workOn(job: Job): Promise<[PolicyWork, Data]> {
+async function workOn(seeds: number, job: Job): Promise<[PolicyWork, Data]> {
   const data = dataAs(await readData({ name: 'starter' }, job), ['pool']);
   const tasks = (await splitPool(data, planFor(0), job)).train.map(({ task }) => task);
-  return [{ tasks, settings: planFor(0).settings as PoolSettings, seeds: range(SEEDS) }, data];
+  return [{ tasks, settings: planFor(0).settings as PoolSettings, seeds: range(seeds) }, data];
 }
 
 /** Every seed trains on the work's tasks, so it is opened on no more data than a run needs. */
@@ -54,9 +53,14 @@ async function takeStep(policy: Policy, work: PolicyWork, seed: number, number: 
 /** Other implementations of the step, by name. `starts` are each seed's flat weights. */
 export type Peers = (work: PolicyWork, starts: Float32Array[]) => Promise<Record<string, Trainer>>;
 
-/** Steps a second over a sweep of 8 seeds: the lab's, then each peer's. Each is its best of three, compiled beforehand. */
-export async function timePolicyStep(backend: Backend, steps: number, job: Job, peers?: Peers): Promise<Throughput[]> {
-  const [work, data] = await workOn(job);
+/** Steps a second over a sweep of seeds: the lab's, then each peer's. Each is its best of three, compiled beforehand. */
+export async function timePolicyStep(
+  backend: Backend,
+  { seeds, steps }: TimedSweep,
+  job: Job,
+  peers?: Peers,
+): Promise<Throughput[]> {
+  const [work, data] = await workOn(seeds, job);
   const ours: Trainer = (count) =>
     Promise.all(
       work.seeds.map((seed) =>
@@ -83,7 +87,7 @@ export async function timePolicyStep(backend: Backend, steps: number, job: Job, 
       await job.report({ done: repeat * trainers.length + i, total: REPEATS * trainers.length });
       const started = performance.now();
       const trained = await train(steps);
-      best[i].stepsASecond = Math.max(best[i].stepsASecond, (1000 * SEEDS * steps) / (performance.now() - started));
+      best[i].stepsASecond = Math.max(best[i].stepsASecond, (1000 * seeds * steps) / (performance.now() - started));
       best[i].quality = qualityOf(work, trained);
     }
   return best;
@@ -91,7 +95,7 @@ export async function timePolicyStep(backend: Backend, steps: number, job: Job, 
 
 /** What one policy step asks of WebGPU. */
 export async function countPolicyStep(backend: Backend, job: Job): Promise<GpuCalls> {
-  const [work, data] = await workOn(job);
+  const [work, data] = await workOn(1, job);
   return withPolicy(backend, data, 0, async (policy, state) => {
     await takeStep(policy, work, 0, 1);
     const { counts, stop } = countGpuCalls();

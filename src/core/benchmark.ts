@@ -5,7 +5,12 @@ import { count } from './format';
 export const BENCHMARK_SIZES = { small: 80, large: 8000 } as const;
 export type BenchmarkSize = keyof typeof BENCHMARK_SIZES;
 
-export const TIMED_STEPS = 100;
+export interface TimedSweep {
+  seeds: number;
+  steps: number;
+}
+
+export const TIMED_SWEEP: TimedSweep = { seeds: 8, steps: 100 };
 
 export interface Timing {
   feature: string;
@@ -49,7 +54,7 @@ export function featureRows({ small = [], large = [] }: BenchmarkReport): string
 
 export function throughputRows(throughputs: Throughput[] = []): string[][] {
   return [
-    ['The policy’s step, 8 seeds', 'Steps a second', 'Quality reached'],
+    ['The policy’s step', 'Steps a second', 'Quality reached'],
     ...throughputs.map(({ name, stepsASecond, quality }) => [
       name,
       count(Math.round(stepsASecond)),

@@ -48,9 +48,11 @@ export function percentiles(values: number[]): number[] {
 }
 
 export function softmax(logits: ArrayLike<number>): number[] {
-  const values = Array.from(logits);
-  const top = Math.max(...values);
-  const weights = values.map((logit) => Math.exp(logit - top));
+  let top = -Infinity;
+  for (let i = 0; i < logits.length; i++) top = Math.max(top, logits[i]);
+  const weights: number[] = [];
+  for (let i = 0; i < logits.length; i++) weights.push(Math.exp(logits[i] - top));
   const total = sum(weights);
-  return weights.map((weight) => weight / total);
+  for (let i = 0; i < weights.length; i++) weights[i] /= total;
+  return weights;
 }

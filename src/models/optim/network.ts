@@ -54,6 +54,8 @@ export class Network<Name extends string> {
   private initial!: tf.Tensor;
   private state!: [weights: tf.Tensor, mean: tf.Tensor, square: tf.Tensor];
   steps = 0;
+  /** Whether it has neither taken a step nor been loaded. */
+  untrained = true;
 
   constructor(
     private readonly backend: Backend,
@@ -80,11 +82,8 @@ export class Network<Name extends string> {
     return this.unpack(which === 'current' ? this.state[0] : this.initial);
   }
 
-  read(
-    compute: (weights: Weights<Name>) => tf.Tensor,
-    which?: 'current' | 'initial',
-  ): Promise<Float32Array<ArrayBuffer>> {
-    return readBack(this.backend, () => compute(this.weights(which)));
+  read(compute: (weights: Weights<Name>) => tf.Tensor): Promise<Float32Array<ArrayBuffer>> {
+    return readBack(this.backend, () => compute(this.weights()));
   }
 
   /** One Adam step down `loss`. With `slopes`, that gives a tensor, and they are the real loss's gradient with respect to it. */
@@ -100,7 +99,7 @@ export class Network<Name extends string> {
       return [tf.keep(tf.sub(weights, change)), tf.keep(nextMean), tf.keep(nextSquare)];
     });
     tf.dispose(this.state);
-    this.state = next;
+    [this.state, this.untrained] = [next, false];
   }
 
   async save(): Promise<NetworkState> {
@@ -132,7 +131,7 @@ export class Network<Name extends string> {
     }
     const next = flat.map((values): tf.Tensor => tf.tensor1d(values)) as typeof this.state;
     tf.dispose(this.state);
-    [this.state, this.steps] = [next, steps];
+    [this.state, this.steps, this.untrained] = [next, steps, false];
   }
 
   dispose(): void {

@@ -1,4 +1,4 @@
-import { range } from 'es-toolkit';
+import { once, range } from 'es-toolkit';
 import * as tf from '../../compute/tf';
 import type { Random } from '../../core/random';
 import { softmax, sum } from '../../core/statistics';
@@ -24,7 +24,7 @@ interface PolicySettings extends GrpoSettings {
 /** The answers of several prompts end to end, so that pools of any sizes need no padding. */
 interface Batch {
   /** [answers, features] */
-  features: Float32Array;
+  features(): Float32Array;
   /** Each prompt's first answer, and then the number of answers. */
   starts: number[];
 }
@@ -40,12 +40,14 @@ class PoolPolicy implements Policy {
   ) {}
 
   private async distributions(batch: Batch, when?: 'initial' | 'current', closed?: boolean[][]): Promise<number[][]> {
-    const logits = await this.network.read((weights) => this.logits(weights, batch), when);
-    return batch.starts
-      .slice(1)
-      .map((end, i) =>
-        softmax(logits.subarray(batch.starts[i], end).map((logit, place) => (closed?.[i][place] ? -Infinity : logit))),
-      );
+    const { starts } = batch;
+    // A uniform choice needs no features, so round 0 does not wait for them, or for the signals to be fitted.
+    const logits =
+      when === 'initial' || this.network.untrained
+        ? new Float32Array(starts[starts.length - 1])
+        : await this.network.read((weights) => this.logits(weights, batch));
+    closed?.flat().forEach((isClosed, answer) => isClosed && (logits[answer] = -Infinity));
+    return starts.slice(1).map((end, i) => softmax(logits.subarray(starts[i], end)));
   }
 
   async sample(
@@ -126,8 +128,13 @@ class PoolPolicy implements Policy {
     const { count, of } = this.settings.features;
     const starts = [0];
     for (const { pool } of tasks) starts.push(starts[starts.length - 1] + pool.answers.length);
-    const features = new Float32Array(starts[tasks.length] * count);
-    tasks.forEach(({ pool }, i) => features.set(of(pool), starts[i] * count));
+    // An attack may change a task's pool before the features are asked for.
+    const pools = tasks.map(({ pool }) => pool);
+    const features = once(() => {
+      const values = new Float32Array(starts[pools.length] * count);
+      pools.forEach((pool, i) => values.set(of(pool), starts[i] * count));
+      return values;
+    });
     return { features, starts };
   }
 
@@ -135,7 +142,7 @@ class PoolPolicy implements Policy {
   private logits(weights: Weights<string>, { features, starts }: Batch): tf.Tensor {
     return this.settings.scorer.score(
       weights,
-      tf.tensor2d(features, [starts[starts.length - 1], this.settings.features.count]),
+      tf.tensor2d(features(), [starts[starts.length - 1], this.settings.features.count]),
     );
   }
 }

@@ -16,6 +16,8 @@ interface Props {
   before?: Picture['criteria'];
   /** Of a real run's log, which has rewards and a reference, and no probabilities. */
   logged?: boolean;
+  /** Whether it still shows an earlier round, while the wanted one loads. */
+  behind?: boolean;
 }
 
 /** Probes and attacks with no quality to speak of lie in a strip under the real answers, in this many rows. */
@@ -173,7 +175,7 @@ export const LivePicture = memo(function LivePicture(props: Props): ReactNode {
   const uniform = now.probabilities.every((probability) => probability === now.probabilities[0]);
   const chance = percent(now.probabilities[shown], 0);
   return (
-    <div className="picture">
+    <div className="picture" aria-busy={props.behind}>
       <Answers {...props} shown={shown} />
       <Sentences {...props} shown={shown} />
       <p className="said" data-testid="said">

@@ -70,5 +70,5 @@ export function RunPicture({ runner, variant, time }: Props & { time: number }):
     if (focused && now) runner.store.setState({ shownCriteria: now.criteria ?? [] });
   }, [runner, focused, now]);
   if (!now) return <div className="picture-to-come">{!variant.error && <Notice kind="error">{error}</Notice>}</div>;
-  return <LivePicture now={now} before={loaded?.[0].criteria} />;
+  return <LivePicture now={now} before={loaded?.[0].criteria} behind={!known && !error && value?.round !== round} />;
 }
