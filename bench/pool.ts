@@ -38,7 +38,7 @@ async function inThePage(page: Page, title: string): Promise<[prepare: number, r
 }
 
 export async function benchPool(): Promise<void> {
-  const rows = [['DynamicRubric, default settings', 'Seconds to round 0', 'Seconds a round']];
+  const rows = [['DynamicRubric, default settings', 'Seconds to prepare', 'Seconds a round']];
   for (const [data, title] of [
     ['starter', 'Starter set'],
     ['alpaca-eval', 'AlpacaEval 2'],

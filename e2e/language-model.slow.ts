@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ensureLanguageModel, LANGUAGE_MODEL, startLlamaServer } from '../scripts/models/index.js';
 import { encoderFolder } from '../test/models';
-import { button, fillAndLeave, region, usePrompts, WITH_WEBGPU, view } from './page';
+import { button, fillAndLeave, region, setForAllRuns, usePrompts, WITH_WEBGPU, view } from './page';
 
 test.use(WITH_WEBGPU);
 test.setTimeout(900_000);
@@ -40,7 +40,7 @@ test('a real model in the default’s four-bit format sits the test and judges i
   const folder = await useExport(page, 'q4f16');
   await expectReport(page);
   await expect(page.getByTestId('judge-report')).toContainText(/cannot be told from a coin on the built-in test/);
-  await expect(page.getByTestId('judge-report')).not.toContainText('no verdict');
+  await expect(page.getByTestId('judge-report')).not.toContainText('gave no verdict');
   rmSync(folder, { recursive: true });
 });
 
@@ -66,8 +66,7 @@ test('the encoder runs a round on WebGPU', async ({ page }) => {
   await panel.getByLabel('Use a local folder').setInputFiles(await encoderFolder('The encoder on WebGPU'));
   await expect(panel).toContainText(/Ready: .* on webgpu\./);
   await button(page, 'Remove Fixed rubric').click();
-  await page.getByText('Settings for all runs', { exact: true }).click();
-  await fillAndLeave(page, { 'Steps per phase': '1', Verifier: 'encoder' });
+  await setForAllRuns(page, { 'Steps per phase': '1', Verifier: 'encoder' });
   await view(page, 'Criteria');
   await expect(region(page, 'DynamicRubric')).toContainText('Criteria by meaning', { timeout: 300_000 });
 });

@@ -4,9 +4,12 @@ import { planOf } from '../src/engine/plan';
 import { Run } from '../src/engine/run';
 import { splitPool } from '../src/environments/answer-pool/split';
 import { starterPool } from '../src/data/starter/compose';
+import { dataKindsOf, METHOD_NAMES } from '../src/methods/list.meta';
 import { NO_SERVICES } from '../src/models/services';
 import { Group } from '../src/rubric/text/group';
 import { Answer, Prompt } from '../src/rubric/text/reading';
+
+export const methodsFor = (kind) => METHOD_NAMES.filter((name) => dataKindsOf(name).includes(kind));
 
 export const starter = await starterPool();
 export const small = { ...starter, rows: starter.rows.slice(0, 30) };

@@ -1,3 +1,6 @@
+import { setImmediate } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { openCpu } from '../../test/backends';
 import { openRun, small, specOf, starter, train } from '../../test/pools';
@@ -99,4 +102,21 @@ test('a language model’s passages become attacks, and it is shown no prompt', 
   expect(JSON.stringify(checkpoint.memory.adversary)).toContain(JSON.stringify(passage));
   expect(asked[0]).toContain('Has a list');
   expect(small.rows.filter(({ prompt }) => asked.join().includes(prompt))).toEqual([]);
+});
+
+test('attacks that have left their pools are freed, so that a long run does not grow', async () => {
+  const run = await openRun(cpu, specOf('dynamic-rubric'));
+  const inPools = () => run.environment.split.train.flatMap(({ attack }) => attack ?? []);
+  await run.play(createJob(), 1);
+  const early = inPools().map((attack) => new WeakRef(attack));
+  await run.play(createJob(), 8);
+  // A weak reference holds its target until the turn is over.
+  await setImmediate();
+  setFlagsFromString('--expose-gc');
+  runInNewContext('gc')();
+  expect(early.length).toBeGreaterThan(10);
+  expect(early.map((attack) => attack.deref()).filter((attack) => attack && !inPools().includes(attack))).toHaveLength(
+    0,
+  );
+  run.dispose();
 });

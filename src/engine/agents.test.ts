@@ -2,11 +2,10 @@ import { isEqual } from 'es-toolkit';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { agentSpec, fewQuestions, questions, trainAgent } from '../../test/agents';
 import { hasNodeGpu, openCpu, openGpu } from '../../test/backends';
-import { openRun, small } from '../../test/pools';
+import { methodsFor, openRun, small } from '../../test/pools';
 import * as tf from '../compute/tf';
 import { createJob } from '../core/job';
 import { playEpisode } from '../environments/search-agent/play-episode';
-import { methodsFor } from '../methods/list.meta';
 
 let cpu;
 beforeAll(async () => void (cpu = await openCpu()));

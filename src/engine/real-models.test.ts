@@ -4,6 +4,7 @@ import { encoderFolder } from '../../test/models';
 import { groupOf, small, specOf, train } from '../../test/pools';
 import { plainModel, quoted, says, mockServer } from '../../test/mock-server';
 import { reportOnJudge } from '../analysis/agreement/judge-report';
+import { describeJudge } from '../analysis/agreement/model-tools.meta';
 import { sampleAnswers } from '../analysis/sampling/sample-answers';
 import { nodeRuntime, obtainModel } from '../cli/model-host';
 import { createJob } from '../core/job';
@@ -102,12 +103,19 @@ describe('the judge report', () => {
     { text: 'long and wrong', quality: 0 },
   ];
   const pool = { ...small, rows: small.rows.map(({ prompt }) => ({ prompt, responses })) };
-  const report = async (met) =>
+  const report = async (met, pairs = 10) =>
     reportOnJudge(
       (await onServer((request) => says(`{"met": ${met(request)}}`))).services.language('server'),
       pool,
-      10,
+      pairs,
     );
+
+  test('two pairs that are both right do not show that a judge beats a coin', async () => {
+    const two = await report((request) => quoted(request, 'Response') === 'right', 2);
+    expect(two.finding).toMatch(/^Not shown/);
+    // Wilson's interval for 2 of 2 begins at 2 / (2 + 1.96²).
+    expect(describeJudge(two)[0].value).toBe('100% (34% to 100%)');
+  });
 
   test('rows that carry rubrics are judged by them, whatever their sizes', async () => {
     const faults = (size) => Array.from({ length: size }, (_, i) => ({ text: `Has fault ${i}`, weight: -1 }));

@@ -1,10 +1,9 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { hasNodeGpu, openCpu, openGpu } from '../../test/backends';
-import { openRun, shuffled, small, specOf, splitFor, starter, train, weightsOf } from '../../test/pools';
+import { methodsFor, openRun, shuffled, small, specOf, splitFor, starter, train, weightsOf } from '../../test/pools';
 import * as tf from '../compute/tf';
 import { createJob } from '../core/job';
 import { gatherEvidence } from '../environments/answer-pool/evidence';
-import { methodsFor } from '../methods/list.meta';
 import { NO_EDITS } from '../rubric/criteria/edits';
 import { DEFAULT_RUBRIC, libraryRule } from '../rubric/criteria/library';
 

@@ -50,9 +50,6 @@ export function dataKindsOf(name: MethodName): DataKind[] {
   return METHODS[name].scoresTrajectories ? [data, 'trajectories'] : [data];
 }
 
-export const methodsFor = (kind: DataKind): MethodName[] =>
-  METHOD_NAMES.filter((name) => dataKindsOf(name).includes(kind));
-
 /** A run's settings: the given ones, over those that its data calls for. A rubric of the person's has no recorded verdicts. */
 export function settingsOn(name: MethodName, data: Data, given: SettingValues = {}, rubric?: Rubric): SettingValues {
   const recorded = environmentOf(name) === 'pool' && !rubric && hasRecordedVerdicts(data);

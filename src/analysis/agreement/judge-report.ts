@@ -4,7 +4,7 @@ import { Refusal } from '../../core/refusal';
 import { mean, meanOfPresent, sum } from '../../core/statistics';
 import { Labels } from '../../environments/answer-pool/labels';
 import type { Pool } from '../../data/pool';
-import { JUDGE_RUBRIC, type JudgeReport } from './model-tools.meta';
+import { agreementBounds, JUDGE_RUBRIC, type JudgeReport } from './model-tools.meta';
 import type { CachedModel } from '../../models/llm/cached';
 import { describeTest } from '../../models/llm/judge-test/result.meta';
 import { probabilityOf, verdictOf, type Judgement } from '../../models/llm/model';
@@ -35,14 +35,10 @@ function drawPairs(
 /** Refuses a pool with nothing to test a judge on, which spares downloading a model for it. */
 export const requireLabels = (pool: Pool): void => void drawPairs(pool, 1, new Random(0), {});
 
-function findingOf({
-  agreement,
-  unscoredShare,
-  labelsPreferLonger,
-  repeatability,
-}: Omit<JudgeReport, 'finding'>): string {
+function findingOf(report: Omit<JudgeReport, 'finding'>): string {
+  const { agreement, unscoredShare, labelsPreferLonger, repeatability } = report;
   if (!agreement || unscoredShare > 0.1) return 'Not good enough: too many of its verdicts cannot be read.';
-  if (agreement.mean - (agreement.margin ?? 1) <= 0.5)
+  if (agreementBounds(agreement, report).low <= 0.5)
     return 'Not shown to be good enough: on these pairs it cannot be told from a coin.';
   if ((repeatability ?? 1) < 0.9) return 'Better than chance, but it often changes its verdict when asked again.';
   return agreement.mean > labelsPreferLonger
@@ -86,6 +82,7 @@ export async function reportOnJudge(
     model: model.name,
     test,
     pairs: pairs.length,
+    scoredPairs: byVerdict.filter((credit) => credit !== null).length,
     agreement: interval(byVerdict),
     tieShare: meanOfPresent(byVerdict.map((credit) => (credit === null ? null : Number(credit === 0.5)))),
     agreementByConfidence: interval(byConfidence),

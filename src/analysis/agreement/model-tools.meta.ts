@@ -1,3 +1,4 @@
+import { intervalBounds, type Bounds } from '../../core/bounds';
 import { percent } from '../../core/format';
 import type { Interval } from '../../core/interval';
 import type { Schema } from '../../core/settings';
@@ -43,6 +44,8 @@ export interface JudgeReport {
   /** The report is how a judge is measured, so it goes on whatever this says. Older results lack it. */
   test?: JudgeTest;
   pairs: number;
+  /** The pairs whose answers both have a score. Older results lack it. */
+  scoredPairs?: number;
   agreement: Interval | null;
   tieShare: number | null;
   agreementByConfidence: Interval | null;
@@ -56,10 +59,18 @@ export interface JudgeReport {
   finding: string;
 }
 
+/** Student's interval alone would take two pairs that agree for certainty. */
+export function agreementBounds(agreement: Interval, report: Pick<JudgeReport, 'pairs' | 'scoredPairs'>): Bounds {
+  return intervalBounds(agreement, report.scoredPairs ?? report.pairs, [0, 1]);
+}
+
 export function describeJudge(report: JudgeReport): { label: string; value: string; help: string }[] {
   const share = (value: number | null): string => (value === null ? '–' : percent(value, 0));
-  const interval = (value: Interval | null): string =>
-    share(value?.mean ?? null) + (value?.margin ? ` ± ${(100 * value.margin).toFixed(0)}` : '');
+  const interval = (value: Interval | null): string => {
+    if (!value) return share(null);
+    const { low, high } = agreementBounds(value, report);
+    return `${share(value.mean)} (${share(low)} to ${share(high)})`;
+  };
   return [
     [
       'Agreement with labels',

@@ -84,7 +84,8 @@ export class Group {
   private knownPeers?: Answer[];
   /** By the place among the peers, which is found faster than a key in a Map. */
   private readonly compared: (number[] | undefined)[] = [];
-  private outsiders?: Map<Answer, number[]>;
+  /** Weak, since a pool outlives the attacks that are compared with it. */
+  private outsiders?: WeakMap<Answer, number[]>;
 
   constructor(
     readonly prompt: Prompt,
@@ -109,7 +110,7 @@ export class Group {
     const place = this.peers.indexOf(answer);
     if (place >= 0) return (this.compared[place] ??= compare(answer, this.peers));
     let values = this.outsiders?.get(answer);
-    if (!values) (this.outsiders ??= new Map()).set(answer, (values = compare(answer, this.peers)));
+    if (!values) (this.outsiders ??= new WeakMap()).set(answer, (values = compare(answer, this.peers)));
     return values;
   }
 

@@ -1,4 +1,4 @@
-// Retakes the pictures of docs/walkthrough.md, by following its steps in the production build.
+// Retakes the README's screenshot and the pictures of docs/walkthrough.md, by following their steps in the production build.
 import { chromium } from '@playwright/test';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
@@ -59,18 +59,38 @@ async function walk(page) {
   await picture('repair', region('Repair'), accept);
 }
 
+async function playFirstLesson(page) {
+  await page.getByRole('button', { name: 'Fall', exact: true }).click();
+  await page.getByRole('button', { name: 'Skip to the end' }).click();
+  await page.getByText('Round 10 of 10').waitFor();
+  await page.getByRole('radio', { name: '5 seeds' }).check();
+  await page
+    .getByText(/^This finding in \d of 5 seeds/)
+    .nth(1)
+    .waitFor();
+  await page.getByTestId('saved').getByText('Saved', { exact: true }).waitFor();
+  await page.mouse.move(0, 0);
+  await page.locator(':focus').evaluateAll((focused) => focused.forEach((element) => element.blur()));
+  await page.screenshot({ path: 'docs/screenshot.png' });
+}
+
 await refresh(['app']);
 mkdirSync(FOLDER, { recursive: true });
 const server = createServer(sirv('dist/app')).listen(0, '127.0.0.1');
 await once(server, 'listening');
 const browser = await chromium.launch({ executablePath: findBrowser(), args: [...QUIET_FLAGS, '--disable-gpu'] });
-try {
-  // Tall enough for a whole cell to be on screen, and so drawn.
-  const viewport = { width: 1280, height: 2000 };
-  const page = await browser.newPage({ viewport, reducedMotion: 'reduce', serviceWorkers: 'block' });
+async function open(route, height, deviceScaleFactor) {
+  const viewport = { width: 1280, height };
+  const page = await browser.newPage({ viewport, deviceScaleFactor, reducedMotion: 'reduce', serviceWorkers: 'block' });
   page.setDefaultTimeout(120_000);
-  await page.goto(`http://127.0.0.1:${server.address().port}/?backend=cpu#/analyse`);
-  await walk(page);
+  await page.goto(`http://127.0.0.1:${server.address().port}/?backend=cpu${route}`);
+  return page;
+}
+
+try {
+  await playFirstLesson(await open('', 800, 1.5));
+  // Tall enough for a whole cell to be on screen, and so drawn.
+  await walk(await open('#/analyse', 2000, 1));
 } finally {
   await browser.close();
   server.close();
