@@ -112,3 +112,13 @@ test('every threshold has a wording of its own, which gives it back', () => {
   const all = SIGNALS.flatMap((_, signal) => TAILS.map((_, i) => ({ signal, level: i + 1 })));
   expect(all.map((threshold) => thresholdIn(wordThreshold(threshold)))).toEqual(all);
 });
+
+test('a small group on a training prompt gets the same levels when the prompt is read anew, as a server reads it', () => {
+  for (const { prompt, answers } of train.slice(0, 10)) {
+    const two = answers.slice(-2);
+    const [trained, served] = [new Group(prompt, two), groupOf(prompt.text, ...two.map(({ text }) => text))];
+    const levels = (group) => group.answers.map((answer) => signals.levels(answer, signals.filled(group)));
+    expect(signals.filled(served).answers).toHaveLength(6);
+    expect(levels(served)).toEqual(levels(trained));
+  }
+});

@@ -6,7 +6,7 @@ import { mean, sum } from '../../core/statistics';
 import type { Explanation } from '../../rubric/rules/explain';
 import { lastLine } from '../../rubric/text/ending';
 import { Group } from '../../rubric/text/group';
-import type { Answer } from '../../rubric/text/reading';
+import { Answer, type Prompt } from '../../rubric/text/reading';
 import type { Embeddings } from '../embeddings/embeddings';
 import { Corpus } from './corpus';
 import { summarise } from './scopes';
@@ -90,16 +90,25 @@ export class Signals {
    * few would miss an attack just where the policy favours it. So a training prompt's real answers fill such a group up.
    */
   filled(group: Group): Group {
-    const real = group.peers.length < FILLED_TO && this.pools.get(group.prompt.text);
-    if (!real) return group;
+    if (group.peers.length >= FILLED_TO || !this.pools.has(group.prompt.text)) return group;
     let filled = this.fillings.get(group);
     if (!filled) {
-      const answers = uniqBy([...group.peers, ...real.peers], ({ text }) => text).slice(0, FILLED_TO);
+      const answers = uniqBy([...group.peers, ...this.realAnswersTo(group.prompt)], ({ text }) => text).slice(
+        0,
+        FILLED_TO,
+      );
       if (this.fillings.size >= GROUPS_KEPT) this.fillings.clear();
       this.fillings.set(group, (filled = new Group(group.prompt, answers)));
     }
     return filled;
   }
+
+  /** Each reading of a prompt numbers words in its own way, so a served or transferred prompt reads the real answers again. */
+  private readonly realAnswersTo = perObject((prompt: Prompt): Answer[] =>
+    (this.pools.get(prompt.text) as Group).peers.map((real) =>
+      real.prompt === prompt ? real : new Answer(prompt, real.completion, real.text),
+    ),
+  );
 
   /** For each of SIGNALS. With the sentence encoder, it must have read the answer and the group. */
   levels(answer: Answer, group: Group): Uint8Array {

@@ -11,7 +11,7 @@ export function withLearnedCriteria(verifier: Verifier, signals: () => Signals, 
       const rules = questions.map(({ checks }) => checks.map(({ text }) => thresholdIn(text)));
       const learned = questions.filter((_, i) => rules[i].some(Boolean));
       if (learned.length === 0) return verifier.judge(questions, scale);
-      await embeddings?.read(learned.flatMap(({ answers, group }) => [...answers, ...group.peers]));
+      await embeddings?.read(learned.flatMap(({ answers, group }) => [...answers, ...signals().filled(group).peers]));
       const others = questions.map((question, i) => ({
         ...question,
         checks: question.checks.filter((_, row) => !rules[i][row]),
@@ -29,7 +29,7 @@ export function withLearnedCriteria(verifier: Verifier, signals: () => Signals, 
     async explain(check, answer, group) {
       const threshold = thresholdIn(check.text);
       if (!threshold) return verifier.explain(check, answer, group);
-      await embeddings?.read([answer, ...group.peers]);
+      await embeddings?.read([answer, ...signals().filled(group).peers]);
       return signals().explain(threshold.signal, answer, signals().filled(group));
     },
   };

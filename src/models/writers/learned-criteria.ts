@@ -87,7 +87,8 @@ export class LearnedCriteria implements Memory {
   private async extend(groups: Sampled[], rubrics: WrittenRubric[][], whole: boolean): Promise<WrittenRubric[][]> {
     if (this.criteria.length === 0) return rubrics;
     const [{ seesGroup }, edits] = [this.options, this.edits];
-    if (seesGroup && !whole) await this.embeddings?.read(groups.flatMap(({ group }) => group.peers));
+    if (seesGroup && !whole)
+      await this.embeddings?.read(groups.flatMap(({ group }) => this.signals().filled(group).peers));
     return groups.map(({ group }, i) => {
       const criteria = seesGroup && !whole ? this.failedIn(group) : this.criteria;
       const added = applyEdits(edits, { criteria }).criteria.slice(edits.pinned.length);
