@@ -61,7 +61,7 @@ test('AdaRubric shows a training batch’s filter and scores', async ({ page }) 
 });
 
 test('a file of chats is scored, filtered, paired and kept', async ({ page }) => {
-  const [prediction, , , note] = lesson.cells;
+  const [prediction, note] = ['prediction', 'note'].map((kind) => lesson.cells.find((cell) => cell.kind === kind));
   await openLink(page, [
     prediction,
     QUESTIONS,

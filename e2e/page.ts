@@ -122,14 +122,17 @@ export async function step(page: Page, round: number) {
   await atRound(page, round);
 }
 
-/** Presses a button that asks first, and gives the question. */
-export async function confirming(page: Page, name: string | RegExp, accept: boolean) {
+/** Does something that asks first, and gives the question. */
+export async function replying(page: Page, accept: boolean, act: () => Promise<void>) {
   const asked = page
     .waitForEvent('dialog')
     .then((dialog) => (accept ? dialog.accept() : dialog.dismiss()).then(() => dialog.message()));
-  await button(page, name).click();
+  await act();
   return asked;
 }
+
+export const confirming = (page: Page, name: string | RegExp, accept: boolean) =>
+  replying(page, accept, () => button(page, name).click());
 
 export async function fromMenu(page: Page, item: string) {
   await button(page, 'Notebook').click();

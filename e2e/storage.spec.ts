@@ -21,6 +21,7 @@ import {
   note,
   openLink,
   region,
+  replying,
   runCell,
   setForAllRuns,
   step,
@@ -202,11 +203,9 @@ test('with no store at all, a lesson runs, and leaving it asks first', async ({ 
   await step(page, 1);
   await step(page, 2);
   await expect(page.getByRole('alert')).toContainText('storage is unavailable (Access is denied)');
-  page.once('dialog', (dialog) => dialog.dismiss());
-  await gallery(page);
+  await replying(page, false, () => gallery(page));
   await atRound(page, 2);
-  page.once('dialog', (dialog) => dialog.accept());
-  await gallery(page);
+  await replying(page, true, () => gallery(page));
   await expect(page.getByRole('alert')).toContainText('Lessons still run');
 });
 
