@@ -114,6 +114,8 @@ test('a model splits what is never met, after its cost is shown, and only parts 
     expect.stringMatching(`up to about ${most} calls`),
     0,
   ]);
+  const misnamed = await repair('--into', `${rubrics}.gone`, '--out', out).catch((error) => error);
+  expect([misnamed.stderr, server.seen.requests.length]).toEqual([expect.stringContaining('There is no file'), 0]);
   const { stdout, stderr } = await repair('--into', rubrics, '--out', out);
   expect(stderr).toMatch(new RegExp(`up to about ${most} calls[^]*The server took ${most - 3 * 4} calls`));
   expect(stdout).toMatch(/“Mentions a cat” \(met by 2 of 4\)[^]*“Is in Latin” stays: the reply holds no list/);

@@ -27,6 +27,7 @@ import { applyChange } from '../rubric/criteria/changes';
 import { DEFAULT_RUBRIC } from '../rubric/criteria/library';
 import { SCORE_FORMULA } from '../rubric/scoring/scoring';
 import { openNodeBackend } from './compute-host';
+import { openFile } from './data-host';
 import { outOptions, prepareOut, type OutOptions, type WriteOut } from './out-file';
 import { describeCheck, listFindings } from './check-text';
 import { printable, printPieces, table, withProgress } from './output';
@@ -180,6 +181,8 @@ async function repairOwnRubrics(
   acceptedKinds(options.accept);
   if (options.into !== undefined && !options.out)
     throw new Refusal('--into is only read; name the file to write with --out.');
+  // A wrong name is refused before any call is paid for.
+  const into = options.into === undefined ? undefined : await openFile(options.into);
   const { checkData } = await checking();
   if (options.estimate && needsLanguageModel({ verifier: spec.settings.verifier }))
     throw new Refusal(
@@ -195,7 +198,7 @@ async function repairOwnRubrics(
   if (options.estimate) return console.log(options.json ? toJson(cost) : describeRewordingCost(cost));
   if (cost.calls > 0) console.error(describeRewordingCost(cost));
   return withServices(options, settings, (services, track) =>
-    repairEachPrompt({ data, audit, spec: attacking, files }, options, { services, track, write }),
+    repairEachPrompt({ data, audit, spec: attacking, files, into }, options, { services, track, write }),
   );
 }
 

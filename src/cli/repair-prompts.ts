@@ -14,7 +14,6 @@ import type { Cost } from '../models/llm/model';
 import { NO_SERVICES, type Services } from '../models/services';
 import type { TrackProgress } from './check-options';
 import { listFindings } from './check-text';
-import { openFile } from './data-host';
 import type { WriteOut } from './out-file';
 import { printable, table } from './output';
 import { judgingIn, type ServerOptions } from './server-options';
@@ -58,7 +57,13 @@ export const describeAttackCost = ({ settings: { verifier, budget } }: CheckSpec
     : '';
 
 export async function repairEachPrompt(
-  { data, audit, spec, files }: { data: Data; audit: Audit; spec: CheckSpec; files: FileBytes[] },
+  {
+    data,
+    audit,
+    spec,
+    files,
+    into,
+  }: { data: Data; audit: Audit; spec: CheckSpec; files: FileBytes[]; into?: FileBytes },
   options: RepairOptions,
   { services, track, write }: { services: Services; track: TrackProgress; write: WriteOut },
 ): Promise<void> {
@@ -93,13 +98,7 @@ export async function repairEachPrompt(
   );
   if (!options.out) return;
 
-  const repaired = await repairedData(
-    audit,
-    report,
-    accepted,
-    files,
-    options.into === undefined ? undefined : await openFile(options.into),
-  );
+  const repaired = await repairedData(audit, report, accepted, files, into);
   await write(repaired.pieces);
   console.error([`Wrote ${options.out}.`, ...repaired.notes()].join(' '));
 }
