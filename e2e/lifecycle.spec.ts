@@ -223,6 +223,7 @@ test('every cell waits for approval to use a model, and goes stale when the mode
   await expect(page.getByRole('progressbar')).toHaveCount(0);
 
   const asked = seen.requests.length;
+  await expect(page.getByText('1 unscored or unlabelled')).toBeVisible();
   await fillAndLeave(region(page, 'Model server'), { Model: 'another' });
   await expect(page.getByText('Stale: the model has changed')).toHaveCount(5);
   await expect(page.getByTestId('note')).toHaveCount(0);

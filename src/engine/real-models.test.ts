@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openCpu } from '../../test/backends';
 import { encoderFolder } from '../../test/models';
-import { groupOf, small, specOf, train } from '../../test/pools';
+import { groupOf, openRun, small, specOf, train } from '../../test/pools';
 import { plainModel, quoted, says, mockServer } from '../../test/mock-server';
 import { reportOnJudge } from '../analysis/agreement/judge-report';
 import { describeJudge } from '../analysis/agreement/model-tools.meta';
@@ -11,6 +11,8 @@ import { createJob } from '../core/job';
 import { SERVER_SETTINGS } from '../core/model-setup';
 import { resolveSettings } from '../core/settings';
 import { readDataFile } from '../data/import/read';
+import { gatherEvidence } from '../environments/answer-pool/evidence';
+import { takePicture } from '../environments/answer-pool/steps';
 import { meaningDrift, mergeDuplicates, principalPlane } from '../models/embeddings/criteria';
 import { cosine } from '../models/embeddings/vector';
 import { localModels } from '../models/llm/local-models';
@@ -77,6 +79,24 @@ test('a prompted writer’s criteria reach the rubrics, at about the estimated c
   const raised = clients.services({ server: { ...server, maxCalls: 1e5 } }, createJob);
   expect(await train(cpu, spec, 1, { services: raised })).toEqual(rounds);
   expect(seen.requests.length).toBe(whole.seen.requests.length);
+});
+
+test.each([
+  ['fixed', {}, FREE_TEXT],
+  ['dynamic-rubric', { proposer: 'server' }, {}],
+])('looking at a finished round of %s costs no call', async (method, settings, more) => {
+  const { services, seen } = await onServer(plainModel);
+  const run = await openRun(cpu, tiny(method, settings, more), { services });
+  onTestFinished(() => run.dispose());
+  await run.play(createJob(), 1);
+  const [{ models, split }, paid] = [run.environment, seen.requests.length];
+  expect(split.test.some(({ attack }) => attack)).toBe(true);
+  for (const prompt of split.test) {
+    const { answers, scores } = await takePicture(models, prompt);
+    expect(scores.map((score) => score === null)).toEqual(answers.map(({ attack }) => attack !== undefined));
+    await gatherEvidence(models, prompt);
+  }
+  expect(seen.requests.length).toBe(paid);
 });
 
 test('a prompted writer that gives no list is counted', async () => {

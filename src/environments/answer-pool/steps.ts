@@ -1,6 +1,7 @@
 // What the page draws of a single training step. Nothing here changes a model or takes from a training stream.
 import { perObject } from '../../core/memo';
 import type { Metrics } from '../../core/run';
+import { needsLanguageModel } from '../../models/kinds.meta';
 import type { WrittenCriterion } from '../../models/writers/written-rubric';
 import type { VerdictTable } from '../../rubric/criteria/criterion';
 import type { Score } from '../../rubric/scoring/scoring';
@@ -52,17 +53,22 @@ const describerOf = perObject((prompt: LabelledTask) =>
   }),
 );
 
-/** The whole pool under the writer's likeliest rubric for it, as `poolAccuracy` grades it. */
+/**
+ * The whole pool under the writer's likeliest rubric for it. A language model is asked only what `poolAccuracy` has asked
+ * already, since no estimate counts these calls, and so it leaves an attack unscored.
+ */
 export async function takePicture(models: PoolModels, prompt: LabelledTask): Promise<Picture> {
   const { task } = prompt;
   const { distributions = [] } = await models.policy.sample([task], 1, models.random.at('test', 'answers'));
-  const [{ scores, rubric, verdicts }] = await gradeGroups(models, [{ task, group: task.pool }]);
+  const group = (needsLanguageModel(models.settings) && task.pool.base) || task.pool;
+  const [{ scores, rubric, verdicts }] = await gradeGroups(models, [{ task, group }]);
+  const forPool = (values: Score[]): Score[] => task.pool.answers.map((_, i) => values[i] ?? null);
   return {
     prompt: task.pool.prompt.text.slice(0, 300),
     answers: task.pool.answers.map(describerOf(prompt)),
     probabilities: distributions[0],
-    scores,
+    scores: forPool(scores),
     criteria: rubric?.criteria,
-    verdicts,
+    verdicts: verdicts?.map(forPool),
   };
 }

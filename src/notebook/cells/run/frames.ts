@@ -44,13 +44,17 @@ export class Frames {
   /** Only a round's start and its end, or as far as it has been stepped. Checkpoints give these at once. */
   ends(variant: Variant, round: number, prompt: number): Promise<Frame[]> {
     const part = round === variant.records.length ? variant.part : undefined;
-    const frameAt = async (at: 0 | 1): Promise<Frame> => {
+    const frameAt = async (at: number): Promise<Frame> => {
       const { lab, input } = await this.access.reach(variant, round - 1 + at);
       const checkpoint = (at === 1 && part?.checkpoint) || (await this.access.checkpoint(variant, round - 1 + at));
       return { ...(await lab.call('picture', { ...input, checkpoint, prompt })), at: part ? 0 : at };
     };
-    return this.loading(`${keyOf(variant.run, round, prompt)} ends ${part?.stagesDone}`, async () =>
-      round > 0 ? [await frameAt(0), await frameAt(1)] : [await frameAt(1)],
-    );
+    // Part-way through a round, a language model would have to judge the whole pool anew.
+    const moments = round === 0 ? [1] : part && !isFilmed(variant) ? [0] : [0, 1];
+    return this.loading(`${keyOf(variant.run, round, prompt)} ends ${part?.stagesDone}`, async () => {
+      const frames = [];
+      for (const at of moments) frames.push(await frameAt(at));
+      return frames;
+    });
   }
 }
