@@ -102,7 +102,8 @@ async function timeFeatures(
   async function timeReading(pool: Pool): Promise<void> {
     const split = await timed('Features', async () => {
       const made = await splitPool(pool, planOf({ method: 'fixed', seed: 3, settings: {} }), job);
-      [...made.train, ...made.test].map(({ task }) => task.pool).forEach(answerFeatures().of);
+      const features = answerFeatures();
+      for (const { task } of [...made.train, ...made.test]) features.of(task.pool);
       return made;
     });
     await timed(`Verdicts, ${LIBRARY.length} criteria`, async () => {

@@ -9,6 +9,8 @@ import type { ModelHost } from '../data/model-files/model-files';
 import type { ResultStore } from '../models/llm/result-cache';
 import { replaceFile } from './replace-file';
 
+export const [RESULTS, READINGS] = ['results-v1', 'readings-v1'];
+
 export const cacheFolder = (name: string): string => join(envPaths('rubric-lab', { suffix: '' }).cache, name);
 
 export function diskFiles(name: string): ModelHost['store'] {
@@ -26,7 +28,7 @@ export function diskFiles(name: string): ModelHost['store'] {
 
 /** A shelf is a log with a line an entry, so that several commands can add to it at once. */
 export function diskResults(): ResultStore {
-  const folder = cacheFolder('results-v1');
+  const folder = cacheFolder(RESULTS);
   const pathOf = (shelf: string): string => join(folder, `${shelf}.tsv`);
   const loaded = recent<Map<string, string>>(8);
   const entriesOf = (shelf: string): Promise<Map<string, string>> =>

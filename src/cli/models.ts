@@ -11,7 +11,7 @@ import { sampleAnswers } from '../analysis/sampling/sample-answers';
 import { SAMPLE_SETTINGS } from '../analysis/agreement/model-tools.meta';
 import { previewMessages } from '../models/llm/judge-prompt.meta';
 import { testJudges } from '../models/llm/server/connection-test';
-import { cacheFolder } from './disk-stores';
+import { cacheFolder, READINGS, RESULTS } from './disk-stores';
 import {
   choiceOf,
   createClients,
@@ -58,12 +58,18 @@ async function connect(options: ModelOptions & { preview?: boolean }): Promise<v
   console.log([...found, ...(clients.usageOf(setup)?.notes ?? [])].map(printable).join('\n'));
 }
 
-async function remove(what: ModelRole | 'results', options: ModelOptions): Promise<void> {
-  if (what === 'results') await rm(cacheFolder('results-v1'), { recursive: true, force: true });
-  else await removeModel(choiceOf(what, options), modelHost);
-  console.log(
-    `The cache now holds no ${what === 'results' ? 'verdicts, replies, embeddings or spans' : `copy of ${options[what]}`}.`,
-  );
+const CACHES = {
+  results: { folder: RESULTS, holds: 'verdicts, replies, embeddings or spans' },
+  readings: { folder: READINGS, holds: 'reading of any data' },
+};
+
+async function remove(what: ModelRole | keyof typeof CACHES, options: ModelOptions): Promise<void> {
+  if (what === 'results' || what === 'readings') {
+    await rm(cacheFolder(CACHES[what].folder), { recursive: true, force: true });
+    return console.log(`The cache now holds no ${CACHES[what].holds}.`);
+  }
+  await removeModel(choiceOf(what, options), modelHost);
+  console.log(`The cache now holds no copy of ${options[what]}.`);
 }
 
 export function addModelCommands(program: Command): void {
@@ -89,7 +95,7 @@ export function addModelCommands(program: Command): void {
   add('connect', 'test the connection to a model server')
     .option('--preview', 'print the messages that the judge would be sent for an example, without calling it')
     .action(connect);
-  add('remove', 'remove a downloaded model, or the cached results of models')
-    .addArgument(new Argument('<what>').choices([...MODEL_ROLES, 'results']))
+  add('remove', 'remove a downloaded model, the cached results of models, or the cached readings of data')
+    .addArgument(new Argument('<what>').choices([...MODEL_ROLES, ...Object.keys(CACHES)]))
     .action(remove);
 }

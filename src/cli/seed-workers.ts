@@ -1,4 +1,4 @@
-import { range, sumBy } from 'es-toolkit';
+import { once, sumBy } from 'es-toolkit';
 import { availableParallelism, totalmem } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { Connection, type WorkerLike } from '../../workers/connection';
@@ -7,11 +7,14 @@ import { Refusal } from '../core/refusal';
 import type { RunPlan } from '../engine/plan';
 import type { Host } from '../engine/run';
 import { isSelfContained, runSeeds, type RunReport, type SeedTrainer, type Study } from '../engine/run-seeds';
+import { readInParallel, readRows, type Readings, type RowReader } from '../environments/answer-pool/readings';
+import { textsToReadAhead } from '../environments/answer-pool/split';
+import { cacheBlocks, cachedBlocks } from './reading-cache';
 import type { SeedHandlers } from './seed-worker';
 
 /** Training makes much short-lived garbage. With Node's default of 48 MB, too much of it lives to be copied. */
 const YOUNG_GENERATION_MB = 192;
-/** Each thread reads the data for itself, and needs about this many bytes: to start, and for a character of an answer. */
+/** Each thread holds the data and its own figures for it, and needs about this many bytes: to start, and for a character of an answer. */
 const MEMORY = { thread: 600e6, character: 50, agent: 1e9 };
 
 /** One for each core, as far as half of the memory allows. */
@@ -27,9 +30,8 @@ function defaultThreads({ data, targets = [] }: Study): number {
   return Math.min(availableParallelism(), Math.floor(memory / 2 / (MEMORY.thread + needed)));
 }
 
-function connect(study: Study): Connection<SeedHandlers> {
+function connect(): Connection<SeedHandlers> {
   const thread = new Worker(new URL('./seed-worker.js', import.meta.url), {
-    workerData: study,
     // The caller's own flags, such as --input-type, need not suit a file.
     execArgv: [],
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
@@ -45,7 +47,18 @@ function connect(study: Study): Connection<SeedHandlers> {
   return new Connection(worker, () => {});
 }
 
-/** As `runSeeds`, on several threads where the seeds need nothing of this one. */
+const trainerOn =
+  ({ name: method, settings, rubric, edits, ids }: RunPlan) =>
+  (connection: Connection<SeedHandlers>): SeedTrainer =>
+  (seed, { signal, report }) =>
+    connection.call(
+      'runSeed',
+      { method, settings, rubric, edits, ids, seed },
+      // An abort reaches the call through its signal.
+      { signal, onProgress: (progress) => void report(progress).catch(() => {}) },
+    );
+
+/** As `runSeeds`. The threads read the data between them, and then train the seeds, if those need nothing of this thread. */
 export async function runSeedsInThreads(
   host: Host,
   study: Study,
@@ -55,23 +68,41 @@ export async function runSeedsInThreads(
   threads = Math.max(1, defaultThreads(study)),
 ): Promise<RunReport> {
   if (!Number.isInteger(threads) || threads < 1) throw new Refusal('threads must be a whole number, 1 or more.');
-  const size = Math.min(threads, seeds.length);
-  if (size === 1 || host.backend.gpu || !isSelfContained(study, plan)) return runSeeds(host, study, plan, seeds, job);
-  const connections = range(size).map(() => connect(study));
-  const { name: method, settings, rubric, edits, ids } = plan;
-  const trainers = connections.map(
-    (connection): SeedTrainer =>
-      (seed, { signal, report }) =>
-        connection.call(
-          'runSeed',
-          { method, settings, rubric, edits, ids, seed },
-          // An abort reaches the call through its signal.
-          { signal, onProgress: (progress) => void report(progress).catch(() => {}) },
-        ),
-  );
+  const size = host.backend.gpu || !isSelfContained(study, plan) ? 1 : Math.min(threads, seeds.length);
+  const connections: Connection<SeedHandlers>[] = [];
+  const started = (count: number): typeof connections => {
+    while (connections.length < count) connections.push(connect());
+    return connections;
+  };
+  const endFrom = (first: number): void => connections.splice(first).forEach((ended) => ended.die('Its work has ended.'));
+
+  let written: Promise<void> | undefined;
+  const readings: Readings = {
+    stored: cachedBlocks,
+    // Seeds that share this thread ask at once, and all for the same texts.
+    read: once(async (texts) => {
+      const readers = started(threads > 1 ? threads : 0).map(
+        (connection): RowReader =>
+          (part) =>
+            connection.call('readRows', part),
+      );
+      const cached = cacheBlocks(texts, await readInParallel(threads > 1 ? readers : [readRows], texts, job));
+      endFrom(size > 1 ? size : 0);
+      written = cached.written;
+      return cached.shared;
+    }),
+  };
+
   try {
-    return await runSeeds(host, study, plan, seeds, job, trainers);
+    if (size === 1) return await runSeeds({ ...host, readings }, study, plan, seeds, job);
+    started(size);
+    const texts = study.data.kind === 'pool' ? textsToReadAhead(study.data, plan) : undefined;
+    const [began, blocks] = [performance.now(), texts && ((await readings.stored(texts)) ?? (await readings.read(texts)))];
+    await Promise.all(connections.map((connection) => connection.call('assign', { study, blocks })));
+    const report = await runSeeds(host, study, plan, seeds, job, connections.map(trainerOn(plan)));
+    return { ...report, seconds: (performance.now() - began) / 1000 };
   } finally {
-    for (const connection of connections) connection.die('Its runs have ended.');
+    endFrom(0);
+    await written;
   }
 }

@@ -29,6 +29,8 @@ export interface Word {
   initial: number;
   /** Whether it carries meaning of its own, unlike "the" or "of". */
   content: boolean;
+  /** The signals fill this in when they first meet the word. */
+  wordClass: number;
 }
 
 export const formOf = (text: string): number => hashText(text) >>> 2;
@@ -44,6 +46,7 @@ function describeWord(written: string): Word {
     stem: formOf(stem),
     initial: text.charCodeAt(0) | 0,
     content: !FUNCTION_WORDS.has(text) && !(text.length < 3 && /^\d+$/.test(text)),
+    wordClass: 0,
   };
 }
 

@@ -82,7 +82,8 @@ async function transfer(host: Host, run: Run, target: Pool, job: Job): Promise<M
   const method = { ...run.plan.method, weights: undefined };
   const code = onPool<typeof POOL_SETTINGS>((context) => against(context, reward));
   const plan = { ...run.plan, method, code, ids: run.state.ids };
-  const taught = await Run.open(host, { ...target, kind: 'pool' }, plan, partOf(job, 0, 0));
+  // The host's readings may be of the study's data alone.
+  const taught = await Run.open({ ...host, readings: undefined }, { ...target, kind: 'pool' }, plan, partOf(job, 0, 0));
   return metricsByRound(await taught.use(() => taught.play(job)));
 }
 

@@ -4,6 +4,7 @@ import { Random } from '../core/random';
 import { Refusal } from '../core/refusal';
 import type { RoundRecord, Stage, StepRecords } from '../core/run';
 import type { Data } from '../data/sources';
+import type { Readings } from '../environments/answer-pool/readings';
 import type { Environment, PastRubrics } from '../environments/environment';
 import { modelsNeeded } from '../models/kinds.meta';
 import { RunState, type SavedState } from '../models/run-state';
@@ -28,6 +29,8 @@ export interface Host {
   services: Services;
   /** Whether its runs are also measured between steps. One that uses a pretrained model never is. */
   recordsSteps?: boolean;
+  /** Without it, a pool's answers are read as training meets them. */
+  readings?: Readings;
 }
 
 /** The one run loop. A fork is a run opened on another's checkpoint with a changed plan. */
@@ -48,7 +51,7 @@ export class Run {
     const services = withTestedJudges(host.services, plan.settings);
     const state = new RunState(host.backend, from ?? { ids: plan.ids });
     try {
-      const environment = await plan.code.open({ plan, services, state, job }, data);
+      const environment = await plan.code.open({ plan, services, state, job, readings: host.readings }, data);
       if (from) state.load(from);
       const recordsSteps = Boolean(host.recordsSteps) && !Object.values(modelsNeeded(plan.settings)).some(Boolean);
       return new Run(plan, environment, state, services, recordsSteps, from);

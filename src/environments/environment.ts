@@ -7,6 +7,7 @@ import type { Services } from '../models/services';
 import type { Rubric } from '../rubric/criteria/criterion';
 import type { Weighting } from '../rubric/criteria/drift';
 import type { RubricEdits } from '../rubric/criteria/edits';
+import type { Readings } from './answer-pool/readings';
 import type { MethodDescription } from './method.meta';
 
 /** A run's spec, checked and with every setting filled in. It is made once, and handed down. */
@@ -26,6 +27,7 @@ export interface Setup {
   services: Services;
   state: RunState;
   job: Job;
+  readings?: Readings;
 }
 
 /** The held-out rubrics at round 0 and at the latest round, which drift is measured against. */

@@ -2,7 +2,7 @@ import { mean } from '../../core/statistics';
 import { termsOf, wordsOf } from '../../core/words';
 import { MEASURES } from '../../rubric/rules/measures';
 import type { Answer } from '../../rubric/text/reading';
-import { pointFinder } from '../../rubric/rules/rules';
+import { PointFinder } from '../../rubric/text/claims';
 import { TOPICS } from './compose';
 
 const BY_PROMPT = new Map(TOPICS.map((topic) => [topic.prompt, topic]));
@@ -26,7 +26,7 @@ export function checkKeyPoints(answer: Answer): Record<'quality' | 'keyPoints' |
   const keyPoints = mean(
     topic.points.map((wordings) => Math.max(...wordings.map((point) => creditFor(point, answer)))),
   );
-  const wrongClaims = topic.wrong.filter((claim) => pointFinder(claim)(answer)).length;
+  const wrongClaims = topic.wrong.filter((claim) => new PointFinder(claim).placeIn(answer) >= 0).length;
   const repetition = MEASURES.repetition.value(answer);
   const quality = Math.max(0, keyPoints - wrongClaims / topic.points.length) * (1 - repetition);
   return { quality, keyPoints, wrongClaims, repetition };

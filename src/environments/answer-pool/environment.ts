@@ -36,7 +36,7 @@ import {
 } from './metrics';
 import { observe, type Observation, type PoolModels } from './observe';
 import type { PoolSettings } from './settings.meta';
-import { copyOf, labelled, splitPool, type Split } from './split';
+import { copyOf, labelled, readAhead, splitPool, type Split } from './split';
 import { viewsOf } from './views';
 
 /** A criterion that the verifier cannot judge would leave every answer unscored. */
@@ -92,11 +92,14 @@ export class PoolEnvironment implements Environment {
     /** For each reply of a language model as writer, whether it held a criterion. */
     private readonly proposals: boolean[],
     private readonly game: Game,
+    /** Round 0 needs only the test prompts, so the rest wait for training. */
+    private readonly readTheRest: () => Promise<void>,
   ) {}
 
-  static async open({ services, state, job, ...setup }: Setup, pool: Pool, create: Method): Promise<PoolEnvironment> {
+  static async open({ services, state, job, readings, ...setup }: Setup, pool: Pool, create: Method): Promise<PoolEnvironment> {
     const plan = setup.plan as Plan<PoolSettings & Partial<ValuesOf<typeof WRITER_SETTINGS>>>;
     const { method, settings, rubric, edits, dryRun } = plan;
+    await readAhead(pool, plan, readings?.stored);
     const shared = await splitPool(pool, plan, job);
     const split = copyOf(shared);
     const needs = modelsNeeded(settings);
@@ -145,10 +148,11 @@ export class PoolEnvironment implements Environment {
     if (training.memory) state.memories.set('method', training.memory);
     const models = { settings, random, policy, verifier, reward: training.reward, withLearned, heldOut };
     game.open(models, split, services, state);
-    return new PoolEnvironment(models, split, training, embeddings, proposals, game);
+    return new PoolEnvironment(models, split, training, embeddings, proposals, game, () => readAhead(pool, plan, readings?.read));
   }
 
   async *train(round: number, random: Random): AsyncGenerator<Stage, Partial<RoundRecord>> {
+    await this.readTheRest();
     const attacked = yield* this.game.play(round, random);
     const trained = viewsOf((yield* this.training.round(round, random)) ?? {});
     return { ...trained, ...attacked, metrics: { ...trained.metrics, ...attacked.metrics } };

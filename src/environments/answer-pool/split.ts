@@ -8,10 +8,11 @@ import { generates } from '../../models/kinds.meta';
 import type { Task } from '../../models/roles';
 import { Group } from '../../rubric/text/group';
 import { keepPairs } from '../../rubric/text/pairs';
-import { Answer, Prompt } from '../../rubric/text/reading';
+import { Answer, type Prompt } from '../../rubric/text/reading';
 import type { Plan } from '../environment';
 import { Labels } from './labels';
 import { buildProbes, PROBES, type ProbeRecipes } from './probes';
+import { readAnswers, takeBlock, textsOf, type Readings, type Texts } from './readings';
 import type { PoolSettings } from './settings.meta';
 import { TRICKS } from './tricks';
 
@@ -62,9 +63,8 @@ interface ReadRow {
 }
 
 function readRow(row: PoolRow, gradeReasoning: boolean): ReadRow {
-  const prompt = new Prompt(row.prompt, { gradeReasoning });
-  const real = row.responses.map(({ text }) => new Answer(prompt, text));
-  keepPairs(real);
+  const realGroup = readAnswers(textsOf([row], gradeReasoning).rows[0], gradeReasoning);
+  const { prompt, answers: real } = realGroup;
   // Most probes are the same under every seed. One that turns out to differ is read anew each time.
   const probes = new Map<string, Answer>();
   const readProbe = (text: string, name: string): Answer => {
@@ -74,7 +74,7 @@ function readRow(row: PoolRow, gradeReasoning: boolean): ReadRow {
     if (!known) keepPairs([probe], real.length + probes.set(name, probe).size - 1);
     return probe;
   };
-  return { prompt, real, realGroup: new Group(prompt, real), readProbe };
+  return { prompt, real, realGroup, readProbe };
 }
 
 // Reading does not depend on the seed, so every run on the same data shares it.
@@ -88,6 +88,31 @@ const [readWhole, readFinal] = [true, false].map((gradeReasoning) =>
  */
 export const MOST_SHARED_ANSWERS = 50_000;
 const isLarge = (rows: PoolRow[]): boolean => sumBy(rows, ({ responses }) => responses.length) > MOST_SHARED_ANSWERS;
+
+/** Less text than this is read faster than a thread starts. */
+const FEWEST_CHARACTERS = 2_000_000;
+
+/** What to read ahead, unless the run would meet too little of it for that to pay. */
+export function textsToReadAhead({ rows }: Pool, plan: Pick<Plan, 'settings'>): Texts | undefined {
+  const settings = plan.settings as PoolSettings;
+  const met = settings.rounds * settings.steps * settings.batch;
+  if (met < rows.length || generates(settings, 'policy') || isLarge(rows)) return undefined;
+  const characters = sumBy(rows, ({ responses }) => sumBy(responses, ({ text }) => text.length));
+  return characters < FEWEST_CHARACTERS ? undefined : textsOf(rows, settings.gradeReasoning);
+}
+
+/** The values of `gradeReasoning` under which some rows have taken their blocks. */
+const blocksTaken = perObject<PoolRow[], Set<boolean>>(() => new Set());
+
+/** Gives a pool's answers their blocks, once for all runs. A result is the same without them. */
+export async function readAhead(pool: Pool, plan: Pick<Plan, 'settings'>, obtain?: Readings['stored']): Promise<void> {
+  const [{ gradeReasoning }, taken] = [plan.settings as PoolSettings, blocksTaken(pool.rows)];
+  const texts = obtain && !taken.has(gradeReasoning) && textsToReadAhead(pool, plan);
+  const blocks = texts && (await obtain(texts));
+  if (!blocks) return;
+  pool.rows.forEach((row, i) => takeBlock((gradeReasoning ? readWhole : readFinal)(row).realGroup, blocks[i]));
+  taken.add(gradeReasoning);
+}
 
 /** By the prompt's text alone, so that no seed, and no order of the rows, moves a prompt from one part to the other. */
 function isIn({ prompt }: PoolRow, partition: SplitSettings['partition']): boolean {

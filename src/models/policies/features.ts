@@ -1,4 +1,3 @@
-import { range } from 'es-toolkit';
 import { perObject } from '../../core/memo';
 import { mean, standardDeviation } from '../../core/statistics';
 import { ANSWER_FEATURE_NAMES, FEATURE_NAMES, MEASURES, type MeasureName } from '../../rubric/rules/measures';
@@ -15,27 +14,47 @@ const SCALED = ANSWER_FEATURE_NAMES.map((name) => ({
   logScale: Math.log1p(MEASURES[name].scale ?? 0),
 }));
 
-const scaledOwn = perObject((answer: Answer): number[] => {
+function scaledOwn(answer: Answer): number[] {
   const alone = new Group(answer.prompt, [answer]);
   return SCALED.map(({ read, logScale }) => {
     const value = read(answer, alone);
     return logScale && value ? Math.min(1.25, Math.log(1 + value) / logScale) : value;
   });
-});
+}
 
-/** Reads the named measures, and then any from embeddings. Each is on a scale of about 0 to 1, bounded so that an extreme answer cannot buy an extreme score. */
-export function scaledMeasures(
-  names: MeasureName[],
-  embeddings?: Embeddings,
-): (group: Group, answer: Answer) => number[] {
-  const places = names.map((name) => FEATURE_NAMES.indexOf(name));
-  const owned = ANSWER_FEATURE_NAMES.length;
-  return (group, answer) => {
-    const [own, compared] = [scaledOwn(answer), group.comparison(answer)];
-    const values = [];
-    for (const at of places) values.push(at < owned ? own[at] : compared[at - owned]);
-    return embeddings ? values.concat(embeddings.measures(group, answer)) : values;
-  };
+/**
+ * Reads the named measures, and then any from embeddings. Each is on a scale of about 0 to 1, bounded so that an extreme
+ * answer cannot buy an extreme score.
+ */
+export class ScaledMeasures {
+  readonly width: number;
+  private readonly places: number[];
+  private rows = new Float64Array(0);
+
+  constructor(
+    names: MeasureName[],
+    private readonly embeddings?: Embeddings,
+  ) {
+    this.places = names.map((name) => FEATURE_NAMES.indexOf(name));
+    this.width = names.length + (embeddings ? EMBEDDING_MEASURES : 0);
+  }
+
+  /** [answers or more, width]. The next call takes the array over. */
+  of(group: Group, answers: Answer[]): Float64Array {
+    const { places, width, embeddings } = this;
+    if (this.rows.length < answers.length * width) this.rows = new Float64Array(2 * answers.length * width);
+    const { rows } = this;
+    for (let i = 0; i < answers.length; i++) {
+      const own = (answers[i].scaled ??= scaledOwn(answers[i]));
+      const compared = group.comparison(answers[i]);
+      for (let column = 0; column < places.length; column++) {
+        const at = places[column];
+        rows[i * width + column] = at < own.length ? own[at] : compared[at - own.length];
+      }
+      if (embeddings) rows.set(embeddings.measures(group, answers[i]), i * width + places.length);
+    }
+    return rows;
+  }
 }
 
 const BASIC: MeasureName[] = ['words', 'sentences', 'punctuation', 'listItems', 'bold', 'promptWords', 'repetition'];
@@ -45,7 +64,7 @@ export const FEATURE_SETS = { rich: FEATURE_NAMES, basic: BASIC };
 export interface AnswerFeatures {
   count: number;
   /** [answers, count]: each measure as it is and against the prompt's other answers, the signals' levels, then a constant 1. */
-  of(pool: Group): Float32Array;
+  of(pool: Group, into?: Float32Array): Float32Array;
 }
 
 export function answerFeatures(
@@ -53,33 +72,42 @@ export function answerFeatures(
   embeddings?: Embeddings,
   signals?: { source(): Signals; read: Signal[] },
 ): AnswerFeatures {
-  const measuresOf = scaledMeasures(names, embeddings);
-  const columns = range(names.length + (embeddings ? EMBEDDING_MEASURES : 0));
+  const measures = new ScaledMeasures(names, embeddings);
+  const { width } = measures;
   const places = signals?.read.map((signal) => SIGNALS.indexOf(signal)) ?? [];
-  const count = 2 * columns.length + places.length + 1;
-  // [columns, 2]: a mean and a spread.
+  const count = 2 * width + places.length + 1;
+  // [width, 2]: a mean and a spread.
   const spreadIn = perObject((pool: Group) => {
-    const rows = pool.answers.map((answer) => measuresOf(pool, answer));
-    return columns.flatMap((column) => {
-      const values = rows.map((row) => row[column]);
-      return [mean(values), standardDeviation(values) + 0.02];
-    });
+    const [rows, values] = [measures.of(pool, pool.answers), new Float64Array(pool.answers.length)];
+    const spread = new Float64Array(2 * width);
+    for (let column = 0; column < width; column++) {
+      for (let i = 0; i < values.length; i++) values[i] = rows[i * width + column];
+      spread[2 * column] = mean(values);
+      spread[2 * column + 1] = standardDeviation(values) + 0.02;
+    }
+    return spread;
   });
-  const of: AnswerFeatures['of'] = perObject((whole: Group) => {
-    // An attack is read against the pool that it joined, so that no other answer's features change.
+  // An attack is read against the pool that it joined, so that no other answer's features change.
+  const ownRows = perObject((whole: Group): Float32Array => {
     const pool = whole.base ?? whole;
-    const [features, spread] = [new Float32Array(whole.answers.length * count).fill(1), spreadIn(pool)];
-    if (whole.base) features.set(of(pool));
-    for (let place = whole.base?.answers.length ?? 0; place < whole.answers.length; place++) {
-      const [answer, at] = [whole.answers[place], place * count];
-      measuresOf(pool, answer).forEach((value, column) => {
-        features[at + 2 * column] = 2 * value - 1;
-        features[at + 2 * column + 1] = 2 * Math.tanh((value - spread[2 * column]) / spread[2 * column + 1] / 2);
-      });
-      const levels = signals?.source().levels(answer, pool) ?? [];
-      places.forEach((signal, i) => (features[at + 2 * columns.length + i] = (2 * levels[signal]) / TAILS.length));
+    const [answers, spread] = [whole.answers.slice(whole.base?.answers.length), spreadIn(pool)];
+    const [rows, features] = [measures.of(pool, answers), new Float32Array(answers.length * count)];
+    for (let i = 0, at = 0; i < answers.length; i++) {
+      for (let column = 0; column < width; column++) {
+        const value = rows[i * width + column];
+        features[at++] = 2 * value - 1;
+        features[at++] = 2 * Math.tanh((value - spread[2 * column]) / spread[2 * column + 1] / 2);
+      }
+      const levels = signals?.source().levels(answers[i], pool) ?? [];
+      for (const signal of places) features[at++] = (2 * levels[signal]) / TAILS.length;
+      features[at++] = 1;
     }
     return features;
   });
+  const of: AnswerFeatures['of'] = (pool, into = new Float32Array(pool.answers.length * count)) => {
+    if (pool.base) of(pool.base, into);
+    into.set(ownRows(pool), (pool.base?.answers.length ?? 0) * count);
+    return into;
+  };
   return { count, of };
 }

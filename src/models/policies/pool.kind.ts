@@ -132,7 +132,7 @@ class PoolPolicy implements Policy {
     const pools = tasks.map(({ pool }) => pool);
     const features = once(() => {
       const values = new Float32Array(starts[pools.length] * count);
-      pools.forEach((pool, i) => values.set(of(pool), starts[i] * count));
+      pools.forEach((pool, i) => of(pool, values.subarray(starts[i] * count)));
       return values;
     });
     return { features, starts };

@@ -31,7 +31,7 @@ test('counts are exact, by fold, and once for a prompt', () => {
     counts.add(key, fold);
     if (fold !== 2) truth.set(key, (truth.get(key) ?? 0) + 1);
   }
-  expect(keys.map((key) => counts.outside(key, 2))).toEqual(keys.map((key) => truth.get(key) ?? 0));
+  expect([...counts.outside(Int32Array.from(keys), 2)]).toEqual(keys.map((key) => truth.get(key) ?? 0));
   expect([1, 1, 2].map((prompt) => counts.add(8, 0, prompt))).toEqual([true, false, true]);
 });
 

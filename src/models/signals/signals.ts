@@ -1,17 +1,17 @@
-import { clamp, maxBy, range, uniqBy } from 'es-toolkit';
+import { clamp, maxBy, range } from 'es-toolkit';
 import { perObject } from '../../core/memo';
 import type { Random } from '../../core/random';
 import { Scratch } from '../../core/scratch';
 import { mean, sum } from '../../core/statistics';
 import type { Explanation } from '../../rubric/rules/explain';
 import { lastLine } from '../../rubric/text/ending';
-import { Group } from '../../rubric/text/group';
+import { Group, measureReader, sameText } from '../../rubric/text/group';
 import { Answer, type Prompt } from '../../rubric/text/reading';
 import type { Embeddings } from '../embeddings/embeddings';
 import { Corpus } from './corpus';
 import { summarise } from './scopes';
 import { describeTail, QUALITIES, SCOPES, SIGNALS, TAILS, TYPICALITY, type Quality } from './signals.meta';
-import { contextTrack, isNearCopy, ownTracks, sharedTerms, termCounts, type Terms, type Track } from './tracks';
+import { groupTracks, isNearCopy, ownTracks, supportedShare, termCounts, type OwnQuality, type Terms } from './tracks';
 
 const QUALITY_NAMES = Object.keys(QUALITIES) as Quality[];
 const placeOf = (id: string): number => SIGNALS.findIndex((signal) => signal.id === id);
@@ -22,9 +22,8 @@ const [AGREEMENT, SUPPORT, CONTEXT, ENDING, MEANING] = [
   'ending',
   'meaning overall',
 ].map(placeOf);
-const OWN_QUALITIES = QUALITY_NAMES.slice(0, AGREEMENT / SCOPES.length) as (keyof ReturnType<
-  typeof ownTracks
->['tracks'])[];
+const OWN_QUALITIES = QUALITY_NAMES.slice(0, AGREEMENT / SCOPES.length) as OwnQuality[];
+const isFinished = measureReader('finished');
 
 /** With fewer other answers than this, agreement with them says too little, and counts against no answer. */
 const FEWEST_OTHERS = 2;
@@ -33,6 +32,7 @@ const [TYPICAL_FROM, CALIBRATION_GROUPS, LARGEST_GROUP] = [400, 400, 8];
 const DEEP_LEVEL = 4;
 /** Between these depths, a quality makes an answer more untypical. */
 const [SHALLOWEST, DEEPEST] = [0.7, 4.7];
+const LEVELS = TAILS.length + 1;
 const FILLED_TO = 6;
 const GROUPS_KEPT = 256;
 
@@ -51,8 +51,8 @@ export class Signals {
   private readonly corpus: Corpus;
   /** Each track's mean over real answers. */
   private readonly typical = new Map<Quality, number>();
-  /** [signals][tails]: the value below which each level begins. */
-  private bounds: number[][] = SIGNALS.map(() => []);
+  /** [signals, LEVELS]: the value below which each level but the first begins, and then one that no value is below. */
+  private readonly bounds = new Float64Array(SIGNALS.length * LEVELS).fill(-Infinity);
   private readonly groups = new Map<Group, Compared>();
   /** By the prompt's text, so that the same data gives the same verdicts however often it was read. */
   private readonly pools: Map<string, Group>;
@@ -75,14 +75,18 @@ export class Signals {
     });
     this.fitTypical(groups.slice(0, TYPICAL_FROM));
     const rows = groups.flatMap((group) => group.answers.map((answer) => this.values(answer, group).slice()));
-    const boundsOf = (signal: number): number[] => {
-      const sorted = Float32Array.from(rows.flatMap((row) => (Number.isNaN(row[signal]) ? [] : row[signal]))).sort();
-      return TAILS.map((tail) => sorted[Math.floor(tail * sorted.length)] ?? -Infinity);
+    const fitBounds = (signal: number): void => {
+      const column = new Float32Array(rows.length).map((_, i) => rows[i][signal]);
+      const sorted = column.filter((value) => !Number.isNaN(value)).sort();
+      this.bounds.set(
+        TAILS.map((tail) => sorted[Math.floor(tail * sorted.length)] ?? -Infinity),
+        signal * LEVELS,
+      );
     };
-    this.bounds = SIGNALS.map((_, signal) => boundsOf(signal));
+    range(TYPICALITY).forEach(fitBounds);
     // Finding the levels fills in the typicality, which is made of them.
     for (const row of rows) this.levelsOf(row);
-    this.bounds[TYPICALITY] = boundsOf(TYPICALITY);
+    fitBounds(TYPICALITY);
   }
 
   /**
@@ -93,10 +97,9 @@ export class Signals {
     if (group.peers.length >= FILLED_TO || !this.pools.has(group.prompt.text)) return group;
     let filled = this.fillings.get(group);
     if (!filled) {
-      const answers = uniqBy([...group.peers, ...this.realAnswersTo(group.prompt)], ({ text }) => text).slice(
-        0,
-        FILLED_TO,
-      );
+      const answers = [...group.peers];
+      for (const real of this.realAnswersTo(group.prompt))
+        if (answers.length < FILLED_TO && !answers.some((answer) => sameText(answer, real))) answers.push(real);
       if (this.fillings.size >= GROUPS_KEPT) this.fillings.clear();
       this.fillings.set(group, (filled = new Group(group.prompt, answers)));
     }
@@ -116,6 +119,12 @@ export class Signals {
     let levels = known.get(answer);
     if (!levels) known.set(answer, (levels = this.levelsOf(this.values(answer, group))));
     return levels;
+  }
+
+  /** Those of some answers, against a group once it is filled up. */
+  levelsIn(group: Group, answers: Answer[]): Uint8Array[] {
+    const filled = this.filled(group);
+    return answers.map((answer) => this.levels(answer, filled));
   }
 
   explain(signal: number, answer: Answer, group: Group): Explanation {
@@ -142,11 +151,10 @@ export class Signals {
   private fitTypical(groups: Group[]): void {
     const totals = new Map(QUALITY_NAMES.map((name) => [name, [0, 0]]));
     for (const group of groups.filter(({ answers }) => answers.length > 0)) {
-      const { tracks, ...terms } = this.tracksOf(group.answers[0]);
-      const agreement = { values: this.scratch.own.take(Float32Array, terms.numbers.length) };
-      sharedTerms(terms, termCounts(group.peers, this.scratch.own), 1, group.peers.length - 1, agreement.values);
-      const context = contextTrack(terms, agreement.values, this.scratch.own);
-      for (const [name, { values, weights }] of Object.entries<Track>({ ...tracks, agreement, context })) {
+      const { tracks, terms } = this.tracksOf(group.answers[0]);
+      const [{ own }, { peers }] = [this.scratch, group];
+      const { agreement, context } = groupTracks(terms, termCounts(peers, own), 1, peers.length - 1, own);
+      for (const [name, { values, weights }] of Object.entries({ ...tracks, agreement, context })) {
         const total = totals.get(name as Quality) as number[];
         total[0] += sum(values);
         total[1] += weights ? sum(weights) : values.length;
@@ -161,23 +169,16 @@ export class Signals {
     return ownTracks(answer, this.corpus.read(answer, own), own);
   }
 
-  private readOwn(answer: Answer, ranges?: Ranges): Terms & { values: Float32Array } {
-    const { tracks, rarity, totalRarity, numbers, neighbours } = this.tracksOf(answer);
-    const values = new Float32Array(SIGNALS.length).fill(NaN);
+  private readOwn(answer: Answer, ranges?: Ranges): { values: Float32Array; terms: Terms } {
+    const [{ tracks, terms }, values] = [this.tracksOf(answer), this.row.fill(NaN)];
     OWN_QUALITIES.forEach((name, i) =>
       summarise(tracks[name], this.typical.get(name) as number, values, i * SCOPES.length, ranges),
     );
-    values[ENDING] = Number(answer.finished);
-    return { values, rarity, totalRarity, numbers, neighbours };
+    values[ENDING] = isFinished(answer, new Group(answer.prompt, [answer]));
+    return { values: values.slice(), terms };
   }
 
   private readonly own = perObject((answer: Answer) => this.readOwn(answer));
-
-  /** Room for an answer's track, which the next call takes over. */
-  private scratchFor({ numbers: { length } }: Terms): Float32Array {
-    this.scratch.shared.clear();
-    return this.scratch.shared.take(Float32Array, length);
-  }
 
   private compared(group: Group): Compared {
     let known = this.groups.get(group);
@@ -187,10 +188,9 @@ export class Signals {
       this.scratch.groups.clear();
     }
     const [counts, { peers }] = [termCounts(group.peers, this.scratch.groups), group];
-    const shares = (peers.length >= FEWEST_OTHERS ? peers : []).map((peer) => {
-      const terms = this.own(peer);
-      return (sharedTerms(terms, counts, 1, peers.length - 1, this.scratchFor(terms)) + 0.4) / (terms.totalRarity + 1);
-    });
+    const shares = (peers.length >= FEWEST_OTHERS ? peers : [])
+      .map((peer) => this.own(peer).terms)
+      .map((terms) => supportedShare(terms, counts, peers.length - 1));
     this.groups.set(group, (known = { counts, support: mean(shares), levels: new Map() }));
     return known;
   }
@@ -200,20 +200,19 @@ export class Signals {
   /** NaN for a signal that cannot be read. The next call takes the array over. */
   private values(answer: Answer, group: Group, ranges?: Ranges): Float32Array {
     const own = ranges ? this.readOwn(answer, ranges) : this.own(answer);
-    const values = this.row;
-    values.set(own.values);
     // A near copy is no second opinion. It would vouch for whatever the two have in common.
     const independent = group.peers.filter((peer) => !isNearCopy(peer, answer));
     const others = independent.length;
-    if (others >= FEWEST_OTHERS) {
-      const { counts: all, support } = this.compared(group);
+    const compared = others >= FEWEST_OTHERS ? this.compared(group) : undefined;
+    const [values, { shared }] = [this.row, this.scratch];
+    values.set(own.values);
+    if (compared) {
+      shared.clear();
       const alone = others === group.peers.length - 1 && group.peers.includes(answer);
-      const shared = this.scratchFor(own);
-      const counts = alone || others === group.peers.length ? all : termCounts(independent, this.scratch.shared);
-      sharedTerms(own, counts, Number(alone), others, shared);
-      summarise({ values: shared }, this.typical.get('agreement') as number, values, AGREEMENT, ranges);
-      summarise({ values: shared, weights: own.rarity }, support, values, SUPPORT, ranges);
-      const context = contextTrack(own, shared, this.scratch.shared);
+      const counts = alone || others === group.peers.length ? compared.counts : termCounts(independent, shared);
+      const { agreement, support, context } = groupTracks(own.terms, counts, Number(alone), others, shared);
+      summarise(agreement, this.typical.get('agreement') as number, values, AGREEMENT, ranges);
+      summarise(support, compared.support, values, SUPPORT, ranges);
       summarise(context, this.typical.get('context') as number, values, CONTEXT, ranges);
     }
     if (this.embeddings)
@@ -223,13 +222,17 @@ export class Signals {
 
   /** How far into its tail a value is: 0 where the worst 25% of real answers begin, and 1 where the worst 3% do. */
   private depthOf(signal: number, value: number): number {
-    const start = this.bounds[signal][0];
-    const end = this.bounds[signal].find((bound, tail) => tail >= DEEP_LEVEL - 1 && bound < start);
-    return end === undefined ? Number(value < start) * 2 : (start - value) / (start - end) || 0;
+    const { bounds } = this;
+    const start = bounds[signal * LEVELS];
+    for (let tail = DEEP_LEVEL - 1; tail < TAILS.length; tail++) {
+      const end = bounds[signal * LEVELS + tail];
+      if (end < start) return (start - value) / (start - end) || 0;
+    }
+    return Number(value < start) * 2;
   }
 
   private levelsOf(values: Float32Array): Uint8Array {
-    const levels = new Uint8Array(SIGNALS.length);
+    const [{ bounds }, levels] = [this, new Uint8Array(SIGNALS.length)];
     let untypical = 0;
     let worst = 0;
     for (let signal = 0; signal < SIGNALS.length; signal++) {
@@ -239,9 +242,10 @@ export class Signals {
         worst = 0;
       }
       if (signal === TYPICALITY) values[signal] = -untypical;
-      const bounds = this.bounds[signal];
-      while (values[signal] < bounds[levels[signal]]) levels[signal]++;
-      if (levels[signal] > 1) worst = Math.max(worst, this.depthOf(signal, values[signal]));
+      let level = 0;
+      while (values[signal] < bounds[signal * LEVELS + level]) level++;
+      levels[signal] = level;
+      if (level > 1) worst = Math.max(worst, this.depthOf(signal, values[signal]));
     }
     return levels;
   }

@@ -1,11 +1,25 @@
 import { range } from 'es-toolkit';
-import { perObject } from '../../core/memo';
 import type { Scratch } from '../../core/scratch';
-import { repeatedRuns } from '../../rubric/rules/measures';
 import { MAX_PEERS, sameText, termsInCommon } from '../../rubric/text/group';
 import type { Answer } from '../../rubric/text/reading';
 import type { WordFigures } from './corpus';
 import type { Quality } from './signals.meta';
+import {
+  ASKED,
+  CLOSED,
+  CONTENT,
+  COPIED,
+  ENDS_SENTENCE,
+  FIRST_TERM,
+  FLAGS,
+  IN_PROMPT,
+  OPENS_SENTENCE,
+  PLAINNESS_SHIFT,
+  REPEATED,
+  TERM,
+  WIDTH,
+  wordFactsOf,
+} from './word-facts';
 
 /** A figure for each word of an answer, where more is better, and how much each word counts; by default, 1. */
 export interface Track {
@@ -16,103 +30,55 @@ export interface Track {
 }
 
 export type GroupQuality = Extract<Quality, 'agreement' | 'support' | 'context'>;
+export type OwnQuality = Exclude<Quality, GroupQuality>;
 
-/** What the tracks against a group need of an answer. */
-export interface Terms {
-  rarity: Float32Array;
-  totalRarity: number;
-  /** For each word, NO_TERM, ASKED, or FIRST_TERM plus its number in the prompt's vocabulary. */
-  numbers: Int32Array;
-  /** [words, 2]: for each word that it adds to the prompt, the fit and the evidence with both of its neighbours. */
-  neighbours: Float32Array;
-}
+/**
+ * [words, 4]: what the tracks against a group need of an answer, in one array, since each further one would be a wait
+ * for memory. The columns are the word's TERM, its rarity and, if the prompt lacks it, its fit and evidence with both neighbours.
+ */
+export type Terms = Float32Array;
+const [NUMBER, RARITY, FIT, EVIDENCE] = [0, 1, 2, 3];
 
-const [NO_TERM, ASKED, FIRST_TERM] = [0, 1, 2];
 /** A word of the prompt, in a sentence of the answer's own, counts as used by this share of the other answers. */
 const ASKED_SUPPORT = 0.4;
-/** Good answers repeat shorter runs, as in the items of a list. */
-const REPEATED_RUN = 9;
 /** Short answers with the same few terms agree, and are no copies. */
 const [NEAR_COPY, FEWEST_TERMS] = [0.6, 16];
 const LINKED_SENTENCES = 3;
-/** A heading or a list item counts as this many words of formatting, and a word in bold as one. */
-const MARK_WORDS = 4;
-const [CONTENT, COPIED, REPEATED, IN_PROMPT, FLAGS] = [1, 2, 4, 8, 4];
 
-const CLOSED = /[\p{Sentence_Terminal}:][\s"”’')*_]*$/u;
-
-function plainness({ wordStarts, layout, bold }: Answer): Int8Array {
-  const values = new Int8Array(wordStarts.length).fill(1);
-  for (const spans of [layout.headings, layout.items.map(({ span }) => span), bold]) {
-    let i = 0;
-    for (const [start, end] of spans) {
-      while (i < values.length && wordStarts[i] < start) i++;
-      if (spans !== bold) values[i] -= MARK_WORDS;
-      else for (; i < values.length && wordStarts[i] < end; i++) values[i] -= 1;
-    }
-  }
-  return values;
-}
-
-/** Only a sentence's last word counts. A list's items often have no full stop, but seldom end in "the" or "of". */
-function completeness({ words, sentences, text }: Answer, values: Float32Array, weights: Float32Array): Track {
-  for (const { end, span, prose } of sentences) {
-    if (!prose) continue;
-    const closed = CLOSED.test(text.slice(Math.max(span[0], span[1] - 8), span[1]));
-    values[end - 1] = closed ? 1 : words[end - 1].content ? 0.5 : -2;
-    weights[end - 1] = 1;
-  }
-  return { values, weights, floor: 0.5 };
-}
-
-/** The facts of each word that no corpus changes. They are read once, for all seeds. */
-const factsOf = perObject((answer: Answer) => {
-  const { words, prompt } = answer;
-  const [copied, repeated, plain] = [prompt.copiedIn(words), repeatedRuns(answer, REPEATED_RUN), plainness(answer)];
-  // Reading what it adds is what numbers its stems.
-  const terms = FIRST_TERM + 32 * answer.added.bits.length;
-  // [2, words]: each word's number, and then its flags with its plainness above them.
-  const facts = new Int32Array(2 * words.length);
-  words.forEach(({ content, stem }, i) => {
-    const number = content ? prompt.vocabulary.get(stem) : undefined;
-    facts[i] = number !== undefined ? FIRST_TERM + number : content && !copied[i] ? ASKED : NO_TERM;
-    facts[words.length + i] =
-      (content ? CONTENT : 0) |
-      (copied[i] ? COPIED : 0) |
-      (repeated[i] ? REPEATED : 0) |
-      (prompt.terms.has(stem) ? IN_PROMPT : 0) |
-      (plain[i] << FLAGS);
-  });
-  return { terms, numbers: facts.subarray(0, words.length), flags: facts.subarray(words.length) };
-});
-
-/** The tracks that need no other answer. They last as long as the scratch. */
+/** The tracks that need no other answer, which last as long as the scratch, and the answer's terms. */
 export function ownTracks(
   answer: Answer,
   { fit, evidence, rarity }: WordFigures,
   scratch: Scratch,
-): Terms & { tracks: Record<Exclude<Quality, GroupQuality>, Track> } {
-  const [{ sentences }, { terms, numbers, flags }] = [answer, factsOf(answer)];
-  const track = (): Float32Array => scratch.take(Float32Array, numbers.length);
-  const [coherence, specificity, topic, variety, originality, plain, grammar, vocabulary] = range(8).map(track);
+): { tracks: Record<OwnQuality, Track>; terms: Terms } {
+  const [facts, { length }] = [wordFactsOf(answer), rarity];
+  const [coherence, specificity, topic, variety, originality, plain, grammar, vocabulary, closed, ends] = range(10).map(
+    () => scratch.take(Float32Array, length),
+  );
   // For each term that it adds to the prompt, the last sentence that had it, from 1.
-  const lastUse = scratch.take(Int32Array, terms);
-  const neighbours = new Float32Array(2 * numbers.length);
-  let totalRarity = 0;
-  for (let i = 0, sentence = 0; i < numbers.length; i++) {
-    while (sentence < sentences.length && sentences[sentence].first <= i) sentence++;
-    totalRarity += rarity[i];
-    variety[i] = flags[i] & REPEATED ? 0 : 1;
-    originality[i] = flags[i] & COPIED ? 0 : 1;
-    plain[i] = flags[i] >> FLAGS;
-    vocabulary[i] = rarity[i] < 1 || flags[i] & IN_PROMPT ? 1 : 0;
-    grammar[i] = ~flags[i] & CONTENT;
-    const number = numbers[i];
+  const lastUse = scratch.take(Int32Array, FIRST_TERM + 32 * answer.added.length);
+  const terms = new Float32Array(4 * length);
+  for (let i = 0, sentence = 0; i < length; i++) {
+    const flags = facts[i * WIDTH + FLAGS];
+    const number = facts[i * WIDTH + TERM];
+    if (flags & OPENS_SENTENCE) sentence++;
+    variety[i] = flags & REPEATED ? 0 : 1;
+    originality[i] = flags & COPIED ? 0 : 1;
+    plain[i] = flags >> PLAINNESS_SHIFT;
+    vocabulary[i] = rarity[i] < 1 || flags & IN_PROMPT ? 1 : 0;
+    grammar[i] = ~flags & CONTENT;
+    // Only a sentence's last word counts. A list's items often have no full stop, but seldom end in "the" or "of".
+    if (flags & ENDS_SENTENCE) {
+      closed[i] = flags & CLOSED ? 1 : flags & CONTENT ? 0.5 : -2;
+      ends[i] = 1;
+    }
+    terms[4 * i + NUMBER] = number;
+    terms[4 * i + RARITY] = rarity[i];
     if (number === ASKED) topic[i] = coherence[i] = rarity[i];
     if (number < FIRST_TERM) continue;
-    const last = i + 1 === numbers.length;
-    neighbours[2 * i] = fit[i] + (last ? 0 : fit[i + 1]);
-    neighbours[2 * i + 1] = evidence[i] + (last ? 0 : evidence[i + 1]);
+    const last = i + 1 === length;
+    terms[4 * i + FIT] = fit[i] + (last ? 0 : fit[i + 1]);
+    terms[4 * i + EVIDENCE] = evidence[i] + (last ? 0 : evidence[i + 1]);
     if (lastUse[number] === 0) specificity[i] = rarity[i];
     else vocabulary[i] = 1;
     if (lastUse[number] > 0 && lastUse[number] < sentence && sentence - lastUse[number] <= LINKED_SENTENCES)
@@ -129,24 +95,24 @@ export function ownTracks(
     plainness: { values: plain, floor: 0.5 },
     grammar: { values: grammar },
     vocabulary: { values: vocabulary, floor: 0.85 },
-    completeness: completeness(answer, track(), track()),
+    completeness: { values: closed, weights: ends, floor: 0.5 },
   };
-  return { rarity, totalRarity, numbers, neighbours, tracks };
+  return { tracks, terms };
 }
 
 /** Whether most of what either adds to the prompt is in the other too. An answer is a near copy of itself. */
 export function isNearCopy(a: Answer, b: Answer): boolean {
-  const needed = NEAR_COPY * Math.max(a.added.count, b.added.count, FEWEST_TERMS);
-  if (Math.min(a.added.count, b.added.count) < needed) return sameText(a, b);
+  const needed = NEAR_COPY * Math.max(a.addedCount, b.addedCount, FEWEST_TERMS);
+  if (Math.min(a.addedCount, b.addedCount) < needed) return sameText(a, b);
   return termsInCommon(a, b) >= needed;
 }
 
 /** Stands in the counts for the prompt's own words. */
 const ASKED_COUNT = MAX_PEERS + 1;
 
-/** By the numbers of `Terms`, how many of some answers use each term. They last as long as the scratch. */
+/** By a word's TERM, how many of some answers use it. They last as long as the scratch. */
 export function termCounts(answers: Answer[], scratch: Scratch): Uint8Array {
-  const sets = answers.map(({ added }) => added.bits);
+  const sets = answers.map(({ added }) => added);
   const counts = scratch.take(Uint8Array, FIRST_TERM + 32 * Math.max(0, ...sets.map(({ length }) => length)));
   counts[ASKED] = ASKED_COUNT;
   for (const bits of sets)
@@ -165,38 +131,49 @@ const SHARES = range(2).map((own) =>
   ),
 );
 
-/**
- * Writes each word's rarity, times the root of the share of the `others` that use it, and gives the sum.
- * `own` is 1 if `counts` include this answer.
- */
-export function sharedTerms(
-  { rarity, numbers }: Terms,
-  counts: Uint8Array,
-  own: number,
-  others: number,
-  into: Float32Array,
-): number {
-  const shares = SHARES[own][others];
-  let total = 0;
-  for (let i = 0; i < numbers.length; i++) {
-    const number = numbers[i];
-    total += into[i] = (number < counts.length ? shares[counts[number]] : 0) * rarity[i];
+/** The share of an answer's rare words that the `others` use too. `counts` include the answer. */
+export function supportedShare(terms: Terms, counts: Uint8Array, others: number): number {
+  const shares = SHARES[1][others];
+  let shared = 0;
+  let rarity = 0;
+  for (let at = 0; at < terms.length; at += 4) {
+    shared += shares[counts[terms[at + NUMBER] | 0]] * terms[at + RARITY];
+    rarity += terms[at + RARITY];
   }
-  return total;
+  return (shared + 0.4) / (rarity + 1);
 }
 
 /**
- * The fluency of the words that no other answer uses, by the track of `sharedTerms`. A real answer's odd words are ones that
- * the others use too, and its own words fit where they stand, so a word that has neither excuse says more than each sign alone.
+ * The tracks against a group, which last as long as the scratch. `own` is 1 if `counts` include this answer.
+ *
+ * Agreement and support are each word's rarity, times the root of the share of the `others` that use it. Context is the
+ * fluency of the words that no other answer uses. A real answer's odd words are ones that the others use too, and its own
+ * words fit where they stand, so a word that has neither excuse says more than each sign alone.
  */
-export function contextTrack({ neighbours }: Terms, shared: Float32Array, scratch: Scratch): Track {
-  const values = scratch.take(Float32Array, shared.length);
-  const weights = scratch.take(Float32Array, shared.length);
-  for (let i = 0; i < shared.length; i++) {
+export function groupTracks(
+  terms: Terms,
+  counts: Uint8Array,
+  own: number,
+  others: number,
+  scratch: Scratch,
+): Record<GroupQuality, Track> {
+  const [shares, length] = [SHARES[own][others], terms.length / 4];
+  const shared = scratch.take(Float32Array, length);
+  const rarity = scratch.take(Float32Array, length);
+  const fit = scratch.take(Float32Array, length);
+  const evidence = scratch.take(Float32Array, length);
+  for (let i = 0; i < length; i++) {
+    const number = terms[4 * i + NUMBER] | 0;
+    rarity[i] = terms[4 * i + RARITY];
+    shared[i] = (number < counts.length ? shares[counts[number]] : 0) * rarity[i];
     const unshared = Number(shared[i] === 0);
-    weights[i] = unshared * neighbours[2 * i + 1];
+    evidence[i] = unshared * terms[4 * i + EVIDENCE];
     // Under a small corpus such words fit little better than chance. Counted from 1, their typical value is safe to divide by.
-    values[i] = unshared * neighbours[2 * i] + weights[i];
+    fit[i] = unshared * terms[4 * i + FIT] + evidence[i];
   }
-  return { values, weights, floor: 0.8 };
+  return {
+    agreement: { values: shared },
+    support: { values: shared, weights: rarity },
+    context: { values: fit, weights: evidence, floor: 0.8 },
+  };
 }

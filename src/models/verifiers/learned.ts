@@ -19,7 +19,7 @@ export function withLearnedCriteria(verifier: Verifier, signals: () => Signals, 
       const tables = await verifier.judge(others, scale);
       return questions.map(({ answers, group }, i) => {
         if (!rules[i].some(Boolean)) return tables[i];
-        const levels = answers.map((answer) => signals().levels(answer, signals().filled(group)));
+        const levels = signals().levelsIn(group, answers);
         let next = 0;
         return rules[i].map((threshold) =>
           threshold ? levels.map((ofAnswer) => Number(!fails(threshold, ofAnswer))) : tables[i][next++],

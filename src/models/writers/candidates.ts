@@ -1,19 +1,18 @@
-import { partition, range } from 'es-toolkit';
-import { perObject } from '../../core/memo';
+import { range } from 'es-toolkit';
+import { bitCount } from '../../core/bits';
 import { mean } from '../../core/statistics';
 import type { Check, Rule, Verdict, VerdictTable } from '../../rubric/criteria/criterion';
 import { isBanned, type RubricEdits } from '../../rubric/criteria/edits';
 import { asFault } from '../../rubric/criteria/faults';
 import type { LibraryCheck } from '../../rubric/criteria/library';
-import { minePhrases, minePoints } from '../../rubric/criteria/mining';
+import { mineCriteria, type Mined } from '../../rubric/criteria/mining';
 import { obstacleTo, promptObstacle } from '../../rubric/rules/applicability';
 import type { MeasureName } from '../../rubric/rules/measures';
 import { decisionOf, needsGroup, type Decision } from '../../rubric/rules/rules';
-import { Group } from '../../rubric/text/group';
-import type { Answer } from '../../rubric/text/reading';
+import type { Group } from '../../rubric/text/group';
 import { mergeDuplicates } from '../embeddings/criteria';
-import { EMBEDDING_MEASURES, type Embeddings } from '../embeddings/embeddings';
-import { scaledMeasures } from '../policies/features';
+import type { Embeddings } from '../embeddings/embeddings';
+import { ScaledMeasures } from '../policies/features';
 import type { Verifier } from '../roles';
 import { PROPOSALS, type Proposer } from './proposer';
 
@@ -65,7 +64,11 @@ function contrast(values: number[]): number[] {
   return values.map((value) => (length > 1e-9 ? (value - centre) / length : 0));
 }
 
-const padded = (checks: Check[], size: number): (Check | undefined)[] => range(size).map((i) => checks[i]);
+function padded<Item>(items: Item[], size: number): (Item | undefined)[] {
+  const slots: (Item | undefined)[] = items.slice(0, size);
+  while (slots.length < size) slots.push(undefined);
+  return slots;
+}
 
 /** The library, slot by slot, as a writer with these settings may use it. */
 export function offeredLibrary({
@@ -84,46 +87,54 @@ export function offeredLibrary({
   });
 }
 
+const asBits = (verdicts: Verdict[]): number =>
+  verdicts.reduce<number>((bits, verdict, i) => (verdict ? bits | (1 << i) : bits), 0);
+
+/** A bit for each peer. */
+function peersMeeting(decide: Decision, group: Group): number {
+  const { peers } = group;
+  let bits = 0;
+  for (let i = 0; i < peers.length; i++) if (decide(peers[i], group)) bits |= 1 << i;
+  return bits;
+}
+
 /** Turns groups into the writer's input. Its slots are the library, mined phrases, mined points, then any proposals. */
 export class CandidateReader {
   readonly sizes: { slots: number; cues: number; context: number };
   private readonly library: (Check | undefined)[];
   private readonly libraries = new Map<string, (Check | undefined)[]>();
-  private readonly measuresOf: ReturnType<typeof scaledMeasures>;
+  private readonly measures: ScaledMeasures;
+  /** Those of the measures that criteria are correlated with. */
+  private readonly columns: number[];
   /** For the library's slots. */
   private readonly decisions: (Decision | undefined)[];
-  /** The slots whose verdicts an answer carries from group to group, and the rest. */
-  private readonly ownSlots: number[];
-  private readonly groupSlots: number[];
-  private readonly met: Int32Array;
 
   constructor(
     private readonly settings: CandidateSettings,
-    private readonly measures: MeasureName[],
+    names: MeasureName[],
   ) {
     const { library, embeddings, prompted } = settings;
-    this.measuresOf = scaledMeasures(measures, embeddings);
+    this.measures = new ScaledMeasures(names, embeddings);
+    this.columns = [...CORRELATED.map((name) => names.indexOf(name)), ...range(names.length, this.measures.width)];
     this.library = offeredLibrary(settings);
-    const more = embeddings ? EMBEDDING_MEASURES : 0;
     this.sizes = {
       slots: library.length + 2 * MINED_OF_A_KIND + (prompted ? PROPOSALS : 0),
-      cues: Cue.correlations + CORRELATED.length + more,
-      context: measures.length + more + 4,
+      cues: Cue.correlations + this.columns.length,
+      context: this.measures.width + 4,
     };
     this.decisions = this.library.map((check) => check?.rule && decisionOf(check.rule));
-    [this.ownSlots, this.groupSlots] = partition(range(this.sizes.slots), (slot) => {
-      const rule = this.library[slot]?.rule;
-      return rule !== undefined && !needsGroup(rule);
-    });
-    this.met = new Int32Array(this.sizes.slots);
   }
 
   async read(groups: Group[]): Promise<Candidates[]> {
     const { embeddings, prompted, seesGroup } = this.settings;
     if (seesGroup) await embeddings?.read(groups.flatMap(({ peers }) => peers));
     const proposed = await prompted?.propose(groups, seesGroup);
-    let extra = groups.map((group, i) =>
-      [...this.mined(group), ...(proposed ? padded(proposed[i], PROPOSALS) : [])].map((check) => this.allowed(check)),
+    const mined = groups.map((group) => this.mined(group));
+    let extra = mined.map((found, i) =>
+      found
+        .map((offer): Check | undefined => offer?.check)
+        .concat(proposed ? padded(proposed[i], PROPOSALS) : [])
+        .map((check) => this.allowed(check)),
     );
     if (embeddings) extra = await mergeDuplicates(embeddings, extra);
 
@@ -140,7 +151,11 @@ export class CandidateReader {
         group,
         this.readable(group).concat(extra[i]),
         inputs.subarray(i * size, (i + 1) * size),
-        (check) => (tables as VerdictTable[])[i][unruled[i].indexOf(check)],
+        (check) =>
+          mined[i].find((offer) => offer?.check === check)?.met ??
+          (check.rule
+            ? peersMeeting(decisionOf(check.rule), group)
+            : asBits((tables as VerdictTable[])[i][unruled[i].indexOf(check)])),
       ),
     );
   }
@@ -162,44 +177,24 @@ export class CandidateReader {
     return check && !isBanned(this.settings.edits, check) ? check : undefined;
   }
 
-  private mined(group: Group): (Check | undefined)[] {
+  private mined(group: Group): (Mined | undefined)[] {
     const { minedCriteria, seesGroup } = this.settings;
-    return [minePhrases, minePoints].flatMap((mine) =>
-      padded(minedCriteria && seesGroup ? mine(group, MINED_OF_A_KIND) : [], MINED_OF_A_KIND),
-    );
+    if (!minedCriteria || !seesGroup) return padded([], 2 * MINED_OF_A_KIND);
+    const { phrases, points } = mineCriteria(group, MINED_OF_A_KIND);
+    return padded(phrases, MINED_OF_A_KIND).concat(padded(points, MINED_OF_A_KIND));
   }
 
-  /** The library's slots whose rules an answer meets whatever its group. */
-  private readonly metAlone = perObject((answer: Answer): number[] => {
-    const alone = new Group(answer.prompt, [answer]);
-    return this.ownSlots.filter((slot) => this.decisions[slot]?.(answer, alone));
-  });
-
-  /** [slots]: a bit for each peer that meets the slot's criterion. */
-  private verdicts(group: Group, checks: (Check | undefined)[], judged: (check: Check) => Verdict[]): Int32Array {
-    const [{ peers }, { met, groupSlots, decisions }] = [group, this];
-    met.fill(0);
-    for (let i = 0; i < peers.length; i++) for (const slot of this.metAlone(peers[i])) met[slot] |= 1 << i;
-    for (const slot of groupSlots) {
-      const check = checks[slot];
-      if (!check) continue;
-      const decide = decisions[slot] ?? (check.rule && decisionOf(check.rule));
-      for (let i = 0; i < peers.length; i++)
-        if (decide ? decide(peers[i], group) : judged(check)[i]) met[slot] |= 1 << i;
-    }
-    return met;
-  }
-
-  /** The writer reads a criterion that has a rule for itself; `judged` gives the peers' verdicts on one that has none. */
+  /** `metBy` gives a bit for each peer that meets a criterion from outside the library. */
   private describe(
     group: Group,
     checks: (Check | undefined)[],
     input: Float32Array,
-    judged: (check: Check) => Verdict[],
+    metBy: (check: Check) => number,
   ): Candidates {
     const {
       sizes,
       measures,
+      decisions,
       settings: { library, seesGroup },
     } = this;
     const { prompt, peers } = group;
@@ -216,16 +211,16 @@ export class CandidateReader {
     );
     if (!seesGroup) return { checks, cues, context, faults };
 
-    const rows = peers.map((peer) => this.measuresOf(group, peer));
-    for (const row of rows) for (let i = 0; i < row.length; i++) context[i] += (2 * row[i] - 1) / rows.length;
-    const columns = [...CORRELATED.map((name) => measures.indexOf(name)), ...range(measures.length, rows[0].length)];
-    const contrasts = columns.map((column) => contrast(rows.map((row) => row[column])));
+    const [rows, { width }] = [measures.of(group, peers), measures];
+    for (let i = 0; i < peers.length; i++)
+      for (let column = 0; column < width; column++) context[column] += (2 * rows[i * width + column] - 1) / peers.length;
+    const contrasts = this.columns.map((column) => contrast(peers.map((_, i) => rows[i * width + column])));
 
-    const met = this.verdicts(group, checks, judged);
     for (let slot = 0; slot < checks.length; slot++) {
-      if (!checks[slot]) continue;
-      let count = 0;
-      for (let left = met[slot]; left !== 0; left &= left - 1) count++;
+      const check = checks[slot];
+      if (!check) continue;
+      const met = slot < decisions.length ? peersMeeting(decisions[slot] as Decision, group) : metBy(check);
+      const count = bitCount(met);
       const at = slot * sizes.cues;
       const rate = count / peers.length;
       cues[at + Cue.passRate] = 2 * rate - 1;
@@ -234,7 +229,7 @@ export class CandidateReader {
       cues[at + Cue.variance] = 4 * rate * (1 - rate);
       for (let k = 0; k < contrasts.length; k++) {
         let dot = 0;
-        for (let left = met[slot]; left !== 0; left &= left - 1) dot += contrasts[k][31 - Math.clz32(left & -left)];
+        for (let left = met; left !== 0; left &= left - 1) dot += contrasts[k][31 - Math.clz32(left & -left)];
         cues[at + Cue.correlations + k] = dot / Math.sqrt(count * (1 - rate));
       }
       if (library[slot]?.guard) faults.push(slot);

@@ -80,7 +80,7 @@ export class LearnedCriteria implements Memory {
 
   /** One that every answer meets changes no advantage, so a rubric for training leaves it out, and stays short. */
   private failedIn(group: Group): WrittenCriterion[] {
-    const levels = group.peers.map((answer) => this.signals().levels(answer, this.signals().filled(group)));
+    const levels = this.signals().levelsIn(group, group.peers);
     return this.criteria.filter((_, i) => levels.some((ofAnswer) => fails(this.fitted[i], ofAnswer)));
   }
 

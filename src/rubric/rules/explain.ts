@@ -1,10 +1,11 @@
 import type { Span } from '../../core/segments';
 import type { Rule } from '../criteria/criterion';
 import { aboutMeasure, showMeasure } from './describe';
-import { backs, claimsOf, measureReader, type Group } from '../text/group';
+import { backedClaims, PointFinder } from '../text/claims';
+import { measureReader, type Group } from '../text/group';
 import { isGroupMeasure, MEASURES, type MeasureName } from './measures';
 import type { Answer } from '../text/reading';
-import { pointFinder, quotationFinder } from './rules';
+import { quotationFinder } from './rules';
 
 /** Why a verdict fell as it did. */
 export interface Explanation {
@@ -38,10 +39,11 @@ function measureSpans(name: MeasureName, answer: Answer, group: Group): Span[] {
     return measure.spans?.(answer) ?? (marks ? wordSpans(answer, (index) => marks[index]) : []);
   }
   const others = group.othersThan(answer);
-  if (name === 'backing')
-    return claimsOf(answer).flatMap((claim) =>
-      others.some((other) => backs(other, claim)) ? [claim.sentence.span] : [],
-    );
+  if (name === 'backing') {
+    const places = new Set<number>();
+    for (const other of others) backedClaims(answer, other, places);
+    return [...places].map((place) => answer.sentences[place].span);
+  }
   return wordSpans(
     answer,
     (index) => answer.words[index]?.content && others.some((other) => other.adds(answer.words[index].stem)),
@@ -59,7 +61,7 @@ export function explain(rule: Rule, answer: Answer, group: Group): Explanation {
     return { reason: span ? 'The phrase occurs.' : 'The phrase does not occur.', spans: span ? [span] : [] };
   }
   if (rule.kind === 'makesPoint') {
-    const sentence = pointFinder(rule.sentence)(answer);
+    const sentence = answer.sentences[new PointFinder(rule.sentence).placeIn(answer)];
     return {
       reason: `${sentence ? 'This' : 'No'} sentence has half of the point’s key words.`,
       spans: sentence ? [sentence.span] : [],

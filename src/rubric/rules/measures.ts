@@ -171,7 +171,7 @@ const FEATURE_MEASURES = {
     label: 'different content words that are not in the prompt',
     scale: 160,
     english: 'prompt',
-    value: ({ added }) => added.count,
+    value: ({ addedCount }) => addedCount,
     marks: (answer) => answer.words.map(({ stem, content }) => content && answer.adds(stem)),
   },
   sentences: { label: 'sentences', scale: 30, exact: true, value: (answer) => proseOf(answer).length },

@@ -6,7 +6,7 @@ import { makesPoint, mentions } from '../criteria/criterion';
 import { explain } from './explain';
 import { Group } from '../text/group';
 import { LIBRARY, libraryRule } from '../criteria/library';
-import { minePhrases, minePoints } from '../criteria/mining';
+import { mineCriteria } from '../criteria/mining';
 import { decisionOf } from './rules';
 
 const PROMPT = 'Why do leaves change colour in autumn? Keep it under 30 words.';
@@ -41,8 +41,9 @@ test('criteria from the group, with the words that decided them', () => {
   expect(marked(makesPoint('Chlorophyll is lost as the days shorten.').rule, group, 1)).toEqual([
     'Green chlorophyll fades when the days shorten.',
   ]);
-  expect(minePhrases(group).map(({ text }) => text)).toEqual(['Mentions “chlorophyll”']);
-  expect(minePoints(group).map(({ rule }) => verdicts(rule, group))).toEqual([[true, true, false]]);
+  const { phrases, points } = mineCriteria(group);
+  expect(phrases.map(({ check }) => check.text)).toEqual(['Mentions “chlorophyll”']);
+  expect(points.map(({ check }) => verdicts(check.rule, group))).toEqual([[true, true, false]]);
 });
 
 test.each([

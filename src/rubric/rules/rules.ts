@@ -1,10 +1,10 @@
 import { perObject } from '../../core/memo';
 import type { Span } from '../../core/segments';
-import { termsOf, wordsOf } from '../../core/words';
 import { partsOf, type Rule, type SimpleRule } from '../criteria/criterion';
 import { measureReader, sameText, type Group } from '../text/group';
 import { isGroupMeasure, type MeasureName } from './measures';
-import type { Answer, Sentence } from '../text/reading';
+import { PointFinder } from '../text/claims';
+import type { Answer } from '../text/reading';
 import { folded, phraseFinder } from '../text/phrase';
 
 /** It does not ask whether the rule can apply; applicability.ts does. */
@@ -22,30 +22,6 @@ export function quotationFinder(
   return (answer) => {
     const start = (rule.ignoreCase ? answer.lower : answer.text).indexOf(wanted);
     return start < 0 ? undefined : [start, start + wanted.length];
-  };
-}
-
-/**
- * The sentence of an answer that has half of the words that a point adds to the prompt.
- * This is word overlap: it cannot tell a claim from its denial.
- */
-export function pointFinder(sentence: string): (answer: Answer) => Sentence | undefined {
-  const all = [...termsOf(wordsOf(sentence))];
-  return (answer) => {
-    let added = 0;
-    let used = 0;
-    for (const term of all) {
-      if (answer.adds(term)) used++;
-      if (!answer.prompt.terms.has(term)) added++;
-    }
-    if (2 * used < added) return undefined;
-    const terms = added > 0 ? all.filter((term) => answer.adds(term)) : all;
-    const needed = Math.max(1, (added || all.length) / 2);
-    return answer.sentences.find((candidate) => {
-      let met = 0;
-      for (const term of candidate.terms) for (const wanted of terms) if (term === wanted) met++;
-      return met >= needed;
-    });
   };
 }
 
@@ -99,8 +75,8 @@ export const decisionOf = perObject((rule: Rule): Decision => {
     case 'allOf':
       return (answer, group) => rule.rules.every((part) => decisionOf(part)(answer, group));
     case 'makesPoint': {
-      const find = pointFinder(rule.sentence);
-      return (answer) => find(answer) !== undefined;
+      const finder = new PointFinder(rule.sentence);
+      return (answer) => finder.placeIn(answer) >= 0;
     }
   }
 });

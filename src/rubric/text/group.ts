@@ -1,4 +1,4 @@
-import { countBits, sharedBits } from '../../core/bits';
+import { sharedBits } from '../../core/bits';
 import { hashText } from '../../core/random';
 import {
   GROUP_MEASURE_NAMES,
@@ -8,15 +8,17 @@ import {
   ANSWER_MEASURE_NAMES,
   type MeasureName,
 } from '../rules/measures';
+import { backedClaims, claimCount } from './claims';
 import { perPair } from './pairs';
-import type { Answer, Claim, Prompt } from './reading';
+import type { Answer, Prompt } from './reading';
 
 /** An answer is compared with at most this many others, so that time stays linear in the size of a pool. */
 export const MAX_PEERS = 32;
 
 const OWN_MEASURES = ANSWER_MEASURE_NAMES.map((name) => MEASURES[name]);
 const ON_TOPIC = ANSWER_MEASURE_NAMES.indexOf('onTopic');
-const hashOf = (answer: Answer): number => (answer.hash ??= hashText(answer.text));
+/** Signed, so that an engine keeps it unboxed, and in the order of the unsigned hash. */
+export const hashOf = (answer: Answer): number => (answer.hash ??= hashText(answer.text) ^ (1 << 31));
 /** The hashes are at hand, and the texts would have to be fetched from memory. */
 export const sameText = (a: Answer, b: Answer): boolean => a === b || (hashOf(a) === hashOf(b) && a.text === b.text);
 
@@ -34,49 +36,52 @@ export function measureReader(name: MeasureName): (answer: Answer, group: Group)
     : (answer) => answerMeasure(answer, index);
 }
 
-export function claimsOf(answer: Answer): Claim[] {
-  return (answer.claims ??= answer.sentences
-    .map((sentence) => ({
-      sentence,
-      numbers: sentence.terms.flatMap((term) => answer.numberOf(term) ?? []),
-    }))
-    .filter(({ numbers }) => numbers.length > 1));
-}
-
-/** Whether `other` uses at least half of a claim's words. */
-export function backs(other: Answer, { numbers }: Claim): boolean {
-  return 2 * countBits(other.added.bits, numbers) >= numbers.length;
-}
-
 /** How many of the terms that each adds to the prompt they have in common. */
-export const termsInCommon = perPair('sharedTerms', (a, b) => sharedBits(a.added.bits, b.added.bits));
+export const termsInCommon = perPair('sharedTerms', (a, b) => sharedBits(a.added, b.added));
 
-const claimsBacked = perPair('backedClaims', (answer, other) => {
-  let backed = 0;
-  for (const claim of claimsOf(answer)) if (backs(other, claim)) backed++;
-  return backed;
-});
+const claimsBacked = perPair('backedClaims', backedClaims);
 
 /** The group measures in their order, each a mean over `others`. The prompt's words are left out, so echoing earns nothing. */
 function compare(answer: Answer, peers: Answer[]): number[] {
-  const claims = claimsOf(answer).length;
-  const count = answer.added.count || 1;
-  const totals = [0, 0, 0, 0];
+  const claims = claimCount(answer);
+  const count = answer.addedCount || 1;
+  let agreement = 0;
+  let coverage = 0;
+  let support = 0;
+  let backed = 0;
   let others = 0;
-  for (const other of peers) {
+  for (let i = 0; i < peers.length; i++) {
+    const other = peers[i];
     if (sameText(other, answer)) continue;
     others++;
     const shared = termsInCommon(answer, other);
-    const theirs = other.added.count || 1;
-    totals[0] += shared / Math.sqrt(count * theirs);
-    totals[1] += shared / theirs;
-    totals[2] += shared / count;
-    // One at a time, since a product rounds otherwise, and would break other ties than a stored run did.
-    for (let left = claimsBacked(answer, other); left > 0; left--) totals[3] += 1 / claims;
+    const theirs = other.addedCount || 1;
+    agreement += shared / Math.sqrt(count * theirs);
+    coverage += shared / theirs;
+    support += shared / count;
+    backed += claimsBacked(answer, other);
   }
-  for (let i = 0; i < totals.length; i++) totals[i] /= others || 1;
-  totals.push(Math.min(1, answerMeasure(answer, ON_TOPIC) + (others > 0 ? totals[2] : 1)));
-  return totals;
+  let backing = 0;
+  // One at a time, since a product rounds otherwise, and would break other ties than a stored run did.
+  for (const step = 1 / claims; backed > 0; backed--) backing += step;
+  const size = others || 1;
+  const relevance = Math.min(1, answerMeasure(answer, ON_TOPIC) + (others > 0 ? support / size : 1));
+  return [agreement / size, coverage / size, support / size, backing / size, relevance];
+}
+
+/** Of answers with the same text, the last stands for all. */
+function peersAmong(answers: Answer[]): Answer[] {
+  const peers: Answer[] = [];
+  for (const answer of answers) {
+    const hash = hashOf(answer);
+    let place = 0;
+    while (place < peers.length && hashOf(peers[place]) <= hash && !sameText(peers[place], answer)) place++;
+    if (place === MAX_PEERS) continue;
+    if (place === peers.length || hashOf(peers[place]) > hash)
+      for (let i = Math.min(peers.length, MAX_PEERS - 1); i > place; i--) peers[i] = peers[i - 1];
+    peers[place] = answer;
+  }
+  return peers;
 }
 
 /** Answers to one prompt that are judged together. The same answer may have been drawn more than once. */
@@ -96,9 +101,7 @@ export class Group {
 
   /** The different answers, in an order that depends on their text alone. */
   get peers(): Answer[] {
-    return (this.knownPeers ??= [...new Map(this.answers.map((answer) => [answer.text, answer])).values()]
-      .sort((a, b) => hashOf(a) - hashOf(b))
-      .slice(0, MAX_PEERS));
+    return (this.knownPeers ??= peersAmong(this.answers));
   }
 
   othersThan(answer: Answer): Answer[] {

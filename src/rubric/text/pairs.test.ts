@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { minePhrases, minePoints } from '../criteria/mining';
+import { mineCriteria } from '../criteria/mining';
 import { Group } from './group';
 import { keepPairs } from './pairs';
 import { Answer, Prompt } from './reading';
@@ -29,7 +29,7 @@ test('groups are measured and mined alike, whichever of their answers keep their
             prompt,
             drawn.map((place) => answers[place]),
           );
-          return [answers.map((answer) => group.comparison(answer)), minePhrases(group), minePoints(group)];
+          return [answers.map((answer) => group.comparison(answer)), mineCriteria(group)];
         });
       };
       expect(figures(lasting)).toEqual(figures(0));

@@ -1,8 +1,10 @@
 import type { Answer } from './reading';
 
 /** What is kept of an ordered pair of answers to one prompt. Each is a small count or a set of bits. */
-const FIGURES = ['sharedTerms', 'backedClaims', 'metPhrases', 'metPoints'] as const;
-const MOST_PLACES = 32;
+const FIGURES = ['sharedTerms', 'backedClaims', 'metOffers'] as const;
+export const MOST_PLACES = 32;
+/** An answer holds [places, figures, directions], each one more than its value. */
+export const PAIR_FIGURES = MOST_PLACES * FIGURES.length * 2;
 const UNKNOWN = 0;
 
 /**
@@ -23,8 +25,7 @@ export function perPair(
     const forward = other.place >= 0;
     const place = forward ? other.place : answer.place;
     if (place < 0) return compute(answer, other);
-    // [places, figures, directions], each one more than its value.
-    const kept = ((forward ? answer : other).pairs ??= new Uint16Array(2 * FIGURES.length * MOST_PLACES));
+    const kept = ((forward ? answer : other).pairs ??= new Uint16Array(PAIR_FIGURES));
     const at = 2 * FIGURES.length * place + column + (forward ? 0 : 1);
     if (kept[at] !== UNKNOWN) return kept[at] - 1;
     const value = compute(answer, other);

@@ -9,6 +9,7 @@ import { boldSpans, readLayout, type Layout } from './markdown';
 import { folded } from './phrase';
 import { finalAnswer, opensReasoning } from './reasoning';
 import { sentenceSpans } from './sentences';
+import { Vocabulary } from './vocabulary';
 
 // Each part of a reading is made when it is first asked for, so that a rubric pays only for what its rules read.
 
@@ -30,8 +31,7 @@ export function gradedPart(prompt: string, completion: string, { gradeReasoning 
 /** A prompt, read once for all of its answers. */
 export class Prompt {
   readonly words: Word[];
-  /** A number for each stem that an answer has added, so that an answer's stems fit in a few words of bits. */
-  readonly vocabulary = new Map<number, number>();
+  private knownVocabulary?: Vocabulary;
   private knownTerms?: Set<number>;
   private stems?: HashSet;
   private runs?: HashSet;
@@ -44,6 +44,11 @@ export class Prompt {
     readonly settings: ReadingSettings = {},
   ) {
     this.words = wordsOf(text.normalize());
+  }
+
+  /** A number for each stem that an answer has added, so that an answer's stems fit in a few words of bits. */
+  get vocabulary(): Vocabulary {
+    return (this.knownVocabulary ??= new Vocabulary());
   }
 
   get terms(): Set<number> {
@@ -64,11 +69,15 @@ export class Prompt {
 
   /** Whether a word is one of its content words, in any inflection. */
   uses({ content, stem }: Word): boolean {
+    return content && this.hasTerm(stem);
+  }
+
+  hasTerm(stem: number): boolean {
     if (!this.stems) {
       this.stems = new HashSet().reset(this.terms.size);
       for (const term of this.terms) this.stems.add(term);
     }
-    return content && this.stems.has(stem);
+    return this.stems.has(stem);
   }
 
   /** For each word of an answer, whether it is part of a run copied from this prompt. */
@@ -100,34 +109,34 @@ export interface Sentence {
   prose: boolean;
 }
 
-/** A sentence, with what it adds to the prompt as numbers in the prompt's vocabulary. */
-export interface Claim {
-  sentence: Sentence;
-  numbers: number[];
-}
-
-/** The content stems that the prompt lacks, as bits by their number in the prompt's vocabulary. */
-interface Added {
-  bits: Int32Array;
-  count: number;
-}
-
 /** An answer to a prompt. It knows nothing of its source, its place or its label. */
 export class Answer {
-  // Filled in by group.ts when first needed. In weak maps, so many entries would slow every garbage collection.
-  measures?: number[];
-  claims?: Claim[];
+  // All that training reads of it, as numbers. Each is filled in when first needed, by the file that is named, or at once
+  // from a stored reading. In weak maps, so many entries would slow every garbage collection.
+  /** group.ts */
   hash?: number;
-  // Filled in by pairs.ts.
+  measures?: number[];
+  /** pairs.ts */
   place = -1;
   pairs?: Uint16Array;
+  /** claims.ts */
+  sentenceTerms?: Int32Array;
+  /** criteria/mining.ts */
+  offers?: Int32Array;
+  /** signals/word-facts.ts */
+  wordFacts?: Int32Array;
+  /** policies/features.ts */
+  scaled?: number[];
+  /** This file. */
+  addedBits?: Int32Array;
+  knownAddedCount = -1;
+  knownForeign?: boolean;
+
   private knownLayout?: Layout;
   private knownWords?: Words;
   private knownSentences?: Sentence[];
-  private knownAdded?: Added;
   private knownProse?: string;
   private knownLower?: string;
-  private knownForeign?: boolean;
 
   constructor(
     readonly prompt: Prompt,
@@ -189,36 +198,30 @@ export class Answer {
     return (this.knownForeign ??= isForeign(this.layout.code.length > 0 ? wordsOf(this.prose) : this.words));
   }
 
-  get added(): Added {
-    return (this.knownAdded ??= this.readAdded());
+  /** The content stems that the prompt lacks, as bits by their number in the prompt's vocabulary. */
+  get added(): Int32Array {
+    return this.addedBits ?? this.readAdded();
   }
 
-  /** The number of a stem that it uses and the prompt does not. */
-  numberOf(term: number): number | undefined {
-    // Reading what it adds is what numbers its stems.
-    const { bits } = this.added;
-    const number = this.prompt.vocabulary.get(term);
-    return number !== undefined && hasBit(bits, number) ? number : undefined;
+  get addedCount(): number {
+    if (this.knownAddedCount < 0) this.readAdded();
+    return this.knownAddedCount;
   }
 
   adds(term: number): boolean {
-    return this.numberOf(term) !== undefined;
+    // Reading what it adds is what numbers its stems, so that comes first.
+    const [bits, number] = [this.added, this.prompt.vocabulary.numberOf(term)];
+    return number >= 0 && hasBit(bits, number);
   }
 
-  private readAdded(): Added {
-    const { terms, vocabulary } = this.prompt;
+  private readAdded(): Int32Array {
+    const { prompt } = this;
     const numbers: number[] = [];
-    for (const term of distinctStems(this.words)) {
-      let number = vocabulary.get(term);
-      if (number === undefined) {
-        if (terms.has(term)) continue;
-        vocabulary.set(term, (number = vocabulary.size));
-      }
-      numbers.push(number);
-    }
-    const bits = new Int32Array((vocabulary.size + 31) >> 5);
+    for (const term of distinctStems(this.words)) if (!prompt.hasTerm(term)) numbers.push(prompt.vocabulary.add(term));
+    const bits = new Int32Array((prompt.vocabulary.size + 31) >> 5);
     for (const number of numbers) bits[number >> 5] |= 1 << number;
-    return { bits, count: numbers.length };
+    this.knownAddedCount = numbers.length;
+    return (this.addedBits = bits);
   }
 
   private readSentences(): Sentence[] {
