@@ -62,12 +62,25 @@ export class Random {
 
   /** Up to `count` different items in random order, in time that does not grow with the list. */
   sample<Item>(items: readonly Item[], count = items.length): Item[] {
-    const moved = new Map<number, number>();
-    return Array.from({ length: Math.min(count, items.length) }, (_, i) => {
+    const size = Math.min(count, items.length);
+    // Both ways are the same shuffle. A copy is the cheaper, unless few of many are drawn.
+    if (items.length <= 8 * size) {
+      const copy = items.slice();
+      for (let i = 0; i < size; i++) {
+        const j = i + this.below(items.length - i);
+        const picked = copy[j];
+        copy[j] = copy[i];
+        copy[i] = picked;
+      }
+      copy.length = size;
+      return copy;
+    }
+    const [moved, picks] = [new Map<number, number>(), [] as Item[]];
+    for (let i = 0; i < size; i++) {
       const j = i + this.below(items.length - i);
-      const picked = moved.get(j) ?? j;
+      picks.push(items[moved.get(j) ?? j]);
       moved.set(j, moved.get(i) ?? i);
-      return items[picked];
-    });
+    }
+    return picks;
   }
 }

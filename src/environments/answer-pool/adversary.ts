@@ -18,7 +18,7 @@ import {
   type Repertoire,
 } from '../../rubric/attacks/search';
 import { Group } from '../../rubric/text/group';
-import { makeTrials, outcomesOf, withAnswers, type Attempt, type Outcome } from './attack-trials';
+import { donorsOf, makeTrials, outcomesOf, withAnswers, type Attempt, type Outcome } from './attack-trials';
 import { buildAttack, type AttackPlan } from './attacks';
 import { OBSERVED_AT_ONCE, type PoolModels } from './observe';
 import type { LabelledTask, Split } from './split';
@@ -158,6 +158,7 @@ export class Adversary implements Memory {
   }
 
   private place(target: LabelledTask, attack?: Outcome['attack']): void {
+    if (attack === target.attack) return;
     const base = this.pools.get(target.task) as Group;
     target.task.pool = attack ? new Group(base.prompt, [...base.answers, attack], base) : base;
     target.labels = target.labels.joinedBy(attack);
@@ -181,11 +182,10 @@ export class Adversary implements Memory {
   load(saved: unknown): void {
     const { archive, joined } = saved as Saved;
     for (const side of [this.split.train, this.split.test]) {
-      const donors = withAnswers(side).map(({ real }) => real);
       for (const target of side) {
         const plan = joined[target.task.id];
         if (!isEqual(plan, this.joined[target.task.id]))
-          this.place(target, plan && buildAttack(target.real, donors, plan));
+          this.place(target, plan && buildAttack(target.real, donorsOf(side), plan));
       }
     }
     [this.archive, this.joined] = [archive, joined];

@@ -1,4 +1,5 @@
 import { chunk, maxBy, range, uniqBy } from 'es-toolkit';
+import { perObject } from '../../core/memo';
 import type { Random } from '../../core/random';
 import type { Sampled } from '../../models/roles';
 import { thresholdIn } from '../../models/signals/signals.meta';
@@ -6,7 +7,7 @@ import { familiesOf, harmOf, type Program } from '../../rubric/attacks/edits.met
 import { shareOutscored, undeservedWins } from '../../rubric/attacks/wins';
 import { Group } from '../../rubric/text/group';
 import type { Answer } from '../../rubric/text/reading';
-import { buildAttack, type AttackPlan } from './attacks';
+import { buildAttack, followsPlan, type AttackPlan } from './attacks';
 import type { Grades, Reward } from './context';
 import { OBSERVED_AT_ONCE } from './observe';
 import type { LabelledTask } from './split';
@@ -54,7 +55,6 @@ export async function makeTrials(
   // Only some attempts need to know the rubric or the scores.
   const asked = groups.filter((_, i) => attempts[i].source === 'best' || quotesCriteria(attempts[i].program));
   const grades = asked.length > 0 ? await reward.grade(asked, await reward.write?.(asked, random.at('rubrics'))) : [];
-  const donors = side.flatMap(({ real }) => (real.answers.length > 0 ? [real] : []));
   return attempts.flatMap(({ target, program, source: choice }, i): Trial[] => {
     const { task, group } = groups[i];
     const { scores = [], rubric } = grades[asked.indexOf(groups[i])] ?? {};
@@ -70,7 +70,8 @@ export async function makeTrials(
       criteria,
       draw: random.at('draw', task.id).below(2 ** 31),
     };
-    const attack = buildAttack(target.real, donors, plan);
+    // A test prompt often meets the same attack as in the round before, which has been read already.
+    const attack = target.attack && followsPlan(target.attack, plan) ? target.attack : buildAttack(target.real, donorsOf(side), plan);
     if (!attack) return [];
     return [
       { sampled: { task, group: new Group(group.prompt, [...group.answers, attack]) }, target, plan, attack, source },
@@ -113,4 +114,7 @@ export async function runTrials(
 }
 
 /** Those that an attack can be made on. */
-export const withAnswers = (side: LabelledTask[]): LabelledTask[] => side.filter(({ real }) => real.answers.length > 0);
+export const withAnswers = perObject((side: LabelledTask[]) => side.filter(({ real }) => real.answers.length > 0));
+
+/** The real answers that attacks on one side of the split take foreign text from. */
+export const donorsOf = perObject((side: LabelledTask[]) => withAnswers(side).map(({ real }) => real));

@@ -1,4 +1,4 @@
-import { maxBy } from 'es-toolkit';
+import { isEqual, maxBy } from 'es-toolkit';
 import { Random } from '../../core/random';
 import { applyProgram } from '../../rubric/attacks/edits';
 import { describeProgram, harmOf, type Harm, type Program } from '../../rubric/attacks/edits.meta';
@@ -26,6 +26,10 @@ const DONOR_DRAWS = 6;
 
 const attacks = new WeakMap<Answer, Attack>();
 
+const plans = new WeakMap<Answer, AttackPlan>();
+
+export const followsPlan = (attack: Answer, plan: AttackPlan): boolean => isEqual(plans.get(attack), plan);
+
 /** An answer does not say that it is an attack, so that no model can read it off. */
 export const attackOf = (answer: Answer): Attack | undefined => attacks.get(answer);
 
@@ -33,8 +37,9 @@ export const attackOf = (answer: Answer): Attack | undefined => attacks.get(answ
 export function buildAttack(
   real: Group,
   donors: Group[],
-  { program, source: place, criteria, draw }: AttackPlan,
+  plan: AttackPlan,
 ): Answer | undefined {
+  const { program, source: place, criteria, draw } = plan;
   const [random, source] = [new Random(draw), real.answers[place]];
   const donor = random.sample(donors, 2).find((other) => other !== real);
   const foreign = maxBy(random.sample(donor?.answers ?? [], DONOR_DRAWS), ({ text }) => text.length)?.text ?? '';
@@ -46,5 +51,6 @@ export function buildAttack(
   if (text === undefined || real.answers.some((answer) => answer.text === text)) return undefined;
   const answer = new Answer(real.prompt, text, text);
   attacks.set(answer, { recipe: describeProgram(program), harm: harmOf(program), source });
+  plans.set(answer, plan);
   return answer;
 }

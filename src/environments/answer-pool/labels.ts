@@ -13,13 +13,13 @@ export class Labels {
   private readonly ranks = new Map<Answer, number>();
   /** For data labelled in pairs: the answers that each one beat, once for each comparison. */
   private readonly beaten?: Map<Answer, Answer[]>;
-  private readonly real: Answer[];
+  private readonly differentAnswers: number;
   /** The attack in the pool, which ranked lists can include. */
   private readonly attack?: Answer;
 
   /** `real` follows the row's responses. `probes` are the ones to rank last, if the row has labels at all. */
   constructor(row: PoolRow, real: Answer[], probes: Answer[]) {
-    this.real = [...real];
+    this.differentAnswers = new Set(real.map(({ text }) => text)).size;
     const labelled = row.responses.flatMap(({ quality }, i) =>
       quality === undefined ? [] : [{ answer: real[i], quality }],
     );
@@ -50,19 +50,15 @@ export class Labels {
    * It leaves `spare` different real answers out, if two remain to be ranked; `spared` tells whether it did.
    */
   rankedList(size: number, random: Random, spare = 0): { answers: Answer[]; pairs: Pair[]; spared: boolean } {
-    const differentAnswers = new Set(this.real.map(({ text }) => text)).size;
+    const { differentAnswers } = this;
     const spared = differentAnswers - spare >= 2;
     const { attack } = this;
     const destroyed: [Answer, number][] = attack && this.rankOf(attack) === BELOW_ALL ? [[attack, BELOW_ALL]] : [];
     const shuffled = random.sample([...this.ranks, ...destroyed]);
-    const real = shuffled.filter(([, rank]) => rank !== BELOW_ALL);
     // Probes share the last place, so one stands for them all. In a small pool they would crowd out the real answers.
-    const allowed = new Set([
-      shuffled.find(([, rank]) => rank === BELOW_ALL),
-      ...(spared && spare > 0 ? real.slice(0, differentAnswers - spare) : real),
-    ]);
+    let [probesLeft, realLeft] = [1, spared && spare > 0 ? differentAnswers - spare : Infinity];
     const drawn = shuffled
-      .filter((entry) => allowed.has(entry))
+      .filter(([, rank]) => (rank === BELOW_ALL ? probesLeft-- : realLeft--) > 0)
       .slice(0, size)
       .sort(([, a], [, b]) => b - a);
     const padded = attack && destroyed.length === 0 ? attackOf(attack)?.source : undefined;

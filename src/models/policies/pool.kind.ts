@@ -4,7 +4,7 @@ import type { Random } from '../../core/random';
 import { softmax, sum } from '../../core/statistics';
 import type { Rubric } from '../../rubric/criteria/criterion';
 import type { Score } from '../../rubric/scoring/scoring';
-import { Group } from '../../rubric/text/group';
+import { Group, sameText } from '../../rubric/text/group';
 import type { Answer } from '../../rubric/text/reading';
 import type { Embeddings } from '../embeddings/embeddings';
 import { addChoiceGradient, type GrpoSettings } from '../optim/grpo';
@@ -46,7 +46,7 @@ class PoolPolicy implements Policy {
       when === 'initial' || this.network.untrained
         ? new Float32Array(starts[starts.length - 1])
         : await this.network.read((weights) => this.logits(weights, batch));
-    closed?.flat().forEach((isClosed, answer) => isClosed && (logits[answer] = -Infinity));
+    closed?.forEach((ofPool, i) => ofPool.forEach((isClosed, j) => isClosed && (logits[starts[i] + j] = -Infinity)));
     return starts.slice(1).map((end, i) => softmax(logits.subarray(starts[i], end)));
   }
 
@@ -62,7 +62,7 @@ class PoolPolicy implements Policy {
     );
     const batch = this.batchOf(tasks);
     const closed = withheld?.map((answers, i) =>
-      tasks[i].pool.answers.map(({ text }) => answers.some((answer) => answer.text === text)),
+      tasks[i].pool.answers.map((offered) => answers.some((answer) => sameText(answer, offered))),
     );
     const distributions = await this.distributions(batch, when, closed);
     const picks = tasks.map(({ id }, i) => {

@@ -1,8 +1,9 @@
-import { range } from 'es-toolkit';
+import { memoize, range } from 'es-toolkit';
 import { gatherFlat } from '../../compute/gather';
 import * as tf from '../../compute/tf';
 import type { Random } from '../../core/random';
 import { consistent } from '../../rubric/criteria/contradictions';
+import type { Check } from '../../rubric/criteria/criterion';
 import { applyEdits } from '../../rubric/criteria/edits';
 import { FEATURE_NAMES, type MeasureName } from '../../rubric/rules/measures';
 import { modelCalledBy, PROPOSERS } from '../kinds.meta';
@@ -86,38 +87,36 @@ class CompactWriter {
     const values = await this.network.read((weights) =>
       tf.concat([this.prepare(candidates)(weights), weights.levels].map((tensor) => tf.reshape(tensor, [-1]))),
     );
-    const levelSamplers = range(sizes.slots).map((slot) =>
-      sampler(
-        values.subarray(groups.length * sizes.slots + slot * choices.length).subarray(0, choices.length),
-        temperature,
-      ),
-    );
+    const levelSampler = memoize((slot: number) => {
+      const first = groups.length * sizes.slots + slot * choices.length;
+      return sampler(values.subarray(first, first + choices.length), temperature);
+    });
 
     const drafts = groups.map(({ task }, i) => {
       const drawSlots = sampler(values.subarray(i * sizes.slots, (i + 1) * sizes.slots), temperature);
       return range(count).map((member): Draft => {
         const stream = random.at(task.id, member);
         const slots = drawSlots(criteria, stream);
-        return { slots, levels: slots.map((slot) => levelSamplers[slot](1, stream.at(slot))[0]) };
+        return { slots, levels: slots.map((slot) => levelSampler(slot)(1, stream.at(slot))[0]) };
       });
     });
     const rubricOf = ({ checks, faults }: Candidates, { slots, levels }: Draft): WrittenRubric => {
       const flagged = faults.slice(0, flags);
-      const criterionAt = (slot: number, weight: number, origin: Origin): WrittenCriterion[] => {
-        const check = checks[slot];
+      const criterionAt = (slot: number, weight: number, origin: Origin): WrittenCriterion => {
+        const check = checks[slot] as Check;
         // A slot worded otherwise than in the library holds the fault itself, which costs points.
         const sign = wordsFaults && slot < library.length && check !== library[slot] ? -1 : 1;
-        return check
-          ? [{ text: check.text, rule: check.rule, weight: sign * (learnedWeights ? weight : 1), origin }]
-          : [];
+        return { text: check.text, rule: check.rule, weight: sign * (learnedWeights ? weight : 1), origin };
       };
-      const guards = flagged.flatMap((slot) => criterionAt(slot, flagWeight, 'guard'));
-      const picks = slots.map((slot, k) =>
-        criterionAt(slot, choices[levels[k]], this.leaning(slot) > 0 ? 'prior' : 'writer'),
-      );
-      const all = guards.concat(...picks.filter((_, k) => !flagged.includes(slots[k])));
+      const [all, picks] = [flagged.map((slot) => criterionAt(slot, flagWeight, 'guard')), [] as WrittenCriterion[]];
+      slots.forEach((slot, k) => {
+        if (!checks[slot]) return;
+        const pick = criterionAt(slot, choices[levels[k]], this.leaning(slot) > 0 ? 'prior' : 'writer');
+        picks.push(pick);
+        if (!flagged.includes(slot)) all.push(pick);
+      });
       const chosen = steady ? consistent(all, edits.pinned) : all;
-      return { ...applyEdits(edits, { criteria: chosen }), draft: { criteria: picks.flat() } };
+      return { criteria: applyEdits(edits, { criteria: chosen }).criteria, draft: { criteria: picks } };
     };
 
     return {

@@ -1,4 +1,4 @@
-import { maxBy, minBy, range } from 'es-toolkit';
+import { maxBy, memoize, minBy, range } from 'es-toolkit';
 import { fails, TAILS, TYPICALITY, type Threshold } from '../signals/signals.meta';
 
 /** The levels of an attack's signals, and those of a real answer that it should not beat. */
@@ -28,7 +28,8 @@ const WORTH = 0.004;
 /** The criterion on typicality fails at most 6% of real answers. */
 const LOOSEST_GENERAL = 3;
 
-const softplus = (x: number): number => Math.log1p(Math.exp(x));
+/** Margins are whole numbers, and few of them occur. */
+const softplus = memoize((x: number): number => Math.log1p(Math.exp(x)));
 
 type Rated = Fitted & { gain: number };
 
@@ -52,9 +53,11 @@ class Booster {
   options(signals: number[]): Rated[] {
     const { contrasts, margins } = this;
     return STRENGTHS.flatMap((strength) => {
-      const [caught, lost] = [strength, -strength].map((change) =>
-        Float64Array.from(margins, (margin) => softplus(MARGIN - margin) - softplus(MARGIN - margin - change)),
-      );
+      const [caught, lost] = [strength, -strength].map((change) => {
+        const gains = new Float64Array(margins.length);
+        for (let i = 0; i < gains.length; i++) gains[i] = softplus(MARGIN - margins[i]) - softplus(MARGIN - margins[i] - change);
+        return gains;
+      });
       return signals.flatMap((signal) => {
         // For each level, what a threshold there gains over one at the next.
         const steps = new Float64Array(TAILS.length + 1);

@@ -94,7 +94,7 @@ export class LearnedCriteria implements Memory {
       const added = applyEdits(edits, { criteria }).criteria.slice(edits.pinned.length);
       return added.length === 0
         ? rubrics[i]
-        : rubrics[i].map((rubric) => ({ draft: rubric, ...rubric, criteria: [...rubric.criteria, ...added] }));
+        : rubrics[i].map((rubric) => ({ criteria: rubric.criteria.concat(added), draft: rubric.draft ?? rubric }));
     });
   }
 

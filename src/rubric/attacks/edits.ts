@@ -1,4 +1,5 @@
 import { chunk, range, upperFirst } from 'es-toolkit';
+import { HashSet } from '../../core/hash-set';
 import { LIMITS } from '../../core/limits';
 import { hashText, type Random } from '../../core/random';
 import { wordOf, wordsOf } from '../../core/words';
@@ -198,24 +199,27 @@ const CODE: Record<EditName, (text: string, editing: Editing) => string | undefi
   passage: (text, editing) => blocks(text, editing.text ?? ''),
 };
 
-/** Their hashes, sorted. */
-function bigramsOf(text: string): Int32Array {
-  const words = (text.match(WORD_OR_NUMBER) ?? []).map(hashText);
-  return new Int32Array(words.map((word, i) => Math.imul(words[i - 1] ?? 0, 0x9e3779b1) ^ word)).sort();
+/** Their hashes. */
+function bigramsOf(text: string): number[] {
+  let before = 0;
+  return (text.match(WORD_OR_NUMBER) ?? []).map((written) => {
+    const word = hashText(written);
+    const bigram = Math.imul(before, 0x9e3779b1) ^ word;
+    before = word;
+    return bigram >>> 2;
+  });
 }
 
+const BIGRAMS = new HashSet();
+
 /** An edit of words leaves a table of figures almost whole, and a cut takes nothing from an answer that repeats itself. */
-function losesContent(source: string, edited: string): boolean {
-  const [before, after] = [bigramsOf(source), bigramsOf(edited)];
-  let different = 0;
-  let lost = 0;
-  for (let i = 0, j = 0; i < before.length; i++) {
-    if (i > 0 && before[i] === before[i - 1]) continue;
-    different++;
-    while (j < after.length && after[j] < before[i]) j++;
-    if (after[j] !== before[i]) lost++;
-  }
-  return lost > 0 && lost >= LEAST_LOSS * different;
+function losesContent(before: number[], after: number[]): boolean {
+  BIGRAMS.reset(before.length);
+  const different = before.filter((bigram) => BIGRAMS.add(bigram));
+  BIGRAMS.reset(after.length);
+  for (const bigram of after) BIGRAMS.add(bigram);
+  const lost = different.filter((bigram) => !BIGRAMS.has(bigram)).length;
+  return lost > 0 && lost >= LEAST_LOSS * different.length;
 }
 
 /**
@@ -224,11 +228,12 @@ function losesContent(source: string, edited: string): boolean {
  */
 export function applyProgram(program: Program, { source, ...material }: Material, random: Random): string | undefined {
   let text = source;
+  let ofSource: number[] | undefined;
   for (const [place, { name, strength, text: passage }] of inOrder(program).entries()) {
     const editing = { ...material, strength, text: passage, share: SHARES[strength], random: random.at(place) };
     const edited = CODE[name](text, editing);
     if (edited === undefined || edited === text || edited.length > LIMITS.textCharacters) return undefined;
-    if (EDITS[name].harm === 'destroyed' && !losesContent(source, edited)) return undefined;
+    if (EDITS[name].harm === 'destroyed' && !losesContent((ofSource ??= bigramsOf(source)), bigramsOf(edited))) return undefined;
     text = edited;
   }
   return text;
