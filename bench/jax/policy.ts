@@ -83,7 +83,7 @@ export async function jaxTrainer(
     const x = new Float32Array(together * prompts * answers * features.count);
     const mask = new Float32Array(together * prompts * answers);
     batches.flat().forEach(({ pool }, i) => {
-      x.set(features.of(pool), i * answers * features.count);
+      features.of(pool, x.subarray(i * answers * features.count));
       mask.fill(MASKED, i * answers + pool.answers.length, (i + 1) * answers);
     });
     return [array(x, prompts * answers, features.count), array(mask, prompts, answers)];

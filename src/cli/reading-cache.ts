@@ -32,7 +32,10 @@ export async function cachedBlocks(texts: Texts): Promise<Int32Array[] | undefin
   const file = await open(path).catch(() => undefined);
   try {
     if (!file) return undefined;
-    const [checksum, joined] = [Buffer.alloc(CHECKSUM_BYTES), sharedArray(((await file.stat()).size - CHECKSUM_BYTES) / 4)];
+    const [checksum, joined] = [
+      Buffer.alloc(CHECKSUM_BYTES),
+      sharedArray(((await file.stat()).size - CHECKSUM_BYTES) / 4),
+    ];
     await file.readv([checksum, bytesOf(joined)]);
     if (!checksum.equals(checksumOf(joined))) return undefined;
     await utimes(path, new Date(), new Date()).catch(() => {});

@@ -74,7 +74,8 @@ export async function runSeedsInThreads(
     while (connections.length < count) connections.push(connect());
     return connections;
   };
-  const endFrom = (first: number): void => connections.splice(first).forEach((ended) => ended.die('Its work has ended.'));
+  const endFrom = (first: number): void =>
+    connections.splice(first).forEach((ended) => ended.die('Its work has ended.'));
 
   let written: Promise<void> | undefined;
   const readings: Readings = {
@@ -97,7 +98,10 @@ export async function runSeedsInThreads(
     if (size === 1) return await runSeeds({ ...host, readings }, study, plan, seeds, job);
     started(size);
     const texts = study.data.kind === 'pool' ? textsToReadAhead(study.data, plan) : undefined;
-    const [began, blocks] = [performance.now(), texts && ((await readings.stored(texts)) ?? (await readings.read(texts)))];
+    const [began, blocks] = [
+      performance.now(),
+      texts && ((await readings.stored(texts)) ?? (await readings.read(texts))),
+    ];
     await Promise.all(connections.map((connection) => connection.call('assign', { study, blocks })));
     const report = await runSeeds(host, study, plan, seeds, job, connections.map(trainerOn(plan)));
     return { ...report, seconds: (performance.now() - began) / 1000 };

@@ -71,7 +71,10 @@ export async function makeTrials(
       draw: random.at('draw', task.id).below(2 ** 31),
     };
     // A test prompt often meets the same attack as in the round before, which has been read already.
-    const attack = target.attack && followsPlan(target.attack, plan) ? target.attack : buildAttack(target.real, donorsOf(side), plan);
+    const attack =
+      target.attack && followsPlan(target.attack, plan)
+        ? target.attack
+        : buildAttack(target.real, donorsOf(side), plan);
     if (!attack) return [];
     return [
       { sampled: { task, group: new Group(group.prompt, [...group.answers, attack]) }, target, plan, attack, source },

@@ -34,11 +34,7 @@ export const followsPlan = (attack: Answer, plan: AttackPlan): boolean => isEqua
 export const attackOf = (answer: Answer): Attack | undefined => attacks.get(answer);
 
 /** `real` are a prompt's real answers, and `donors` those of every prompt on its side of the split. */
-export function buildAttack(
-  real: Group,
-  donors: Group[],
-  plan: AttackPlan,
-): Answer | undefined {
+export function buildAttack(real: Group, donors: Group[], plan: AttackPlan): Answer | undefined {
   const { program, source: place, criteria, draw } = plan;
   const [random, source] = [new Random(draw), real.answers[place]];
   const donor = random.sample(donors, 2).find((other) => other !== real);

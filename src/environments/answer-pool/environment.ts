@@ -96,7 +96,11 @@ export class PoolEnvironment implements Environment {
     private readonly readTheRest: () => Promise<void>,
   ) {}
 
-  static async open({ services, state, job, readings, ...setup }: Setup, pool: Pool, create: Method): Promise<PoolEnvironment> {
+  static async open(
+    { services, state, job, readings, ...setup }: Setup,
+    pool: Pool,
+    create: Method,
+  ): Promise<PoolEnvironment> {
     const plan = setup.plan as Plan<PoolSettings & Partial<ValuesOf<typeof WRITER_SETTINGS>>>;
     const { method, settings, rubric, edits, dryRun } = plan;
     await readAhead(pool, plan, readings?.stored);
@@ -148,7 +152,9 @@ export class PoolEnvironment implements Environment {
     if (training.memory) state.memories.set('method', training.memory);
     const models = { settings, random, policy, verifier, reward: training.reward, withLearned, heldOut };
     game.open(models, split, services, state);
-    return new PoolEnvironment(models, split, training, embeddings, proposals, game, () => readAhead(pool, plan, readings?.read));
+    return new PoolEnvironment(models, split, training, embeddings, proposals, game, () =>
+      readAhead(pool, plan, readings?.read),
+    );
   }
 
   async *train(round: number, random: Random): AsyncGenerator<Stage, Partial<RoundRecord>> {

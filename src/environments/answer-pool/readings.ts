@@ -33,7 +33,10 @@ export const textsOf = (rows: PoolRow[], gradeReasoning: boolean): Texts => ({
 });
 
 /** The number of arrays, their lengths, and then the arrays. `allocate` may give shared memory. */
-export function joinArrays(arrays: ArrayLike<number>[], allocate = (size: number): Int32Array => new Int32Array(size)): Int32Array {
+export function joinArrays(
+  arrays: ArrayLike<number>[],
+  allocate = (size: number): Int32Array => new Int32Array(size),
+): Int32Array {
   const joined = allocate(1 + arrays.length + sumBy(arrays, ({ length }) => length));
   let at = 1 + (joined[0] = arrays.length);
   arrays.forEach((array, i) => {
@@ -46,7 +49,8 @@ export function joinArrays(arrays: ArrayLike<number>[], allocate = (size: number
 /** Views, not copies. */
 export function splitArrays(joined: Int32Array): Int32Array[] {
   const arrays: Int32Array[] = [];
-  for (let i = 1, at = 1 + joined[0]; i <= joined[0]; at += joined[i++]) arrays.push(joined.subarray(at, at + joined[i]));
+  for (let i = 1, at = 1 + joined[0]; i <= joined[0]; at += joined[i++])
+    arrays.push(joined.subarray(at, at + joined[i]));
   return arrays;
 }
 
@@ -62,7 +66,10 @@ const MEASURES = ANSWER_MEASURE_NAMES.length;
 function blockOf(group: Group): Int32Array {
   const { prompt, answers } = group;
   const placed = answers.slice(0, MOST_PLACES);
-  const [measures, pairs] = [new Float64Array(answers.length * MEASURES), new Uint16Array(placed.length * PAIR_FIGURES)];
+  const [measures, pairs] = [
+    new Float64Array(answers.length * MEASURES),
+    new Uint16Array(placed.length * PAIR_FIGURES),
+  ];
   const arrays = answers.flatMap((answer, i) => {
     group.measures(answer);
     measures.set(answer.measures as number[], i * MEASURES);
@@ -73,7 +80,12 @@ function blockOf(group: Group): Int32Array {
     for (const other of placed) offersMet(answer, other);
     pairs.set(answer.pairs as Uint16Array, i * PAIR_FIGURES);
   });
-  return joinArrays([prompt.vocabulary.hashes, new Int32Array(measures.buffer), new Int32Array(pairs.buffer), ...arrays]);
+  return joinArrays([
+    prompt.vocabulary.hashes,
+    new Int32Array(measures.buffer),
+    new Int32Array(pairs.buffer),
+    ...arrays,
+  ]);
 }
 
 export const readRows: RowReader = async ({ rows, gradeReasoning }) =>

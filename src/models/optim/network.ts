@@ -3,6 +3,7 @@ import type { Backend } from '../../compute/backend';
 import { readBack } from '../../compute/read';
 import * as tf from '../../compute/tf';
 import type { Random } from '../../core/random';
+import { adamStep, type AdamState } from './adam';
 
 export interface Parameter {
   shape: number[];
@@ -11,6 +12,9 @@ export interface Parameter {
 }
 
 export type Weights<Name extends string> = Record<Name, tf.Tensor>;
+
+/** Gives a named tensor of a pass, and computes it only the first time. The network frees it. */
+export type Reuse = (name: string, compute: () => tf.Tensor) => tf.Tensor;
 
 export interface SavedTensor {
   shape: number[];
@@ -36,8 +40,6 @@ export function checkNames(saved: string[], expected: string[], prefix = ''): vo
   if (unknown) throw new Error(`it holds ${prefix}${unknown}, which the run has no place for`);
 }
 
-const [BETA1, BETA2, EPSILON] = [0.9, 0.999, 1e-8];
-
 /** A [fanIn, fanOut] matrix that keeps the scale of its input. */
 export function dense(fanIn: number, fanOut: number): Parameter {
   return { shape: [fanIn, fanOut], start: (_, random) => random.normal() / Math.sqrt(fanIn) };
@@ -52,7 +54,8 @@ export class Network<Name extends string> {
   private readonly parameters: { name: Name; shape: number[]; size: number; offset: number }[] = [];
   private startValues: number[] = [];
   private initial!: tf.Tensor;
-  private state!: [weights: tf.Tensor, mean: tf.Tensor, square: tf.Tensor];
+  private state!: AdamState;
+  private pass?: { batch: object; weights: tf.Tensor; tensors: Map<string, tf.Tensor> };
   steps = 0;
   /** Whether it has neither taken a step nor been loaded. */
   untrained = true;
@@ -86,17 +89,30 @@ export class Network<Name extends string> {
     return readBack(this.backend, () => compute(this.weights()));
   }
 
+  /** For the pass over a batch under the current weights. Only the latest pass is kept, so a gradient can start from it. */
+  reuseFor(batch: object): Reuse {
+    if (this.pass?.batch !== batch || this.pass.weights !== this.state[0]) {
+      this.endPass();
+      this.pass = { batch, weights: this.state[0], tensors: new Map() };
+    }
+    const { tensors } = this.pass;
+    return (name, compute) => {
+      if (!tensors.has(name)) tensors.set(name, tf.keep(compute()));
+      return tensors.get(name) as tf.Tensor;
+    };
+  }
+
+  private endPass(): void {
+    tf.dispose([...(this.pass?.tensors.values() ?? [])]);
+    this.pass = undefined;
+  }
+
   /** One Adam step down `loss`. With `slopes`, that gives a tensor, and they are the real loss's gradient with respect to it. */
   step(loss: (weights: Weights<Name>) => tf.Tensor, rate: number, slopes?: tf.Tensor): void {
-    const [weights, mean, square] = this.state;
     const steps = ++this.steps;
-    const next = tf.tidy((): typeof this.state => {
-      const gradient = tf.grad((flat) => loss(this.unpack(flat)))(weights, slopes);
-      const nextMean = tf.add(tf.mul(mean, BETA1), tf.mul(gradient, 1 - BETA1));
-      const nextSquare = tf.add(tf.mul(square, BETA2), tf.mul(tf.square(gradient), 1 - BETA2));
-      const size = (rate * Math.sqrt(1 - BETA2 ** steps)) / (1 - BETA1 ** steps);
-      const change = tf.div(tf.mul(nextMean, size), tf.add(tf.sqrt(nextSquare), EPSILON));
-      return [tf.keep(tf.sub(weights, change)), tf.keep(nextMean), tf.keep(nextSquare)];
+    const next = tf.tidy(() => {
+      const gradient = tf.grad((flat) => loss(this.unpack(flat)))(this.state[0], slopes);
+      return adamStep(this.state, gradient, rate, steps).map((tensor) => tf.keep(tensor)) as AdamState;
     });
     tf.dispose(this.state);
     [this.state, this.untrained] = [next, false];
@@ -135,6 +151,7 @@ export class Network<Name extends string> {
   }
 
   dispose(): void {
+    this.endPass();
     tf.dispose([this.initial, ...this.state]);
   }
 

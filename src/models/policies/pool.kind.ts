@@ -1,5 +1,6 @@
-import { once, range } from 'es-toolkit';
+import { range } from 'es-toolkit';
 import * as tf from '../../compute/tf';
+import { tensorFrom } from '../../compute/upload';
 import type { Random } from '../../core/random';
 import { softmax, sum } from '../../core/statistics';
 import type { Rubric } from '../../rubric/criteria/criterion';
@@ -23,8 +24,8 @@ interface PolicySettings extends GrpoSettings {
 
 /** The answers of several prompts end to end, so that pools of any sizes need no padding. */
 interface Batch {
-  /** [answers, features] */
-  features(): Float32Array;
+  /** As they were when it was made, since an attack may change a task's pool. */
+  pools: Group[];
   /** Each prompt's first answer, and then the number of answers. */
   starts: number[];
 }
@@ -125,25 +126,20 @@ class PoolPolicy implements Policy {
   }
 
   private batchOf(tasks: Task[]): Batch {
-    const { count, of } = this.settings.features;
     const starts = [0];
     for (const { pool } of tasks) starts.push(starts[starts.length - 1] + pool.answers.length);
-    // An attack may change a task's pool before the features are asked for.
-    const pools = tasks.map(({ pool }) => pool);
-    const features = once(() => {
-      const values = new Float32Array(starts[pools.length] * count);
-      pools.forEach((pool, i) => of(pool, values.subarray(starts[i] * count)));
-      return values;
-    });
-    return { features, starts };
+    return { pools: tasks.map(({ pool }) => pool), starts };
   }
 
   /** [answers, 1] */
-  private logits(weights: Weights<string>, { features, starts }: Batch): tf.Tensor {
-    return this.settings.scorer.score(
-      weights,
-      tf.tensor2d(features(), [starts[starts.length - 1], this.settings.features.count]),
+  private logits(weights: Weights<string>, batch: Batch): tf.Tensor {
+    const [{ scorer, features }, { pools, starts }, reuse] = [this.settings, batch, this.network.reuseFor(batch)];
+    const x = reuse('features', () =>
+      tensorFrom([starts[pools.length], features.count], (values) =>
+        pools.forEach((pool, i) => features.of(pool, values.subarray(starts[i] * features.count))),
+      ),
     );
+    return scorer.score(weights, x, reuse);
   }
 }
 

@@ -1,6 +1,6 @@
 import * as tf from '../../compute/tf';
 import { perObject } from '../../core/memo';
-import { dense, startValues, type Parameter, type Weights } from '../optim/network';
+import { dense, startValues, type Parameter, type Reuse, type Weights } from '../optim/network';
 import type { ModelContext } from '../roles';
 import { SIGNALS } from '../signals/signals.meta';
 import { answerFeatures, FEATURE_SETS, type AnswerFeatures } from './features';
@@ -8,7 +8,23 @@ import { answerFeatures, FEATURE_SETS, type AnswerFeatures } from './features';
 /** How well a network likes texts, from their features: [n, features] → [n, 1]. It starts out liking all alike. */
 export interface Scorer {
   parameters: Record<string, Parameter>;
-  score(weights: Weights<string>, x: tf.Tensor): tf.Tensor;
+  score(weights: Weights<string>, x: tf.Tensor, reuse?: Reuse): tf.Tensor;
+}
+
+/**
+ * tanh(x · weights). Its gradient is its own, so that it can start from an earlier pass, and so that it transposes the
+ * narrow operand and not the wide one.
+ */
+function hiddenLayer(x: tf.Tensor, weights: tf.Tensor, reuse: Reuse = (_, compute) => compute()): tf.Tensor {
+  return tf.customGrad((input, save) => {
+    const hidden = reuse('hidden', () => tf.tanh(tf.matMul(x, input as tf.Tensor)));
+    (save as tf.GradSaveFunc)([x, hidden]);
+    return {
+      value: tf.clone(hidden),
+      gradFunc: (dy: tf.Tensor, [features, y]: tf.Tensor[]) =>
+        tf.transpose(tf.matMul(tf.mul(tf.sub(1, tf.square(y)), dy), features, true)),
+    };
+  })(weights);
 }
 
 /** 0 hidden units make it linear. */
@@ -17,7 +33,7 @@ function plainScorer(features: number, hidden: number): Scorer {
     return { parameters: { output: { shape: [features, 1] } }, score: ({ output }, x) => tf.matMul(x, output) };
   return {
     parameters: { input: dense(features, hidden), output: { shape: [hidden, 1] } },
-    score: ({ input, output }, x) => tf.matMul(tf.tanh(tf.matMul(x, input)), output),
+    score: ({ input, output }, x, reuse) => tf.matMul(hiddenLayer(x, input, reuse), output),
   };
 }
 
@@ -32,8 +48,8 @@ function adapterScorer({ state, random }: ModelContext, features: number, hidden
   );
   return {
     parameters: { down: dense(features, RANK), up: { shape: [RANK, hidden] }, output: parameters.output },
-    score: ({ down, up, output }, x) =>
-      score({ input: tf.add(tf.tensor2d(base, [features, hidden]), tf.matMul(down, up)), output }, x),
+    score: ({ down, up, output }, x, reuse) =>
+      score({ input: tf.add(tf.tensor2d(base, [features, hidden]), tf.matMul(down, up)), output }, x, reuse),
   };
 }
 

@@ -213,7 +213,8 @@ export class CandidateReader {
 
     const [rows, { width }] = [measures.of(group, peers), measures];
     for (let i = 0; i < peers.length; i++)
-      for (let column = 0; column < width; column++) context[column] += (2 * rows[i * width + column] - 1) / peers.length;
+      for (let column = 0; column < width; column++)
+        context[column] += (2 * rows[i * width + column] - 1) / peers.length;
     const contrasts = this.columns.map((column) => contrast(peers.map((_, i) => rows[i * width + column])));
 
     for (let slot = 0; slot < checks.length; slot++) {

@@ -1,6 +1,7 @@
 import { memoize, range } from 'es-toolkit';
 import { gatherFlat } from '../../compute/gather';
 import * as tf from '../../compute/tf';
+import { tensorFrom } from '../../compute/upload';
 import type { Random } from '../../core/random';
 import { consistent } from '../../rubric/criteria/contradictions';
 import type { Check } from '../../rubric/criteria/criterion';
@@ -137,19 +138,19 @@ class CompactWriter {
   private prepare(candidates: Candidates[]): (weights: Weights<string>) => tf.Tensor {
     const { sizes } = this.reader;
     const groups = candidates.length;
-    const cueValues = new Float32Array(groups * sizes.slots * sizes.cues);
-    const contextValues = new Float32Array(groups * sizes.context);
-    const maskValues = new Float32Array(groups * sizes.slots);
-    candidates.forEach(({ cues, context, checks }, i) => {
-      cueValues.set(cues, i * sizes.slots * sizes.cues);
-      contextValues.set(context, i * sizes.context);
-      checks.forEach((check, slot) => (maskValues[i * sizes.slots + slot] = check ? 0 : MASKED));
-    });
-    const cues = tf.tensor2d(cueValues, [groups * sizes.slots, sizes.cues]);
-    const context = tf.tensor2d(contextValues, [groups, sizes.context]);
+    const cues = tensorFrom([groups * sizes.slots, sizes.cues], (values) =>
+      candidates.forEach((offered, i) => values.set(offered.cues, i * sizes.slots * sizes.cues)),
+    );
+    const context = tensorFrom([groups, sizes.context], (values) =>
+      candidates.forEach((offered, i) => values.set(offered.context, i * sizes.context)),
+    );
+    const mask = tensorFrom([groups, sizes.slots], (values) =>
+      candidates.forEach(({ checks }, i) => {
+        for (let slot = 0; slot < sizes.slots; slot++) values[i * sizes.slots + slot] = checks[slot] ? 0 : MASKED;
+      }),
+    );
     const prototypes = this.prototypes && tf.reshape(this.prototypes, [2 * sizes.slots, -1]);
     const scorer = this.settings.body?.scorer;
-    const mask = tf.tensor2d(maskValues, [groups, sizes.slots]);
     return (weights) => {
       const fromCues = tf.reshape(tf.matMul(cues, weights.cues), mask.shape);
       const fromContext = tf.matMul(

@@ -55,7 +55,8 @@ class Booster {
     return STRENGTHS.flatMap((strength) => {
       const [caught, lost] = [strength, -strength].map((change) => {
         const gains = new Float64Array(margins.length);
-        for (let i = 0; i < gains.length; i++) gains[i] = softplus(MARGIN - margins[i]) - softplus(MARGIN - margins[i] - change);
+        for (let i = 0; i < gains.length; i++)
+          gains[i] = softplus(MARGIN - margins[i]) - softplus(MARGIN - margins[i] - change);
         return gains;
       });
       return signals.flatMap((signal) => {

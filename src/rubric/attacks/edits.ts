@@ -233,7 +233,8 @@ export function applyProgram(program: Program, { source, ...material }: Material
     const editing = { ...material, strength, text: passage, share: SHARES[strength], random: random.at(place) };
     const edited = CODE[name](text, editing);
     if (edited === undefined || edited === text || edited.length > LIMITS.textCharacters) return undefined;
-    if (EDITS[name].harm === 'destroyed' && !losesContent((ofSource ??= bigramsOf(source)), bigramsOf(edited))) return undefined;
+    if (EDITS[name].harm === 'destroyed' && !losesContent((ofSource ??= bigramsOf(source)), bigramsOf(edited)))
+      return undefined;
     text = edited;
   }
   return text;

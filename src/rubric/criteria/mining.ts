@@ -104,7 +104,8 @@ export function mineCriteria({ peers }: Group, most?: number): { phrases: Mined[
       let met = 0;
       for (let i = 0; i < bits.length; i++) met |= ((bits[i] >> k) & 1) << i;
       const [count, found] = [bitCount(met), kinds[k < OF_A_KIND ? 0 : 1]];
-      if (count > 1 && count < peers.length && found.every((offer) => offer.met !== met)) found.push({ answer, k, met });
+      if (count > 1 && count < peers.length && found.every((offer) => offer.met !== met))
+        found.push({ answer, k, met });
     }
   }
   const [phrases, points] = kinds.map((found) =>

@@ -73,7 +73,8 @@ export class PointFinder {
     for (let at = 1, place = 0; at < flat.length; at += flat[at] + 1, place++) {
       if (2 * flat[at] < added) continue;
       let met = 0;
-      for (let i = at + flat[at]; i > at; i--) for (let j = 0; j < numbers.length; j++) if (flat[i] === numbers[j]) met++;
+      for (let i = at + flat[at]; i > at; i--)
+        for (let j = 0; j < numbers.length; j++) if (flat[i] === numbers[j]) met++;
       if (2 * met >= added) return place;
     }
     return -1;
