@@ -90,7 +90,7 @@ export const MOST_SHARED_ANSWERS = 50_000;
 const isLarge = (rows: PoolRow[]): boolean => sumBy(rows, ({ responses }) => responses.length) > MOST_SHARED_ANSWERS;
 
 /** Less text than this is read faster than a thread starts. */
-const FEWEST_CHARACTERS = 2_000_000;
+export const FEWEST_CHARACTERS = 2_000_000;
 
 /** What to read ahead, unless the run would meet too little of it for that to pay. */
 export function textsToReadAhead({ rows }: Pool, plan: Pick<Plan, 'settings'>): Texts | undefined {

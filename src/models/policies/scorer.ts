@@ -11,10 +11,7 @@ export interface Scorer {
   score(weights: Weights<string>, x: tf.Tensor, reuse?: Reuse): tf.Tensor;
 }
 
-/**
- * tanh(x · weights). Its gradient is its own, so that it can start from an earlier pass, and so that it transposes the
- * narrow operand and not the wide one.
- */
+/** tanh(x · weights). Its gradient is its own, so that it can start from an earlier pass. */
 function hiddenLayer(x: tf.Tensor, weights: tf.Tensor, reuse: Reuse = (_, compute) => compute()): tf.Tensor {
   return tf.customGrad((input, save) => {
     const hidden = reuse('hidden', () => tf.tanh(tf.matMul(x, input as tf.Tensor)));
@@ -22,7 +19,7 @@ function hiddenLayer(x: tf.Tensor, weights: tf.Tensor, reuse: Reuse = (_, comput
     return {
       value: tf.clone(hidden),
       gradFunc: (dy: tf.Tensor, [features, y]: tf.Tensor[]) =>
-        tf.transpose(tf.matMul(tf.mul(tf.sub(1, tf.square(y)), dy), features, true)),
+        tf.matMul(features, tf.mul(tf.sub(1, tf.square(y)), dy), true),
     };
   })(weights);
 }

@@ -1,34 +1,34 @@
 const FEWEST_SLOTS = 256;
 
 /**
- * Numbers hashes (any 32-bit number but −1) from 0, in the order of their first use. It is one typed array, so the million stems of a data
- * set cost the garbage collector nothing.
+ * Numbers signed 32-bit hashes from 0, in the order of their first use. It is one typed array, so the million stems of
+ * a data set cost the garbage collector nothing.
  */
 export class Vocabulary {
   size = 0;
-  /** [slots, 2]: a hash plus one, or 0, and its number. */
+  /** [slots, 2]: a hash, and its number plus one, which is 0 in an empty slot. */
   private slots = new Int32Array(2 * FEWEST_SLOTS);
 
   private find(hash: number): number {
     const { slots } = this;
     let at = (Math.imul(hash, 0x9e3779b1) >>> (Math.clz32(slots.length) + 2)) << 1;
-    while (slots[at] !== 0 && slots[at] !== hash + 1) at = (at + 2) & (slots.length - 1);
+    while (slots[at + 1] !== 0 && slots[at] !== hash) at = (at + 2) & (slots.length - 1);
     return at;
   }
 
   /** −1 for a hash that has none. */
   numberOf(hash: number): number {
-    const at = this.find(hash);
-    return this.slots[at] === 0 ? -1 : this.slots[at + 1];
+    return this.slots[this.find(hash) + 1] - 1;
   }
 
   /** Gives its number, new or old. */
   add(hash: number): number {
     let at = this.find(hash);
-    if (this.slots[at] !== 0) return this.slots[at + 1];
+    if (this.slots[at + 1] !== 0) return this.slots[at + 1] - 1;
     if (this.makeRoom(1)) at = this.find(hash);
-    this.slots[at] = hash + 1;
-    return (this.slots[at + 1] = this.size++);
+    this.slots[at] = hash;
+    this.slots[at + 1] = ++this.size;
+    return this.size - 1;
   }
 
   addAll(hashes: Int32Array): void {
@@ -49,7 +49,7 @@ export class Vocabulary {
   /** By their numbers. */
   get hashes(): Int32Array {
     const [{ slots }, hashes] = [this, new Int32Array(this.size)];
-    for (let at = 0; at < slots.length; at += 2) if (slots[at] !== 0) hashes[slots[at + 1]] = slots[at] - 1;
+    for (let at = 0; at < slots.length; at += 2) if (slots[at + 1] !== 0) hashes[slots[at + 1] - 1] = slots[at];
     return hashes;
   }
 }
