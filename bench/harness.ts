@@ -13,6 +13,9 @@ export function lab<Result>(...args: string[]): Result {
   return runJson('node', ['dist/cli/main.js', ...args, '--json']);
 }
 
+/** So that the next run reads its data for itself. */
+export const forgetReadings = (): void => void execFileSync('node', ['dist/cli/main.js', 'remove', 'readings']);
+
 /** Opens the production build in a fresh browser, so that nothing is warm. `first` runs in the page before the app does. */
 export async function inPage<Result>(
   address: string,

@@ -1,14 +1,16 @@
 import type { Page } from '@playwright/test';
 import { table } from '../src/cli/output';
 import type { RunReport } from '../src/engine/run-seeds';
-import { inPage, lab } from './harness';
+import { forgetReadings, inPage, lab } from './harness';
 
 const ROUNDS = 10;
 
 /** Two runs of different lengths tell a round's time from the time to prepare. */
 function onCommandLine(data: string): [prepare: number, round: number] {
-  const seconds = (rounds: number): number =>
-    lab<RunReport>('run', 'dynamic-rubric', '--data', data, '--set', `rounds=${rounds}`).seconds;
+  const seconds = (rounds: number): number => {
+    forgetReadings();
+    return lab<RunReport>('run', 'dynamic-rubric', '--data', data, '--set', `rounds=${rounds}`).seconds;
+  };
   const [short, long] = [seconds(1), seconds(ROUNDS + 1)];
   const round = (long - short) / ROUNDS;
   return [short - round, round];

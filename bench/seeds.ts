@@ -8,7 +8,7 @@ import { percent } from '../src/core/format';
 import { mean } from '../src/core/statistics';
 import type { RunReport } from '../src/engine/run-seeds';
 import { withFormerDefaults } from '../src/storage/migrations/pin-defaults.meta';
-import { runJson } from './harness';
+import { forgetReadings, runJson } from './harness';
 import { releasedCli } from './released';
 
 const OURS = 'dist/cli/main.js';
@@ -21,8 +21,9 @@ interface Timed {
   quality?: number;
 }
 
-/** A whole process. */
+/** A whole process, with an empty cache. */
 function timed(main: string, args: string[]): Timed {
+  forgetReadings();
   const started = performance.now();
   const { runs } = runJson<RunReport>('node', [main, ...RUN, ...args]);
   return {
@@ -31,7 +32,7 @@ function timed(main: string, args: string[]): Timed {
   };
 }
 
-/** The shares of one seed's time that go to WebAssembly kernels and to collecting garbage. */
+/** The shares of one seed's time, with its reading cached, that go to WebAssembly kernels and to collecting garbage. */
 function profile(): string[] {
   const folder = mkdtempSync(join(tmpdir(), 'rubric-lab-'));
   try {
@@ -55,6 +56,9 @@ const toRoundZero = (main: string): Timed => ({
 export async function benchSeeds(): Promise<void> {
   const eight = ['--seeds', '0-7'];
   const released = timed(releasedCli(), eight);
+  forgetReadings();
+  // These stop before they have read the training prompts, and so leave the cache empty. The sweeps fill it.
+  const [startBefore, startNow] = [releasedCli(), OURS].map(toRoundZero);
   const work: [string, Timed, Timed][] = [
     ['8 seeds, default settings', released, timed(OURS, eight)],
     [
@@ -62,7 +66,9 @@ export async function benchSeeds(): Promise<void> {
       released,
       timed(OURS, [...eight, ...sets(withFormerDefaults('dynamic-rubric', {}))]),
     ],
-    ['To round 0', toRoundZero(releasedCli()), toRoundZero(OURS)],
+    ['One seed, default settings', timed(releasedCli(), []), timed(OURS, [])],
+    ['To round 0', startBefore, startNow],
+    ['To round 0, cached', startBefore, toRoundZero(OURS)],
   ];
   const rows = work.map(([name, before, now]) => [
     name,

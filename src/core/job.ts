@@ -4,7 +4,7 @@ import type { Drafts } from './samples';
 export interface Progress {
   done: number;
   total: number;
-  /** What is being counted, when a model is at work. */
+  /** What is being counted, when a model is at work or the data is being read. */
   label?: string;
   /** Where a method is in its loop. */
   stage?: Stage;

@@ -21,7 +21,7 @@ export async function spread<Worker, Task, Result>(
     while (next < tasks.length) {
       const index = next++;
       results[index] = await run(worker, tasks[index], (progress) => {
-        // A model's own count of verdicts says more, and passes as it is.
+        // A count of its own, such as of verdicts, says more, and passes as it is.
         if (progress.label) return report(progress);
         shares[place] = Math.max(shares[place], progress.done / progress.total);
         return report({ done: done + sum(shares), total: tasks.length });

@@ -73,7 +73,7 @@ function blockOf(group: Group): Int32Array {
   const arrays = answers.flatMap((answer, i) => {
     group.measures(answer);
     measures.set(answer.measures as number[], i * MEASURES);
-    const facts = [hashOf(answer), answer.addedCount, Number(answer.foreign)];
+    const facts = [hashOf(answer), answer.addedCount, answer.wordCount, Number(answer.foreign)];
     return [facts, answer.added, sentenceTermsOf(answer), offersOf(answer), wordFactsOf(answer)];
   });
   placed.forEach((answer, i) => {
@@ -99,9 +99,13 @@ export function takeBlock({ prompt: { vocabulary }, answers }: Group, block: Int
   // These two are added to, so they are copies.
   const [measures, pairs] = [new Float64Array(measureBits.slice().buffer), new Uint16Array(pairBits.slice().buffer)];
   answers.forEach((answer, i) => {
-    const [[hash, addedCount, foreign], addedBits, sentenceTerms, offers, wordFacts] = arrays.slice(5 * i, 5 * i + 5);
+    const [[hash, addedCount, wordCount, foreign], addedBits, sentenceTerms, offers, wordFacts] = arrays.slice(
+      5 * i,
+      5 * i + 5,
+    );
     answer.hash = hash;
     answer.knownAddedCount = addedCount;
+    answer.knownWordCount = wordCount;
     answer.knownForeign = foreign === 1;
     answer.addedBits = addedBits;
     answer.sentenceTerms = sentenceTerms;

@@ -130,6 +130,7 @@ export class Answer {
   /** This file. */
   addedBits?: Int32Array;
   knownAddedCount = -1;
+  knownWordCount = -1;
   knownForeign?: boolean;
 
   private knownLayout?: Layout;
@@ -159,7 +160,7 @@ export class Answer {
   }
 
   get wordCount(): number {
-    return this.wording.count;
+    return this.knownWordCount < 0 ? this.wording.count : this.knownWordCount;
   }
 
   get wordStarts(): number[] {
