@@ -69,7 +69,7 @@ export interface RunOptions extends DataOptions, JudgingOptions {
   settings?: SettingValues;
   rubric?: RubricInput;
   backend?: BackendChoice;
-  /** Seeds to train at once. By default one for each core, as memory allows. */
+  /** Threads that read the data and train seeds. By default one for each core, as memory allows. */
   threads?: number;
 }
 
