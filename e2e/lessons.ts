@@ -25,6 +25,12 @@ function shortened({ kind, spec }) {
 
 const shortLink = ({ title, lede, cells }) => linkTo(cells.map(shortened), { title, lede });
 
+/** The labels of the charts that these bars run off, to the right. */
+const chartsThatOverflow = (bars) =>
+  bars
+    .filter((bar) => bar.getBoundingClientRect().left > bar.ownerSVGElement.getBoundingClientRect().right)
+    .map((bar) => bar.ownerSVGElement.ariaLabel);
+
 export function testLessons(size: 'shortened' | 'at full size') {
   for (const id of LESSONS)
     test(`the lesson ${id}, ${size}, runs to its end, fills in its explanation, and holds on a phone`, async ({
@@ -61,6 +67,7 @@ export function testLessons(size: 'shortened' | 'at full size') {
       expect(outside).toHaveLength(id === 'alpaca' ? 1 : 0);
       if (id === 'alpaca') await expect(page.getByText(/what is left of the gain is [+−]\d/)).toBeVisible();
       await expectAccessible(page);
+      expect(await page.locator('svg[role=img] rect').evaluateAll(chartsThatOverflow)).toEqual([]);
 
       await page.setViewportSize({ width: 375, height: 700 });
       await expect.poll(() => page.evaluate('document.documentElement.scrollWidth')).toBe(375);

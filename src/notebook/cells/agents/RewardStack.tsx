@@ -4,9 +4,9 @@ import { signed } from '../../../core/format';
 import { sum } from '../../../core/statistics';
 import { ChartFrame } from '../../charts/ChartFrame';
 
-const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [360, 220, 26, 22, 40];
+const [WIDTH, LEFT, RIGHT, ROW, BAR, AXIS] = [360, 72, 48, 28, 16, 22];
 
-/** Each step's reward stands on the total before it, and the outcome stands beside the whole. */
+/** A row for each step, whose reward starts from the total before it. The outcome lies under the whole. */
 export function RewardStack({ episode: { trajectory, steps, result } }: { episode: EpisodeView }): ReactNode {
   const rewards = steps.map(({ reward }) => reward ?? 0);
   const bars = [
@@ -21,8 +21,8 @@ export function RewardStack({ episode: { trajectory, steps, result } }: { episod
   ];
   const ends = [0, 1, ...bars.map(({ from, size }) => from + size)];
   const [low, high] = [Math.min(...ends), Math.max(...ends)];
-  const y = (value: number): number => TOP + ((high - value) / (high - low)) * (HEIGHT - TOP - BOTTOM);
-  const slot = (WIDTH - LEFT) / 6;
+  const x = (value: number): number => LEFT + ((value - low) / (high - low)) * (WIDTH - LEFT - RIGHT);
+  const bottom = bars.length * ROW;
   return (
     <ChartFrame
       title="Step rewards against the outcome"
@@ -31,38 +31,36 @@ export function RewardStack({ episode: { trajectory, steps, result } }: { episod
     >
       <svg
         className="agent-plot"
-        viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
+        viewBox={`0 0 ${WIDTH} ${bottom + AXIS}`}
         role="img"
         aria-label={bars.map(({ label, size }) => `${label} ${signed(size)}`).join(', ')}
       >
         {[0, 1].map((value) => (
           <g key={value}>
-            <line className="rule" x1={LEFT} x2={WIDTH} y1={y(value)} y2={y(value)} />
-            <text x={LEFT - 8} y={y(value) + 4} textAnchor="end">
+            <line className="rule" x1={x(value)} x2={x(value)} y1={0} y2={bottom} />
+            <text x={x(value)} y={bottom + AXIS - 6} textAnchor="middle">
               {value}
             </text>
           </g>
         ))}
         {bars.map(({ label, from, size, colour }, i) => {
-          const [x, top] = [LEFT + slot * (i + 0.5), y(Math.max(from, from + size))];
+          const [y, end] = [ROW * (i + 0.5), x(from + size)];
           return (
             <g key={label}>
+              <text y={y + 4}>{label}</text>
               <rect
-                x={x - 18}
-                width={36}
-                y={top}
-                height={Math.max(2, y(0) - y(Math.abs(size)))}
+                x={Math.min(x(from), end)}
+                width={Math.max(2, Math.abs(end - x(from)))}
+                y={y - BAR / 2}
+                height={BAR}
                 rx={2}
                 fill={`var(--${colour})`}
               />
               {i < steps.length && (
-                <line className="rule strong" x1={x + 18} x2={x + slot - 18} y1={y(from + size)} y2={y(from + size)} />
+                <line className="rule strong" x1={end} x2={end} y1={y + BAR / 2} y2={y + ROW - BAR / 2} />
               )}
-              <text className="value" x={x} y={top - 5} textAnchor="middle">
+              <text className="value" x={Math.max(x(from), end) + 6} y={y + 4}>
                 {label === 'Outcome' ? size : signed(size)}
-              </text>
-              <text x={x} y={HEIGHT - 14} textAnchor="middle">
-                {label}
               </text>
             </g>
           );
