@@ -52,24 +52,34 @@ const toRoundZero = (main: string): Timed => ({
   ),
 });
 
-/** DynamicRubric on AlpacaEval, beside version 0.2.0. */
-export async function benchSeeds(): Promise<void> {
-  const eight = ['--seeds', '0-7'];
-  const released = timed(releasedCli(), eight);
+/** For each piece of work, version 0.2.0 and then this one. */
+function timeAll(): [string, Timed, Timed][] {
+  const [old, eight] = [releasedCli(), ['--seeds', '0-7']];
   forgetReadings();
-  // These stop before they have read the training prompts, and so leave the cache empty. The sweeps fill it.
-  const [startBefore, startNow] = [releasedCli(), OURS].map(toRoundZero);
-  const work: [string, Timed, Timed][] = [
+  // These stop before they have read the training prompts, and so leave the cache empty. A whole run fills it.
+  const [startBefore, startNow] = [old, OURS].map(toRoundZero);
+  const released = timed(old, eight);
+  return [
     ['8 seeds, default settings', released, timed(OURS, eight)],
     [
       '8 seeds, with the defaults of 0.2.0',
       released,
       timed(OURS, [...eight, ...sets(withFormerDefaults('dynamic-rubric', {}))]),
     ],
-    ['One seed, default settings', timed(releasedCli(), []), timed(OURS, [])],
+    ['One seed, default settings', timed(old, []), timed(OURS, [])],
     ['To round 0', startBefore, startNow],
-    ['To round 0, cached', startBefore, toRoundZero(OURS)],
+    ['To round 0, cached', toRoundZero(old), toRoundZero(OURS)],
   ];
+}
+
+const faster = (a: Timed, b: Timed): Timed => (a.seconds < b.seconds ? a : b);
+
+/** DynamicRubric on AlpacaEval, beside version 0.2.0. A shared machine's speed drifts, so each time is the faster of two passes. */
+export async function benchSeeds(): Promise<void> {
+  const [first, second] = [timeAll(), timeAll()];
+  const work = first.map(
+    ([name, before, now], i) => [name, faster(before, second[i][1]), faster(now, second[i][2])] as const,
+  );
   const rows = work.map(([name, before, now]) => [
     name,
     ...[before, now].map(({ seconds }) => seconds.toFixed(1)),
