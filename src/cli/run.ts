@@ -202,7 +202,11 @@ export function addRunCommand(program: Command): void {
       '--transfer-to <name|file...>',
       'after training, freeze the reward and test it on other data, both as a judge and by training a fresh policy',
     )
-    .option('--threads <count>', 'threads that read the data and train seeds; by default one for each core, as memory allows', Number)
+    .option(
+      '--threads <count>',
+      'threads that read the data and train seeds; by default one for each core, as memory allows',
+      Number,
+    )
     .option('--estimate', 'print the calls, memory and time that the run’s language models would need, and stop')
     .option(
       '--pairs <file>',
