@@ -64,11 +64,9 @@ test('50 rounds leak no tensor, and closing a run frees the rest', async () => {
   const live = () => [tf.memory().numTensors, tf.backend().numDataIds()];
   const before = live();
   const run = await openRun(cpu, spec);
-  // A network keeps its latest pass, which it has only once it has been trained.
-  for (let round = 0; round <= 1; round++) await run.finishRound(createJob());
-  const trained = live();
-  for (let round = 2; round <= 50; round++) await run.finishRound(createJob());
-  expect(live()).toEqual(trained);
+  const opened = live();
+  for (let round = 0; round <= 50; round++) await run.finishRound(createJob());
+  expect(live()).toEqual(opened);
   run.dispose();
   expect(live()).toEqual(before);
 });

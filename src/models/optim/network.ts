@@ -118,7 +118,9 @@ export class Network<Name extends string> {
     [this.state, this.untrained] = [next, false];
   }
 
+  /** A run rests at its checkpoints, so this also frees the latest pass. */
   async save(): Promise<NetworkState> {
+    this.endPass();
     const { steps, initial } = this;
     const flat = await readBack(this.backend, () => tf.concat(this.state));
     const tensors = this.parameters.map(({ name, shape, size, offset }): [string, SavedTensor] => {
